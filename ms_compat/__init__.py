@@ -1,0 +1,59 @@
+"""Unmodified MindSpore code, running on PyTorch.
+
+Use it as `import ms_compat as ms`, or call `install()` to make `import mindspore` give this package.
+"""
+
+from typing import TYPE_CHECKING
+
+from ms_compat import _imports
+from ms_compat import common as common
+from ms_compat import context as context
+from ms_compat import mint as mint
+from ms_compat import nn as nn
+from ms_compat import ops as ops
+from ms_compat import train as train
+from ms_compat._core import release as _release
+from ms_compat._core.base import from_torch as from_torch
+from ms_compat._core.base import to_torch as to_torch
+from ms_compat._core.release import set_api as set_api
+from ms_compat._imports import install as install
+from ms_compat.autodiff import JitConfig as JitConfig
+from ms_compat.autodiff import grad as grad
+from ms_compat.autodiff import jit as jit
+from ms_compat.autodiff import value_and_grad as value_and_grad
+from ms_compat.common import Parameter as Parameter
+from ms_compat.common import ParameterTuple as ParameterTuple
+from ms_compat.common import Tensor as Tensor
+from ms_compat.common import dtype as dtype
+from ms_compat.common import get_seed as get_seed
+from ms_compat.common import set_seed as set_seed
+from ms_compat.common.dtype import *  # noqa: F403
+from ms_compat.common.tensor import tensor as tensor
+from ms_compat.context import COMPATIBLE as COMPATIBLE
+from ms_compat.context import GRAPH_MODE as GRAPH_MODE
+from ms_compat.context import LAX as LAX
+from ms_compat.context import PYNATIVE_MODE as PYNATIVE_MODE
+from ms_compat.context import STRICT as STRICT
+from ms_compat.context import get_context as get_context
+from ms_compat.context import set_context as set_context
+from ms_compat.context import set_device as set_device
+from ms_compat.nn._adapter import as_module as as_module
+from ms_compat.train import load_checkpoint as load_checkpoint
+from ms_compat.train import load_param_into_net as load_param_into_net
+from ms_compat.train import save_checkpoint as save_checkpoint
+
+from_numpy = Tensor.from_numpy
+
+if TYPE_CHECKING:
+    __version__: str
+else:
+
+    def __getattr__(name: str) -> object:
+        if name == "__version__":  # that of the MindSpore release in force
+            return _release.current().version
+        if name in ("bool", "int", "float"):  # not globals, so that `from mindspore import *` leaves Python's alone
+            return getattr(dtype, name)
+        raise AttributeError(_imports.lacking(f"mindspore.{name}"))
+
+
+_imports.set_up()

@@ -1,0 +1,65 @@
+"""Conversion between torch tensors, NumPy arrays and Python data."""
+
+from typing import Any
+
+import numpy as np
+import torch
+
+from ms_compat._core import device, dtypes
+from ms_compat._core.base import TensorBase
+from ms_compat._core.errors import summarize
+
+
+def to_numpy(t: torch.Tensor) -> np.ndarray:
+    """An array off the tape. It shares memory with `t` if that is on the CPU."""
+    if t.dtype is torch.bfloat16:
+        return t.detach().view(torch.int16).numpy(force=True).view(dtypes.numpy_dtype(dtypes.bfloat16))
+    return t.numpy(force=True)
+
+
+def from_numpy(array: np.ndarray, copy: bool) -> torch.Tensor:
+    """A tensor on the current device. It shares memory with `array` only if it may, and can."""
+    dtype = dtypes.from_numpy_dtype(array.dtype)
+    if copy or not (array.flags.c_contiguous and array.flags.writeable and array.dtype.isnative):
+        array = array.astype(dtypes.numpy_dtype(dtype), order="C")
+    if dtype is dtypes.bfloat16:
+        return torch.from_numpy(array.view(np.int16)).view(torch.bfloat16).to(device.current())
+    return torch.from_numpy(array.view(dtypes.numpy_dtype(dtype))).to(device.current())
+
+
+def from_data(data: Any, dtype: torch.dtype | None = None) -> torch.Tensor:
+    """A new tensor from an array, a number, or nested lists of numbers, arrays and Tensors.
+
+    An array keeps its type. Python data is int64 or float32, unless it holds arrays of a narrower kind.
+    """
+    if isinstance(data, np.ndarray | np.generic):
+        t = from_numpy(np.asarray(data), copy=True)
+    elif isinstance(data, bool | int | float | complex | list | tuple):
+        t = _stack(data) if _holds_tensors(data) else from_numpy(_regular_array(data), copy=False)
+        dtype = dtype or {torch.float64: torch.float32, torch.int32: torch.int64}.get(t.dtype)
+    else:
+        raise TypeError(f"a Tensor is made from a number, a list, an array or a Tensor, but got {summarize(data)}.")
+    return t if dtype is None else t.to(dtype)
+
+
+def _holds_tensors(data: Any) -> bool:
+    if not isinstance(data, list | tuple):
+        return isinstance(data, TensorBase)
+    return not set(map(type, data)) <= {float, int, bool} and any(map(_holds_tensors, data))
+
+
+def _stack(data: Any) -> torch.Tensor:
+    """Stay on the device and on the tape."""
+    if isinstance(data, TensorBase):
+        return data._t
+    items = [_stack(item) if _holds_tensors(item) else from_numpy(_regular_array(item), copy=True) for item in data]
+    if len({item.shape for item in items}) > 1:
+        raise TypeError(f"the items of a list must have one shape, but got {summarize(data)}.")
+    return torch.stack(items)
+
+
+def _regular_array(data: Any) -> np.ndarray:
+    try:
+        return np.array(data)
+    except ValueError:
+        raise TypeError(f"the items of a list must have one shape, but got {summarize(data)}.") from None

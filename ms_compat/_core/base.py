@@ -1,0 +1,127 @@
+"""The boundary between MindSpore tensors and torch tensors."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import torch
+
+from ms_compat._core import release
+from ms_compat._core.state import state
+
+if TYPE_CHECKING:
+    from ms_compat.common.tensor import Tensor
+
+
+class TensorBase:
+    """What the layers below `common` know of a Tensor: it holds a torch tensor."""
+
+    __slots__ = ("__dict__", "__weakref__", "_t")
+
+    _t: torch.Tensor
+
+    _indexed_from: tuple[TensorBase, Any] | None = None
+    """The tensor and index that gave this one, so that `a[i][j] = v` reaches `a`."""
+
+    _argument_of: TensorBase | None = None
+    """The caller's tensor, if this one stands for it inside a graph."""
+
+
+class ParameterBase(TensorBase):
+    """A tensor that owns a `torch.nn.Parameter`. What `_t` hands out decides what is taped."""
+
+    __slots__ = ()
+
+    _p: torch.Tensor
+
+    @property
+    def _t(self) -> torch.Tensor:  # type: ignore[override]
+        tape = state.tape
+        if tape is not None:
+            stand_in = tape.get(id(self))
+            if stand_in is not None:
+                return stand_in
+            if state.live:
+                return self._p
+        return self._p.detach()
+
+
+class NotATensor(TypeError):
+    """Raised by `unwrap`. `errors.api` works out which argument held `value`."""
+
+    def __init__(self, value: object) -> None:
+        super().__init__(f"expected a Tensor, but got {type(value).__name__}.")
+        self.value = value
+
+
+_new = object.__new__
+_tensor_class: type[Tensor]
+
+
+def register_tensor_class(cls: type[Tensor]) -> None:
+    """Tell `wrap` what to build."""
+    global _tensor_class
+    _tensor_class = cls
+
+
+def wrap(t: torch.Tensor) -> Tensor:
+    x = _new(_tensor_class)
+    x._t = t
+    return x
+
+
+def wrap_all(ts: Iterable[torch.Tensor]) -> tuple[Tensor, ...]:
+    return tuple([wrap(t) for t in ts])
+
+
+def wrap_view(t: torch.Tensor, source: object) -> Tensor:
+    """Wrap what may be a view of `source`.
+
+    Parameters are updated in place. Where views do not share writes, a view of one must be a copy.
+    """
+    if isinstance(source, ParameterBase) and not release.current().views_share_writes:
+        t = t.clone()
+    return wrap(t)
+
+
+def unwrap_exact(x: object) -> torch.Tensor:
+    """The torch tensor in `x`, in its own type."""
+    if isinstance(x, TensorBase):
+        return x._t
+    if isinstance(x, torch.Tensor):
+        return x
+    raise NotATensor(x)
+
+
+def unwrap(x: object) -> torch.Tensor:
+    """The torch tensor in `x`, as an operator sees it.
+
+    Under `Cell.to_float`, eager MindSpore casts every floating operand. A graph casts only Parameters, and the
+    Cell's inputs on entry.
+    """
+    t = x._t if isinstance(x, TensorBase) else unwrap_exact(x)
+    precision = state.precision
+    if precision is not None and t.is_floating_point() and (not state.graph or isinstance(x, ParameterBase)):
+        return t.to(precision)
+    return t
+
+
+def unwrap_optional(x: object) -> torch.Tensor | None:
+    return None if x is None else unwrap(x)
+
+
+def to_torch(x: TensorBase) -> torch.Tensor:
+    """The torch tensor in `x`, without a copy. For a Parameter, its `torch.nn.Parameter`, or that on the tape."""
+    if isinstance(x, ParameterBase) and state.tape is None:
+        return x._p
+    if not isinstance(x, TensorBase):
+        raise TypeError(f"For 'to_torch', 'x' must be a Tensor, but got {type(x).__name__}.")
+    return x._t
+
+
+def from_torch(t: torch.Tensor) -> Tensor:
+    """A Tensor over `t`, without a copy and without leaving torch's tape."""
+    if not isinstance(t, torch.Tensor):
+        raise TypeError(f"For 'from_torch', 't' must be a torch.Tensor, but got {type(t).__name__}.")
+    return wrap(t)

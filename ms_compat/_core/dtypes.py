@@ -1,0 +1,105 @@
+"""MindSpore's data types, and their torch and NumPy counterparts."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import torch
+
+_BY_TORCH: dict[torch.dtype, Type] = {}
+
+
+class Type:
+    """A data type. There is one instance of each, so identity is equality."""
+
+    def __init__(self, name: str, label: str, torch_dtype: torch.dtype) -> None:
+        self._name = name
+        self._label = label
+        self._torch = torch_dtype
+        _BY_TORCH[torch_dtype] = self
+
+    def __str__(self) -> str:
+        return self._label
+
+    def __repr__(self) -> str:
+        return f"mindspore.{self._name}"
+
+    def __reduce__(self) -> str:
+        return self._name
+
+
+class Bool(Type):
+    """The type of truth values."""
+
+
+class Int(Type):
+    """A signed integer type."""
+
+
+class UInt(Type):
+    """An unsigned integer type."""
+
+
+class Float(Type):
+    """A floating-point type."""
+
+
+class Complex(Type):
+    """A complex type."""
+
+
+bool_ = Bool("bool_", "Bool", torch.bool)
+int8 = Int("int8", "Int8", torch.int8)
+int16 = Int("int16", "Int16", torch.int16)
+int32 = Int("int32", "Int32", torch.int32)
+int64 = Int("int64", "Int64", torch.int64)
+uint8 = UInt("uint8", "UInt8", torch.uint8)
+uint16 = UInt("uint16", "UInt16", torch.uint16)
+uint32 = UInt("uint32", "UInt32", torch.uint32)
+uint64 = UInt("uint64", "UInt64", torch.uint64)
+float16 = Float("float16", "Float16", torch.float16)
+bfloat16 = Float("bfloat16", "BFloat16", torch.bfloat16)
+float32 = Float("float32", "Float32", torch.float32)
+float64 = Float("float64", "Float64", torch.float64)
+complex64 = Complex("complex64", "Complex64", torch.complex64)
+complex128 = Complex("complex128", "Complex128", torch.complex128)
+
+_BY_NUMPY_NAME = {dtype._label.lower(): dtype for dtype in _BY_TORCH.values()}
+
+
+def from_torch_dtype(dtype: torch.dtype) -> Type:
+    try:
+        return _BY_TORCH[dtype]
+    except KeyError:
+        raise TypeError(f"{dtype} has no counterpart in MindSpore.") from None
+
+
+def torch_dtype(dtype: Type | None, default: torch.dtype | None = None, name: str = "dtype") -> torch.dtype:
+    """The torch type for a `dtype` argument, which may be None only if there is a `default`."""
+    if isinstance(dtype, Type):
+        return dtype._torch
+    if dtype is None and default is not None:
+        return default
+    raise TypeError(f"'{name}' must be a MindSpore type such as mindspore.float32, but got {dtype!r}.")
+
+
+def from_numpy_dtype(dtype: Any) -> Type:
+    """The type for anything that `numpy.dtype` understands."""
+    try:
+        return _BY_NUMPY_NAME[np.dtype(dtype).name]
+    except KeyError:
+        raise TypeError(f"a Tensor holds numbers or truth values, but got NumPy type {np.dtype(dtype)}.") from None
+
+
+def numpy_dtype(dtype: Type) -> np.dtype:
+    if dtype is bfloat16:
+        import ml_dtypes
+
+        return np.dtype(ml_dtypes.bfloat16)
+    return np.dtype(dtype._label.lower())
+
+
+def is_inexact(dtype: torch.dtype) -> bool:
+    """True for the types that torch can differentiate."""
+    return dtype.is_floating_point or dtype.is_complex

@@ -1,0 +1,94 @@
+"""Errors in MindSpore's terms, at no cost to a call that succeeds.
+
+Code below a public entry point raises plain errors, such as "'axis' must be an int, but got 0.5.". The decorators
+here add the name of the API on the way out, so that no helper has to be told who called it.
+"""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from ms_compat._core.base import NotATensor, TensorBase
+from ms_compat._core.dtypes import from_torch_dtype
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_PREFIX = "For '"
+_ARGUMENT_ERRORS = (TypeError, ValueError, IndexError, NotImplementedError)
+
+
+def api(body: F) -> F:
+    """Name `body` in the argument errors that it raises."""
+    return _explained(body, _ARGUMENT_ERRORS)
+
+
+def op(body: F) -> F:
+    """Like `api`, for a body that calls torch kernels.
+
+    A kernel refuses shapes with RuntimeError and types with NotImplementedError. MindSpore raises ValueError and
+    TypeError, and so does the decorated function.
+    """
+    return _explained(body, (*_ARGUMENT_ERRORS, RuntimeError))
+
+
+def keywords(**aliases: str) -> Callable[[F], F]:
+    """Also accept the keyword names that other releases use: `@keywords(x="input")`."""
+
+    def decorate(body: F) -> F:
+        @functools.wraps(body)
+        def call(*args: Any, **kwargs: Any) -> Any:
+            if not kwargs:
+                return body(*args)
+            renamed = {aliases.get(name, name): value for name, value in kwargs.items()}
+            if len(renamed) < len(kwargs):
+                raise TypeError(f"For '{body.__qualname__}', {list(kwargs)} give one argument twice.")
+            return body(*args, **renamed)
+
+        return cast(F, call)
+
+    return decorate
+
+
+def summarize(value: object) -> str:
+    """A short account of `value` for a message."""
+    if isinstance(value, TensorBase):
+        return f"{from_torch_dtype(value._t.dtype)}{list(value._t.shape)}"
+    if isinstance(value, list | tuple) and any(isinstance(item, TensorBase) for item in value):
+        return f"[{', '.join(map(summarize, value[:8]))}]"
+    text = repr(value)
+    return text if len(text) <= 80 and "\n" not in text else f"a value of type {type(value).__name__}"
+
+
+def _explained(body: F, kinds: tuple[type[Exception], ...]) -> F:
+    @functools.wraps(body)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        try:
+            return body(*args, **kwargs)
+        except kinds as error:
+            if (type(error) not in kinds and not isinstance(error, NotATensor)) or str(error).startswith(_PREFIX):
+                raise
+            raise _explain(error, body, args, kwargs).with_traceback(error.__traceback__) from error.__cause__
+
+    return cast(F, call)
+
+
+def _explain(error: Exception, body: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Exception:
+    special = body.__name__ in ("__init__", "__call__", "construct")
+    prefix = f"{_PREFIX}{type(args[0]).__name__ if special else body.__name__}', "
+    try:
+        given = inspect.signature(body).bind(*args, **kwargs).arguments
+    except TypeError:
+        given = {}
+    if isinstance(error, NotATensor):
+        name = next((f"'{name}'" for name, value in given.items() if value is error.value), "each input")
+        return TypeError(f"{prefix}{name} must be a Tensor, but got {summarize(error.value)}.")
+    message = str(error)
+    described = ", ".join(f"{name}={summarize(value)}" for name, value in given.items() if name != "self")
+    if isinstance(error, RuntimeError) and "not implemented for" in message:
+        return TypeError(f"{prefix}the types in ({described}) are not supported: {message}")
+    if type(error) is RuntimeError:
+        if "allocate" in message:
+            return MemoryError(f"{prefix}({described}) needs more memory than there is: {message}")
+        return ValueError(f"{prefix}the arguments ({described}) do not fit together: {message}")
+    return type(error)(prefix + message)

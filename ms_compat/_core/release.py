@@ -1,0 +1,153 @@
+"""Where MindSpore releases give one call different meanings.
+
+Each difference is a field of `Release`. No other module compares versions.
+"""
+
+import dataclasses
+import os
+
+import torch
+
+from ms_compat._core.state import state
+
+
+@dataclasses.dataclass(frozen=True)
+class Release:
+    version: str
+
+    # Types.
+    integer_division_truncates: bool
+    """`7 / 2` on integer tensors is 3."""
+    zero_dim_operands_are_weak: bool
+    """In `*` and `/`, a 0-D tensor does not widen another tensor of its own kind."""
+    integer_reductions_widen: bool
+    """`sum` and `prod` of integers give int64."""
+    extremum_index_dtype: torch.dtype
+    """The type of the indices that come with a maximum or a minimum."""
+    clamp_promotes: bool
+    """`clamp` promotes its arguments and has slope 1 at a bound. Otherwise it is `clip_by_value`."""
+
+    # Tensor methods.
+    max_returns_indices: bool
+    """`x.max(1)` gives values and indices."""
+    transpose_swaps: bool
+    """`x.transpose(a, b)` swaps two axes. Otherwise the arguments are a whole permutation."""
+    repeat_tiles: bool
+    """`x.repeat(2)` repeats the tensor. Otherwise it repeats each element."""
+    squeeze_skips_long_axes: bool
+    """Squeezing an axis whose length is not 1 does nothing. Otherwise it raises."""
+    item_returns_number: bool
+    """`x.item()` gives a Python number. Otherwise it gives a tensor."""
+    gather_zero_fills: bool
+    """An index past the end gathers zeros. Otherwise it raises."""
+
+    # Aliasing.
+    views_share_writes: bool
+    """A write is seen by every view of the tensor."""
+    augmented_assignment_writes: bool
+    """`a += b` changes the tensor. Otherwise it rebinds the name."""
+
+    # Parameters, layers and optimizers.
+    set_data_converts: bool
+    """`set_data` accepts another shape, or a wider type."""
+    numbers_unnamed_parameters: bool
+    """An unnamed Parameter is `Parameter#7`. Otherwise it is `Parameter`."""
+    fan_in_initialization: bool
+    """Dense and convolution layers start uniform within 1/sqrt(fan_in). Otherwise normal, with zero bias."""
+    unbiased_moving_variance: bool
+    """Batch normalization tracks the unbiased variance."""
+    angle_bracket_repr: bool
+    """A Cell prints as `ReLU<>`. Otherwise as `ReLU()`."""
+    sgd_decays_everything: bool
+    """SGD decays `gamma` and `beta` too, after it has centralized and unscaled the gradient."""
+    counts_every_step: bool
+    """`global_step` always advances. Otherwise it does so only under a schedule, in `get_lr`."""
+    rate_is_zero_past_the_end: bool
+    """When a list of learning rates runs out, the rate is 0. Otherwise the step raises."""
+
+
+_V2_0 = Release(
+    version="2.0.0",
+    integer_division_truncates=True,
+    zero_dim_operands_are_weak=False,
+    integer_reductions_widen=False,
+    extremum_index_dtype=torch.int32,
+    clamp_promotes=False,
+    max_returns_indices=False,
+    transpose_swaps=False,
+    repeat_tiles=False,
+    squeeze_skips_long_axes=False,
+    item_returns_number=False,
+    gather_zero_fills=True,
+    views_share_writes=False,
+    augmented_assignment_writes=False,
+    set_data_converts=False,
+    numbers_unnamed_parameters=False,
+    fan_in_initialization=False,
+    unbiased_moving_variance=False,
+    angle_bracket_repr=True,
+    sgd_decays_everything=True,
+    counts_every_step=False,
+    rate_is_zero_past_the_end=True,
+)
+
+_V2_10 = Release(
+    version="2.10.0",
+    integer_division_truncates=False,
+    zero_dim_operands_are_weak=True,
+    integer_reductions_widen=True,
+    extremum_index_dtype=torch.int64,
+    clamp_promotes=True,
+    max_returns_indices=True,
+    transpose_swaps=True,
+    repeat_tiles=True,
+    squeeze_skips_long_axes=True,
+    item_returns_number=True,
+    gather_zero_fills=False,
+    views_share_writes=True,
+    augmented_assignment_writes=False,
+    set_data_converts=True,
+    numbers_unnamed_parameters=True,
+    fan_in_initialization=True,
+    unbiased_moving_variance=True,
+    angle_bracket_repr=False,
+    sgd_decays_everything=False,
+    counts_every_step=True,
+    rate_is_zero_past_the_end=False,
+)
+
+_V2_10_IN_GRAPH = dataclasses.replace(
+    _V2_10,
+    max_returns_indices=False,
+    transpose_swaps=False,
+    views_share_writes=False,
+    augmented_assignment_writes=True,
+)
+
+RELEASES = {"2.10": (_V2_10, _V2_10_IN_GRAPH), "2.0": (_V2_0, _V2_0)}
+"""Each release's meanings in eager code and in a graph."""
+
+DEFAULT = "2.10"
+
+
+def _look_up(name: str, origin: str) -> tuple[Release, Release]:
+    for key, meanings in RELEASES.items():
+        if name in (key, meanings[0].version):
+            return meanings
+    raise ValueError(f"{origin} must be one of the strings {list(RELEASES)}, but got {name!r}.")
+
+
+_chosen = os.environ.get("MS_COMPAT_API") or None
+_eager, _in_graph = _look_up(_chosen or DEFAULT, "MS_COMPAT_API")
+
+
+def set_api(release: str) -> None:
+    """Follow MindSpore `release`, "2.10" or "2.0", wherever releases disagree."""
+    global _chosen, _eager, _in_graph
+    _eager, _in_graph = _look_up(release, "For 'set_api', 'release'")
+    _chosen = release
+
+
+def current() -> Release:
+    """The meanings in force at this point of the program."""
+    return _in_graph if state.graph else _eager

@@ -1,0 +1,38 @@
+"""Walks over nested tuples, lists and dicts."""
+
+from collections.abc import Callable
+from typing import Any
+
+
+def map_leaves(function: Callable[[Any], Any], tree: Any, kind: type | tuple[type, ...]) -> Any:
+    """Apply `function` to each leaf of type `kind`. A container without such a leaf stays the same object."""
+    if isinstance(tree, kind):
+        return function(tree)
+    if not holds(tree, kind):
+        return tree
+    if isinstance(tree, dict):
+        mapped = tree.copy()
+        for key, value in tree.items():
+            mapped[key] = map_leaves(function, value, kind)
+        return mapped
+    items = [map_leaves(function, item, kind) for item in tree]
+    if isinstance(tree, list):
+        return items
+    return type(tree)(*items) if hasattr(tree, "_fields") else tuple(items)
+
+
+def leaves(tree: Any, kind: type | tuple[type, ...]) -> list[Any]:
+    """The leaves of type `kind`, in the order in which `map_leaves` visits them."""
+    if isinstance(tree, kind):
+        return [tree]
+    return [leaf for item in _children(tree) for leaf in leaves(item, kind)]
+
+
+def holds(tree: Any, kind: type | tuple[type, ...]) -> bool:
+    return isinstance(tree, kind) or any(holds(item, kind) for item in _children(tree))
+
+
+def _children(tree: Any) -> Any:
+    if isinstance(tree, dict):
+        return tree.values()
+    return tree if isinstance(tree, tuple | list) else ()

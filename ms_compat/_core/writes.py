@@ -1,0 +1,44 @@
+"""Every change to the contents of an existing tensor."""
+
+import torch
+
+from ms_compat._core import release
+from ms_compat._core.base import ParameterBase, TensorBase
+from ms_compat._core.state import state
+
+
+def storage(parameter: ParameterBase) -> torch.Tensor:
+    """The tensor to update `parameter` through, in place and off the tape.
+
+    `.data` skips torch's version check, so a backward pass that comes after the update sees the new value, as in
+    MindSpore. A tracer would silently drop a write to `.data`, and gets the Parameter's own tensor.
+    """
+    return parameter._p.detach() if torch.compiler.is_compiling() else parameter._p.data
+
+
+def may_write_in_place(*tensors: torch.Tensor) -> bool:
+    """Whether a write may go to memory that views share, and that a backward pass may yet read."""
+    taped = state.tape is not None or any(t.requires_grad for t in tensors)
+    return release.current().views_share_writes and not taped
+
+
+def assign(target: TensorBase, value: torch.Tensor) -> None:
+    """Give `target` the contents of `value`, which has its shape."""
+    if isinstance(target, ParameterBase):
+        storage(target).copy_(value.detach())
+    elif may_write_in_place(target._t, value):
+        target._t.copy_(value)
+    else:
+        target._t = value.to(target._t.dtype, copy=True)
+
+
+def replace(target: TensorBase, value: torch.Tensor) -> None:
+    """Make `target` hold `value`, of any shape and type. Earlier views and arrays of it keep the old contents."""
+    if not isinstance(target, ParameterBase):
+        target._t = value
+    elif state.tape is not None and (value.shape, value.dtype) == (target._p.shape, target._p.dtype):
+        assign(target, value)  # the Parameter's stand-in on the tape reads the old memory
+    else:
+        if not value.is_floating_point() and not value.is_complex():
+            target._p.requires_grad_(False)
+        target._p.data = value.detach().to(target._p.device, memory_format=torch.contiguous_format, copy=True)

@@ -1,0 +1,139 @@
+"""The names under which this package can be imported, and the errors for those that it lacks."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.abc
+import importlib.machinery
+import importlib.metadata
+import importlib.util
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any, NoReturn
+
+from ms_compat._core import release
+
+_OURS, _THEIRS = "ms_compat", "mindspore"
+
+SITE = Path(__file__).with_name("_site")
+"""On `PYTHONPATH`, this folder makes `import mindspore` call `install` in any Python process."""
+
+
+def _each(parent: str, children: str, home: str) -> dict[str, str]:
+    return {f"{parent}.{child}": home for child in children.split()}
+
+
+DEEP_PATHS = {
+    "dtype": "common.dtype",
+    "common.api": "autodiff",
+    "common.seed": "common",
+    "ops.functional": "ops",
+    "ops.function": "ops",
+    **_each("ops.function", "array_func clip_func math_func nn_func", "ops"),
+    "ops.operations": "ops.primitives",
+    **_each("ops.operations", "array_ops math_ops nn_ops other_ops", "ops.primitives"),
+    "nn.loss.loss": "nn.loss",
+    "nn.optim.sgd": "nn.optim.momentum",
+    "nn.wrap.cell_wrapper": "nn.wrap",
+}
+"""MindSpore's module paths that are no natural home here, and the module that answers for each."""
+
+
+def install() -> None:
+    """Make `import mindspore` give ms_compat in this process, even if real MindSpore is installed."""
+    present = sys.modules.get(_THEIRS)
+    if present is not None and present is not sys.modules[_OURS]:
+        raise RuntimeError("ms_compat.install() must come before the first 'import mindspore'.")
+    _finder.roots = (_OURS, _THEIRS)
+    if _finder in sys.meta_path:
+        sys.meta_path.remove(_finder)
+    sys.meta_path.insert(0, _finder)
+    _link()
+
+
+def set_up() -> None:
+    """Serve the deep paths under our own name, and explain what is missing. Runs when the package has loaded."""
+    sys.meta_path.insert(0, _finder)
+    _link()
+
+
+def metadata_folder() -> Path:
+    """The folder that holds the `.dist-info` of the release in force."""
+    return SITE / release.current().version
+
+
+def _link() -> None:
+    """Enter every loaded module under each of its names.
+
+    Were one left to be imported by an alias later, Python would bind it on its parent again, over any function there
+    that has its name.
+    """
+    for path, home in DEEP_PATHS.items():
+        parent, _, child = f"{_OURS}.{path}".rpartition(".")
+        if (module := sys.modules.get(f"{_OURS}.{home}")) and parent in sys.modules:
+            sys.modules[f"{parent}.{child}"] = module
+            setattr(sys.modules[parent], child, module)
+    for name, module in list(sys.modules.items()):
+        root, dot, path = name.partition(".")
+        if root == _OURS and "__main__" not in path:
+            if name == module.__name__ and not any(part.startswith("_") for part in path.split(".")):
+                vars(module).setdefault("__getattr__", _refuser(_THEIRS + dot + path))
+            if _THEIRS in _finder.roots:
+                sys.modules[_THEIRS + dot + path] = module
+
+
+def lacking(name: str) -> str:
+    return f"ms_compat does not provide {name!r}."
+
+
+def _refuser(module: str) -> Callable[[str], NoReturn]:
+    def __getattr__(name: str) -> NoReturn:
+        raise AttributeError(lacking(f"{module}.{name}"))
+
+    return __getattr__
+
+
+class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+    """Resolves the aliases of modules that are not loaded yet."""
+
+    roots: tuple[str, ...] = (_OURS,)
+
+    def find_spec(
+        self, fullname: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> importlib.machinery.ModuleSpec | None:
+        root, dot, rest = fullname.partition(".")
+        if root not in self.roots:
+            return None
+        home = _OURS + dot + DEEP_PATHS.get(rest, rest)
+        if home == fullname:
+            if spec := importlib.machinery.PathFinder.find_spec(fullname, path):
+                return spec
+        elif spec := importlib.util.find_spec(home):
+            alias = importlib.machinery.ModuleSpec(fullname, self, origin=spec.origin, loader_state=home)
+            alias.submodule_search_locations = spec.submodule_search_locations
+            return alias
+        # An import statement gets the reason. `importlib.util.find_spec` is only asking, and gets None.
+        if sys._getframe(2).f_code.co_name == "_find_and_load_unlocked" and not rest.rpartition(".")[2].startswith("_"):
+            raise ModuleNotFoundError(lacking(_THEIRS + dot + rest), name=_THEIRS + dot + rest)
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        assert module.__spec__ is not None
+        # Returning the real module from `create_module` would overwrite its `__spec__`.
+        sys.modules[module.__name__] = importlib.import_module(module.__spec__.loader_state)
+        _link()
+
+    def get_code(self, fullname: str) -> CodeType | None:
+        """For `python -m mindspore.x`."""
+        spec: Any = importlib.util.find_spec(_OURS + fullname.removeprefix(_THEIRS))
+        return spec.loader.get_code(spec.name)
+
+    def find_distributions(self, context: Any = None) -> Iterable[importlib.metadata.Distribution]:
+        """For `importlib.metadata.version("mindspore")`."""
+        if _THEIRS in self.roots and (getattr(context, "name", None) or "").lower() == _THEIRS:
+            yield importlib.metadata.PathDistribution(metadata_folder() / "mindspore.dist-info")
+
+
+_finder = _Finder()

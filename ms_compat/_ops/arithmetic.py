@@ -1,0 +1,172 @@
+"""Arithmetic on two operands, either of which may be a number."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import torch
+
+from ms_compat._core import checks, release
+from ms_compat._core.base import TensorBase, unwrap, wrap
+from ms_compat._core.dtypes import is_inexact
+from ms_compat._core.errors import keywords, op
+from ms_compat._core.promotion import Number, Operand, as_type, operand, promote
+from ms_compat._core.unsigned import widened
+from ms_compat._ops._elementwise import binary
+
+if TYPE_CHECKING:
+    from ms_compat.common.tensor import Tensor
+
+
+@op
+def add(input: Operand, other: Operand) -> Tensor:
+    """`input + other`."""
+    return binary(torch.add, input, other, True)
+
+
+@op
+def sub(input: Operand, other: Operand) -> Tensor:
+    """`input - other`."""
+    return binary(torch.sub, input, other, True)
+
+
+@op
+def add_scaled(input: Operand, other: Operand, *, alpha: Number = 1) -> Tensor:
+    """`input + alpha * other`."""
+    return add(input, other if alpha == 1 else mul(other, alpha))
+
+
+@op
+def subtract(input: Operand, other: Operand, *, alpha: Number = 1) -> Tensor:
+    """`input - alpha * other`."""
+    return sub(input, other if alpha == 1 else mul(other, alpha))
+
+
+@op
+def mul(input: Operand, other: Operand) -> Tensor:
+    """`input * other`."""
+    return binary(torch.mul, input, other, True, release.current().zero_dim_operands_are_weak)
+
+
+@op
+def div(input: Operand, other: Operand, *, rounding_mode: str | None = None) -> Tensor:
+    """`input / other`, rounded toward zero for "trunc" and down for "floor"."""
+    meanings = release.current()
+    if rounding_mode is None:
+        kernel: Any = _divide_in_type if meanings.integer_division_truncates else torch.div
+    else:
+        checks.one_of("rounding_mode", rounding_mode, (None, "floor", "trunc"))
+        kernel = functools.partial(torch.div, rounding_mode=rounding_mode)
+    return binary(kernel, input, other, False, meanings.zero_dim_operands_are_weak)
+
+
+def true_divide(dividend: Operand, divisor: Operand) -> Tensor:
+    """`div` without rounding."""
+    return div(dividend, divisor)
+
+
+@op
+def real_div(x: Operand, y: Operand) -> Tensor:
+    """Division in the operands' own type: integers truncate in every release."""
+    return binary(_divide_in_type, x, y)
+
+
+def _divide_in_type(a: torch.Tensor, b: torch.Tensor) -> torch.Tensor:
+    return torch.div(a, b) if is_inexact(a.dtype) else torch.div(a, b, rounding_mode="trunc")
+
+
+@keywords(x="input", y="other")
+@op
+def floor_divide(input: Operand, other: Operand) -> Tensor:
+    """`input // other`."""
+    # Unlike this form, `torch.floor_divide` has no derivative.
+    return binary(functools.partial(torch.div, rounding_mode="floor"), input, other)
+
+
+@keywords(x="input", y="other")
+@op
+def remainder(input: Operand, other: Operand) -> Tensor:
+    """`input % other`, with the sign of `other`."""
+    return binary(torch.remainder, input, other)
+
+
+@op
+def pow(input: Operand, exponent: Operand) -> Tensor:
+    """`input ** exponent`."""
+    return binary(torch.pow, input, exponent)
+
+
+@keywords(x="input", y="other")
+@op
+def maximum(input: Operand, other: Operand) -> Tensor:
+    """The larger of each pair. A tie shares the gradient."""
+    return wrap(widened(torch.maximum, *promote(input, other)))
+
+
+@keywords(x="input", y="other")
+@op
+def minimum(input: Operand, other: Operand) -> Tensor:
+    """The smaller of each pair. A tie shares the gradient."""
+    return wrap(widened(torch.minimum, *promote(input, other)))
+
+
+@op
+def clip_by_value(x: Any, clip_value_min: Operand | None = None, clip_value_max: Operand | None = None) -> Any:
+    """Limit a tensor, or each of a list or tuple of them, to bounds cast to its type. The slope at a bound is 0.5."""
+    if clip_value_min is None and clip_value_max is None:
+        raise ValueError("'clip_value_min' and 'clip_value_max' cannot both be None.")
+    if isinstance(x, list | tuple):
+        clipped = [clip_by_value(item, clip_value_min, clip_value_max) for item in x]
+        return clipped if isinstance(x, list) else tuple(clipped)
+    t = unwrap(x)
+    for kernel, bound in ((torch.maximum, clip_value_min), (torch.minimum, clip_value_max)):
+        if bound is not None:
+            t = widened(kernel, t, as_type(operand(bound), t.dtype, t.device))
+    return wrap(t)
+
+
+@keywords(x="input")
+@op
+def clamp(input: TensorBase, min: Operand | None = None, max: Operand | None = None) -> Tensor:
+    """Limit each element to the range from `min` to `max`."""
+    if min is None and max is None:
+        raise ValueError("'min' and 'max' cannot both be None.")
+    if not release.current().clamp_promotes or isinstance(input, list | tuple):
+        return clip_by_value(input, min, max)
+    t = unwrap(input)
+    for kernel, bound in ((torch.clamp_min, min), (torch.clamp_max, max)):
+        if bound is not None:
+            t = widened(kernel, *promote(t, bound))
+    return wrap(t)
+
+
+@op
+def addn(x: Sequence[TensorBase]) -> Tensor:
+    """The sum of tensors that have one shape and type."""
+    if not checks.instance("x", x, list, tuple):
+        raise ValueError("'x' must not be empty.")
+    total, *rest = map(unwrap, x)
+    for t in rest:
+        checks.same_dtype("x[0]", total, "x[i]", t)
+        total = widened(torch.add, total, checks.shape_is("x[i]", t, total.shape), modular=True)
+    return wrap(total if rest else total.clone())
+
+
+@op
+def bitwise_and(input: Operand, other: Operand) -> Tensor:
+    """`input & other`."""
+    return binary(torch.bitwise_and, input, other, True)
+
+
+@op
+def bitwise_or(input: Operand, other: Operand) -> Tensor:
+    """`input | other`."""
+    return binary(torch.bitwise_or, input, other, True)
+
+
+@op
+def bitwise_xor(input: Operand, other: Operand) -> Tensor:
+    """`input ^ other`."""
+    return binary(torch.bitwise_xor, input, other, True)

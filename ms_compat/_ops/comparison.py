@@ -1,0 +1,113 @@
+"""Comparisons, logic, and choosing by a mask."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import torch
+
+from ms_compat._core import checks
+from ms_compat._core.base import TensorBase, unwrap, wrap
+from ms_compat._core.errors import keywords, op
+from ms_compat._core.promotion import Operand, as_type, operand, promote
+from ms_compat._core.unsigned import widened
+from ms_compat._ops._elementwise import binary, unary
+
+if TYPE_CHECKING:
+    from ms_compat.common.tensor import Tensor
+
+
+@op
+def equal(input: Operand, other: Operand) -> Tensor:
+    """`input == other`, element by element."""
+    return binary(torch.eq, input, other, modular=True)
+
+
+@keywords(x="input", y="other")
+@op
+def not_equal(input: Operand, other: Operand) -> Tensor:
+    """`input != other`, element by element."""
+    return binary(torch.ne, input, other, modular=True)
+
+
+@keywords(x="input", y="other")
+@op
+def greater(input: Operand, other: Operand) -> Tensor:
+    """`input > other`."""
+    return binary(torch.gt, input, other)
+
+
+@keywords(x="input", y="other")
+@op
+def greater_equal(input: Operand, other: Operand) -> Tensor:
+    """`input >= other`."""
+    return binary(torch.ge, input, other)
+
+
+@keywords(x="input", y="other")
+@op
+def less(input: Operand, other: Operand) -> Tensor:
+    """`input < other`."""
+    return binary(torch.lt, input, other)
+
+
+@keywords(x="input", y="other")
+@op
+def less_equal(input: Operand, other: Operand) -> Tensor:
+    """`input <= other`."""
+    return binary(torch.le, input, other)
+
+
+@op
+def logical_and(input: Operand, other: Operand) -> Tensor:
+    """True where both are nonzero."""
+    return wrap(widened(torch.logical_and, *promote(input, other), modular=True))
+
+
+@op
+def logical_or(input: Operand, other: Operand) -> Tensor:
+    """True where either is nonzero."""
+    return wrap(widened(torch.logical_or, *promote(input, other), modular=True))
+
+
+@op
+def logical_not(input: TensorBase) -> Tensor:
+    """True where `input` is zero."""
+    return unary(torch.logical_not, input, modular=True)
+
+
+@keywords(x="input")
+@op
+def isnan(input: TensorBase) -> Tensor:
+    """True where `input` is NaN."""
+    return unary(torch.isnan, input, modular=True)
+
+
+@op
+def isinf(input: TensorBase) -> Tensor:
+    """True where `input` is infinite."""
+    return unary(torch.isinf, input, modular=True)
+
+
+@keywords(x="input")
+@op
+def isfinite(input: TensorBase) -> Tensor:
+    """True where `input` is neither NaN nor infinite."""
+    return unary(torch.isfinite, input, modular=True)
+
+
+@keywords(cond="condition", x="input", y="other")
+@op
+def select(condition: TensorBase, input: Operand, other: Operand) -> Tensor:
+    """`input` where `condition` holds, and `other` elsewhere."""
+    mask = checks.boolean("condition", unwrap(condition))
+    return wrap(widened(torch.where, mask, *promote(input, other), modular=True))
+
+
+@keywords(input_x="input")
+@op
+def masked_fill(input: TensorBase, mask: TensorBase, value: Operand) -> Tensor:
+    """`input`, with `value` cast to its type where `mask` holds."""
+    t = unwrap(input)
+    fill = as_type(operand(value), t.dtype, t.device)
+    return wrap(widened(torch.where, checks.boolean("mask", unwrap(mask)), fill, t, modular=True))

@@ -1,0 +1,101 @@
+"""Operators that make tensors."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import torch
+
+from ms_compat._core import checks, device
+from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap
+from ms_compat._core.checks import Shape
+from ms_compat._core.dtypes import Type, torch_dtype
+from ms_compat._core.errors import keywords, op
+from ms_compat._core.promotion import Operand, as_type, operand, promote
+from ms_compat._core.unsigned import widened
+
+if TYPE_CHECKING:
+    from ms_compat.common.tensor import Tensor
+
+
+@keywords(shape="size")
+@op
+def zeros(size: Shape, dtype: Type | None = None) -> Tensor:
+    """A tensor of zeros, float32 by default."""
+    size = checks.integers("size", size, at_least=0)
+    return wrap(torch.zeros(size, dtype=torch_dtype(dtype, torch.float32), device=device.current()))
+
+
+@keywords(size="shape")
+@op
+def ones(shape: Shape, dtype: Type | None = None) -> Tensor:
+    """A tensor of ones, float32 by default."""
+    shape = checks.integers("shape", shape, at_least=0)
+    return wrap(torch.ones(shape, dtype=torch_dtype(dtype, torch.float32), device=device.current()))
+
+
+@op
+def full(size: Shape, fill_value: Operand, *, dtype: Type | None = None) -> Tensor:
+    """A tensor filled with one value. The default type is int64, whatever the value."""
+    value = as_type(operand(fill_value), torch_dtype(dtype, torch.int64), device.current())
+    checks.instance("size", size, tuple, list, TensorBase)
+    return wrap(value.reshape(()).expand(checks.integers("size", size, at_least=0)).clone())
+
+
+@op
+def fill(type: Type, shape: Shape, value: Operand) -> Tensor:
+    """`full`, with the type first."""
+    return full(shape, value, dtype=checks.instance("type", type, Type))
+
+
+@op
+def zeros_like(input: TensorBase, *, dtype: Type | None = None) -> Tensor:
+    """Zeros in the shape, and by default the type, of `input`."""
+    t = unwrap(input)
+    return wrap(torch.zeros_like(t, dtype=torch_dtype(dtype, t.dtype)))
+
+
+@op
+def ones_like(input: TensorBase, *, dtype: Type | None = None) -> Tensor:
+    """Ones in the shape, and by default the type, of `input`."""
+    t = unwrap(input)
+    return wrap(torch.ones_like(t, dtype=torch_dtype(dtype, t.dtype)))
+
+
+@op
+def arange(start: Operand = 0, end: Operand | None = None, step: Operand = 1, *, dtype: Type | None = None) -> Tensor:
+    """Values from `start` up to `end`. They are computed in the widest of the arguments' types, and then cast."""
+    if end is None:
+        start, end = 0, start
+    widest, numbers = torch.int32, []
+    for name, value in (("start", start), ("end", end), ("step", step)):
+        if isinstance(value, TensorBase):
+            widest = torch.promote_types(widest, checks.rank(name, value._t, 0).dtype)
+            numbers.append(value._t.item())
+        else:
+            numbers.append(checks.real(name, value, -math.inf, math.inf, "()"))
+            widest = torch.promote_types(widest, torch.float32 if isinstance(numbers[-1], float) else torch.int64)
+    first, last, stride = numbers
+    return wrap(torch.arange(first, last, stride, dtype=widest, device=device.current()).to(torch_dtype(dtype, widest)))
+
+
+@op
+def eye(n: int, m: int | None = None, dtype: Type | None = None) -> Tensor:
+    """A matrix with ones on its diagonal, float32 by default."""
+    rows = checks.integer("n", n, at_least=0)
+    columns = rows if m is None else checks.integer("m", m, at_least=0)
+    return wrap(
+        torch.eye(rows, columns, dtype=torch.bool, device=device.current()).to(torch_dtype(dtype, torch.float32))
+    )
+
+
+@op
+def one_hot(indices: TensorBase, depth: int, on_value: Operand = 1, off_value: Operand = 0, axis: int = -1) -> Tensor:
+    """A new axis of length `depth`, with `on_value` at each index. An index outside it leaves all `off_value`."""
+    index = checks.indices("indices", unwrap_exact(indices))
+    axis = checks.axis("axis", axis, index.ndim + 1)
+    classes = torch.arange(checks.integer("depth", depth, at_least=0), device=index.device)
+    hot = index.unsqueeze(axis) == classes.reshape(-1, *[1] * (index.ndim - axis))
+    on, off = (value.to(index.device) for value in promote(on_value, off_value))
+    return wrap(widened(torch.where, hot, on, off, modular=True))

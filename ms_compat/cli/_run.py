@@ -1,0 +1,57 @@
+"""`ms-compat run`."""
+
+import os
+import subprocess
+import sys
+
+import click
+
+from ms_compat import _imports
+from ms_compat._core import device, release
+
+
+@click.command(
+    context_settings={"allow_interspersed_args": False, "ignore_unknown_options": True},
+    options_metavar="[--api RELEASE] [--device DEVICE]",
+)
+@click.option(
+    "--api",
+    type=click.Choice(list(release.RELEASES)),
+    help=f"The MindSpore release to follow. Default: MS_COMPAT_API, or else {release.DEFAULT}.",
+)
+@click.option(
+    "--device",
+    "device_name",
+    metavar="DEVICE",
+    help="cpu, cuda or cuda:N, whatever the script asks for. Default: MS_COMPAT_DEVICE.",
+)
+@click.argument("program", nargs=-1, type=click.UNPROCESSED, metavar="(SCRIPT | -m MODULE) [ARGS]...")
+def run(api: str | None, device_name: str | None, program: tuple[str, ...]) -> None:
+    """Run a Python program in which `import mindspore` gives ms_compat."""
+    if not program or program == ("-m",):
+        raise click.UsageError("Name a script, or a module after -m.")
+    if program[0].startswith("-") and program[0] != "-m":
+        raise click.NoSuchOption(program[0])
+    if api is not None:
+        os.environ["MS_COMPAT_API"] = api
+        release.set_api(api)
+    if device_name is not None:
+        os.environ["MS_COMPAT_DEVICE"] = device_name
+    try:
+        device.choose()
+    except (ValueError, RuntimeError) as error:
+        raise click.BadParameter(str(error), param_hint="--device or MS_COMPAT_DEVICE") from None
+    paths = [str(_imports.SITE), str(_imports.metadata_folder()), os.environ.get("PYTHONPATH")]
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+
+    # Python itself runs the program, so its arguments, path, traceback, signals and exit status are the usual ones.
+    command = [sys.executable, *_interpreter_options(), *program]
+    if os.name != "posix":
+        sys.exit(subprocess.call(command))
+    os.execv(sys.executable, command)
+
+
+def _interpreter_options() -> list[str]:
+    """The `-u` in `python -u -m ms_compat run`."""
+    options = sys.orig_argv[1 : -len(sys.argv)]
+    return options[:-1] if options[-1:] == ["-m"] else []

@@ -1,0 +1,91 @@
+"""`mindspore.dtype`: the data types under all their names, and conversions to and from Python's and NumPy's."""
+
+import builtins
+from typing import Any
+
+import numpy as np
+
+from ms_compat._core import checks, dtypes
+from ms_compat._core.dtypes import Bool as Bool
+from ms_compat._core.dtypes import Float as Float
+from ms_compat._core.dtypes import (
+    Int,
+    Type,
+    bfloat16,
+    bool_,
+    complex64,
+    complex128,
+    float16,
+    float32,
+    float64,
+    int8,
+    int16,
+    int32,
+    int64,
+    uint8,
+    uint16,
+    uint32,
+    uint64,
+)
+from ms_compat._core.errors import api
+
+# Without `bool`, `int` and `float`, so that `from mindspore import *` leaves Python's own alone.
+__all__ = [
+    "Int", "Type", "bfloat16", "bool_", "byte", "cdouble", "cfloat", "complex64", "complex128", "double",
+    "dtype_to_nptype", "dtype_to_pytype", "float16", "float32", "float64", "half", "int8", "int16", "int32", "int64",
+    "intc", "intp", "long", "pytype_to_dtype", "short", "single", "ubyte", "uint8", "uint16", "uint32", "uint64",
+    "uintc", "uintp", "ushort",
+]  # fmt: skip
+
+bool = bool_
+byte = int8
+short = int16
+int = intc = int32
+long = intp = int64
+ubyte = uint8
+ushort = uint16
+uintc = uint32
+uintp = uint64
+half = float16
+float = single = float32
+double = float64
+cfloat = complex64
+cdouble = complex128
+
+int_type = (int8, int16, int32, int64)
+uint_type = (uint8, uint16, uint32, uint64)
+float_type = (float16, float32, float64, bfloat16)
+complex_type = (complex64, complex128)
+signed_type = (*int_type, *float_type, *complex_type)
+number_type = (*int_type, *uint_type, *float_type, *complex_type)
+all_types = (bool_, *number_type)
+
+
+@api
+def dtype_to_nptype(type_: Type) -> type[np.generic]:
+    """The NumPy scalar type with the same values."""
+    return dtypes.numpy_dtype(checks.instance("type_", type_, Type)).type
+
+
+@api
+def dtype_to_pytype(type_: Type) -> type:
+    """The Python type of an element."""
+    return type(np.zeros((), dtype_to_nptype(type_)).item())
+
+
+@api
+def pytype_to_dtype(obj: Any) -> Type:
+    """The type for a Python or NumPy type. Python's `int` and `float` are 64 bits wide."""
+    if isinstance(obj, Type):
+        return obj
+    checks.instance("obj", obj, type, np.dtype)
+    try:
+        return dtypes.from_numpy_dtype(np.int64 if obj is builtins.int else obj)
+    except TypeError:
+        raise NotImplementedError(f"{obj} has no counterpart among the types of a Tensor.") from None
+
+
+@api
+def type_size_in_bytes(dtype: Type) -> builtins.int:
+    """The size of one element."""
+    return dtypes.torch_dtype(dtype).itemsize

@@ -1,0 +1,175 @@
+"""Parameter and ParameterTuple."""
+
+from __future__ import annotations
+
+import copy
+import itertools
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import torch
+
+from ms_compat._core import checks, release, writes
+from ms_compat._core.base import ParameterBase, wrap
+from ms_compat._core.dtypes import Type, int32, is_inexact, torch_dtype
+from ms_compat._core.errors import api, summarize
+from ms_compat.common.initializer import Init, initializer
+from ms_compat.common.tensor import Tensor
+
+_UNNAMED = "Parameter"
+_serial_numbers = itertools.count(1)
+
+
+class Parameter(ParameterBase, Tensor):
+    """A named tensor that a Cell keeps and an optimizer updates."""
+
+    __slots__ = ()
+
+    @api
+    def __init__(
+        self,
+        default_input: Tensor | np.ndarray | list[Any] | float,
+        name: str | None = None,
+        requires_grad: bool = True,
+        layerwise_parallel: bool = False,
+        parallel_optimizer: bool = True,
+        storage_format: str = "",
+        device: str | None = None,
+    ) -> None:
+        checks.instance("default_input", default_input, Tensor, np.ndarray, list, int, float)
+        if not isinstance(default_input, Tensor):
+            values = Tensor(default_input, int32 if isinstance(default_input, int) else None)._t
+        elif default_input.has_init:
+            values = default_input.init_data()._t  # fresh from an initializer, so there is no need for a copy
+        else:
+            values = default_input._t.detach().clone(memory_format=torch.contiguous_format)
+        self._p = torch.nn.Parameter(values, requires_grad=False)
+        self.name = name
+        self.requires_grad = requires_grad
+        self.layerwise_parallel = checks.flag("layerwise_parallel", layerwise_parallel)
+        self.parallel_optimizer = checks.flag("parallel_optimizer", parallel_optimizer)
+
+    @classmethod
+    def _around(cls, values: Tensor, name: str) -> Parameter:
+        """A Parameter that takes over the memory of `values`."""
+        parameter = cls(0.0, name)
+        parameter._p = torch.nn.Parameter(values._t, requires_grad=is_inexact(values._t.dtype))
+        return parameter
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @name.setter
+    def name(self, name: str | None) -> None:
+        if name is not None and not isinstance(name, str):
+            raise ValueError(f"For 'Parameter', 'name' must be a str or None, but got {summarize(name)}.")
+        suffix = f"#{next(_serial_numbers)}" if not name and release.current().numbers_unnamed_parameters else ""
+        self._name = (name or "").strip() or _UNNAMED + suffix
+
+    @property
+    def _is_unnamed(self) -> bool:
+        return self._name.partition("#")[0] == _UNNAMED
+
+    @property
+    def requires_grad(self) -> bool:
+        # torch refuses the flag on integers, so theirs is kept here.
+        return self._p.requires_grad if is_inexact(self._p.dtype) else self._requires_grad
+
+    @requires_grad.setter
+    @api
+    def requires_grad(self, value: bool) -> None:
+        self._requires_grad = checks.flag("requires_grad", value)
+        self._p.requires_grad_(value and is_inexact(self._p.dtype))
+
+    @property
+    def data(self) -> Parameter:
+        return self
+
+    def value(self) -> Tensor:
+        """The present value, which later updates leave alone."""
+        return wrap(self._t.clone())
+
+    @api
+    def set_data(self, data: Tensor | float, slice_shape: bool = False) -> Parameter:
+        """Take the values of `data`, in this Parameter's type."""
+        checks.instance("data", data, Tensor, int, float, bool)
+        if isinstance(data, float) and not is_inexact(self._p.dtype):
+            raise TypeError(f"'data' must not be a float, since {self.name!r} has type {self.dtype}.")
+        new = data._t if isinstance(data, Tensor) else Tensor(data, self.dtype)._t
+        if not release.current().set_data_converts:
+            if not slice_shape:
+                checks.shape_is("data", new, self.shape)
+            if new.dtype is not self._p.dtype and torch.promote_types(new.dtype, self._p.dtype) is not self._p.dtype:
+                raise TypeError(
+                    f"'data' must fit in {self.dtype}, the type of {self.name!r}, but got {summarize(data)}."
+                )
+        writes.replace(self, new.to(self._p.dtype))
+        return self
+
+    @api
+    def set_dtype(self, dtype: Type) -> Type:
+        """Convert this Parameter to `dtype`."""
+        return self.assign_value(wrap(self._t.to(torch_dtype(dtype)))).dtype
+
+    def assign_value(self, value: Tensor) -> Parameter:
+        trainable = self.requires_grad
+        super().assign_value(value)
+        self.requires_grad = trainable
+        return self
+
+    def init_data(self, layout: None = None, set_sliced: bool = False) -> Parameter:
+        """This Parameter, which has held its values since it was made."""
+        checks.unsupported("layout", layout)
+        return self
+
+    def clone(self, init: Init = "same") -> Parameter:
+        """A Parameter like this one, with its values or with those of `init`."""
+        values = self if isinstance(init, str) and init == "same" else initializer(init, self.shape, self.dtype)
+        twin = Parameter(values, self.name, self.requires_grad, self.layerwise_parallel, self.parallel_optimizer)
+        twin._p.data = twin._p.data.to(self._p.device, self._p.dtype)
+        return twin
+
+    def copy(self) -> Parameter:
+        """`clone`, with the same values."""
+        return self.clone()
+
+    def __repr__(self) -> str:
+        return (
+            f"Parameter (name={self.name}, shape={self.shape}, dtype={self.dtype}, requires_grad={self.requires_grad})"
+        )
+
+    __str__ = __repr__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return object.__new__, (type(self),), vars(self)
+
+    def __copy__(self) -> Parameter:
+        return self.clone()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Parameter:
+        twin = memo[id(self)] = object.__new__(type(self))
+        vars(twin).update(copy.deepcopy(vars(self), memo))
+        return twin
+
+
+class ParameterTuple(tuple[Parameter, ...]):
+    """A tuple of Parameters with distinct names."""
+
+    def __new__(cls, iterable: Iterable[Parameter]) -> ParameterTuple:
+        parameters = super().__new__(cls, iterable)
+        by_name: dict[str, Parameter] = {}
+        for item in parameters:
+            if not isinstance(item, Parameter):
+                raise TypeError(f"For 'ParameterTuple', each item must be a Parameter, but got {summarize(item)}.")
+            if by_name.setdefault(item.name, item) is not item:
+                raise ValueError(f"For 'ParameterTuple', two Parameters are named {item.name!r}. Rename one of them.")
+        return parameters
+
+    def clone(self, prefix: str, init: Init = "same") -> ParameterTuple:
+        """Clones of the Parameters, each named `prefix.name`."""
+        clones = [parameter.clone(init) for parameter in self]
+        for clone in clones:
+            clone.name = f"{prefix}.{clone.name}"
+        return ParameterTuple(clones)

@@ -1,0 +1,4 @@
+"""Tensor, assembled from one mixin per topic."""
+
+from ms_compat.common.tensor._tensor import Tensor as Tensor
+from ms_compat.common.tensor._tensor import tensor as tensor

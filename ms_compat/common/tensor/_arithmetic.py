@@ -1,0 +1,123 @@
+"""Tensor methods for arithmetic and matrix products."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from ms_compat._core import arrays, release, writes
+from ms_compat._core.base import ParameterBase, TensorBase, wrap
+from ms_compat._core.errors import keywords
+from ms_compat._core.promotion import Operand
+from ms_compat._ops import arithmetic, linalg
+
+if TYPE_CHECKING:
+    from ms_compat.common.tensor import Tensor
+
+Other: TypeAlias = Operand | Sequence[Any]
+
+
+class ArithmeticMethods(TensorBase):
+    __slots__ = ()
+
+    # NumPy scalars rank lower and arrays higher, so `np.sqrt(2) * x` is a Tensor and `array * x` an array.
+    __array_priority__ = -1.0
+
+    add = arithmetic.add_scaled
+    sub = subtract = keywords(y="other")(arithmetic.subtract)
+    mul = multiply = keywords(value="other")(arithmetic.mul)
+    div = divide = true_divide = keywords(value="other")(arithmetic.div)
+    floor_divide = arithmetic.floor_divide
+    remainder = keywords(divisor="other")(arithmetic.remainder)
+    pow = arithmetic.pow
+    maximum = arithmetic.maximum
+    minimum = arithmetic.minimum
+    clamp = clip = arithmetic.clamp
+    bitwise_and = __and__ = __rand__ = arithmetic.bitwise_and
+    bitwise_or = __or__ = __ror__ = arithmetic.bitwise_or
+    bitwise_xor = __xor__ = __rxor__ = arithmetic.bitwise_xor
+    matmul = keywords(tensor2="other")(linalg.matmul)
+    __matmul__ = linalg.matmul
+    mm = linalg.mm
+    bmm = linalg.bmm
+
+    def __add__(self, other: Other) -> Tensor:
+        return arithmetic.add(self, _operand(other, self))
+
+    def __radd__(self, other: Other) -> Tensor:
+        return arithmetic.add(_operand(other, self), self)
+
+    def __iadd__(self, other: Other) -> Tensor:
+        return _augment(self, self.__add__(other))
+
+    def __sub__(self, other: Other) -> Tensor:
+        return arithmetic.sub(self, _operand(other, self))
+
+    def __rsub__(self, other: Other) -> Tensor:
+        return arithmetic.sub(_operand(other, self), self)
+
+    def __isub__(self, other: Other) -> Tensor:
+        return _augment(self, self.__sub__(other))
+
+    def __mul__(self, other: Other) -> Tensor:
+        return arithmetic.mul(self, _operand(other, self))
+
+    def __rmul__(self, other: Other) -> Tensor:
+        return arithmetic.mul(_operand(other, self), self)
+
+    def __imul__(self, other: Other) -> Tensor:
+        return _augment(self, self.__mul__(other))
+
+    def __truediv__(self, other: Other) -> Tensor:
+        return arithmetic.div(self, _operand(other, self))
+
+    def __rtruediv__(self, other: Other) -> Tensor:
+        return arithmetic.div(_operand(other, self), self)
+
+    def __itruediv__(self, other: Other) -> Tensor:
+        return _augment(self, self.__truediv__(other))
+
+    def __floordiv__(self, other: Other) -> Tensor:
+        return arithmetic.floor_divide(self, _operand(other, self))
+
+    def __rfloordiv__(self, other: Other) -> Tensor:
+        return arithmetic.floor_divide(_operand(other, self), self)
+
+    def __ifloordiv__(self, other: Other) -> Tensor:
+        return _augment(self, self.__floordiv__(other))
+
+    def __mod__(self, other: Other) -> Tensor:
+        return arithmetic.remainder(self, _operand(other, self))
+
+    def __rmod__(self, other: Other) -> Tensor:
+        return arithmetic.remainder(_operand(other, self), self)
+
+    def __imod__(self, other: Other) -> Tensor:
+        return _augment(self, self.__mod__(other))
+
+    def __pow__(self, other: Other) -> Tensor:
+        return arithmetic.pow(self, _operand(other, self))
+
+    def __rpow__(self, other: Other) -> Tensor:
+        return arithmetic.pow(_operand(other, self), self)
+
+
+def _operand(other: Any, like: TensorBase) -> Operand:
+    """An operator sign also takes a list of numbers, which adopts the tensor's type."""
+    if type(other) is list or type(other) is tuple:
+        return wrap(arrays.from_data(other, like._t.dtype).to(like._t.device))
+    return other
+
+
+def _augment(x: Any, result: Tensor) -> Tensor:
+    """Finish `x += y`. Where that changes `x`, its other names see the change and its views do not."""
+    if not release.current().augmented_assignment_writes or result._t.shape != x._t.shape:
+        return result
+    value = result._t.to(x._t.dtype)
+    if isinstance(x, ParameterBase):
+        writes.assign(x, value)
+    else:
+        name = x
+        while name is not None:
+            name._t, name = value, name._argument_of
+    return x

@@ -1,0 +1,105 @@
+"""Tensor methods that convert to another type, to NumPy or to Python."""
+
+from __future__ import annotations
+
+import builtins
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ms_compat._core import arrays, checks, dtypes, release
+from ms_compat._core.base import TensorBase, wrap
+from ms_compat._core.dtypes import Type
+from ms_compat._core.errors import api, keywords, summarize
+from ms_compat._ops import indexing, shaping
+
+if TYPE_CHECKING:
+    from ms_compat.common.tensor import Tensor
+
+
+class ConversionMethods(TensorBase):
+    __slots__ = ()
+
+    def asnumpy(self) -> np.ndarray:
+        """The values, off the tape. On the CPU the array shares memory with the tensor."""
+        return arrays.to_numpy(self._t)
+
+    numpy = asnumpy
+
+    def __array__(self, dtype: Any = None, copy: builtins.bool | None = None) -> np.ndarray:
+        array = self.asnumpy()
+        return array.astype(array.dtype if dtype is None else dtype, copy=builtins.bool(copy))
+
+    def tolist(self) -> Any:
+        return self._t.tolist()
+
+    @api
+    def item(self, index: builtins.int | tuple[builtins.int, ...] | None = None) -> Any:
+        """The only element, or the one at `index`. A single int counts through the flattened tensor."""
+        element = self
+        if index is not None:
+            element = indexing.getitem(self if isinstance(index, tuple) else shaping.ravel(self), index)
+        if release.current().item_returns_number:
+            return element._number("give an item")
+        return wrap(element._t.reshape(())) if element._t.numel() == 1 else element._number("give an item")
+
+    def __bool__(self) -> builtins.bool:
+        return bool(self._number("be true or false"))
+
+    def __int__(self) -> builtins.int:
+        return int(self._number("become an int"))
+
+    def __float__(self) -> builtins.float:
+        return float(self._number("become a float"))
+
+    def __complex__(self) -> complex:
+        return complex(self._number("become a complex number"))
+
+    def __index__(self) -> builtins.int:
+        if dtypes.is_inexact(self._t.dtype):
+            raise ValueError(f"Only an integer Tensor can be an index, but got {summarize(self)}.")
+        return int(self._number("be an index"))
+
+    def _number(self, purpose: str) -> Any:
+        if self._t.numel() != 1:
+            raise ValueError(f"Only a Tensor of one element can {purpose}, but got {summarize(self)}.")
+        return self._t.item()
+
+    @api
+    def astype(self, dtype: Any, copy: builtins.bool = True) -> Tensor:
+        """Cast to a MindSpore, NumPy or Python type, or to one given by name."""
+        if not isinstance(checks.instance("dtype", dtype, Type, type, np.dtype, str), Type):
+            dtype = dtypes.from_numpy_dtype(dtype.lower().removesuffix("_") if isinstance(dtype, str) else dtype)
+        if not copy and dtypes.torch_dtype(dtype) is self._t.dtype:
+            return self  # type: ignore[return-value]
+        return shaping.cast(self, dtype)
+
+    @keywords(other="dtype")
+    @api
+    def to(self, dtype: Type | TensorBase, non_blocking: builtins.bool = False, copy: builtins.bool = False) -> Tensor:
+        """Cast to `dtype`, or to the type of another tensor."""
+        if isinstance(dtype, str):
+            raise NotImplementedError(f"ms_compat keeps all tensors on one device, and cannot move one to {dtype!r}.")
+        result = shaping.cast(self, shaping.dtype(dtype) if isinstance(dtype, TensorBase) else dtype)
+        return wrap(result._t.clone()) if copy else result
+
+    def bool(self) -> Tensor:
+        return shaping.cast(self, dtypes.bool_)
+
+    def int(self) -> Tensor:
+        return shaping.cast(self, dtypes.int32)
+
+    def long(self) -> Tensor:
+        return shaping.cast(self, dtypes.int64)
+
+    def half(self) -> Tensor:
+        return shaping.cast(self, dtypes.float16)
+
+    def bfloat16(self) -> Tensor:
+        return shaping.cast(self, dtypes.bfloat16)
+
+    def float(self) -> Tensor:
+        return shaping.cast(self, dtypes.float32)
+
+    def double(self) -> Tensor:
+        return shaping.cast(self, dtypes.float64)

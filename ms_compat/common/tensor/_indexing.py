@@ -1,0 +1,42 @@
+"""Tensor methods that pick or overwrite elements."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from ms_compat._core.base import TensorBase
+from ms_compat._core.errors import keywords
+from ms_compat._core.state import state
+from ms_compat._ops import gathering, indexing
+
+if TYPE_CHECKING:
+    from ms_compat.common.tensor import Tensor
+
+
+class IndexingMethods(TensorBase):
+    __slots__ = ()
+
+    __getitem__ = indexing.getitem
+    gather_elements = gathering.gather_elements
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        # In a graph `a[0][1] = v` changes `a`, and `b = a[0]; b[1] = v` does not. Only the name tells them apart.
+        ambiguous = state.graph and self._indexed_from is not None
+        indexing.setitem(self, index, value, set(map(id, sys._getframe(1).f_locals.values())) if ambiguous else ())
+
+    def __len__(self) -> int:
+        if self._t.ndim == 0:
+            raise TypeError("A scalar Tensor has no length.")
+        return self._t.shape[0]
+
+    def __iter__(self) -> Iterator[Tensor]:
+        return (indexing.getitem(self, i) for i in range(len(self)))
+
+    @keywords(dim="input_indices", index="axis")
+    def gather(self, input_indices: TensorBase | int, axis: Any, batch_dims: int = 0) -> Tensor:
+        """`ops.gather`, or in the form `gather(dim, index)`, `ops.gather_elements`."""
+        if isinstance(input_indices, int) and batch_dims == 0:
+            return gathering.gather_elements(self, input_indices, axis)
+        return gathering.gather(self, input_indices, axis, batch_dims)  # type: ignore[arg-type]

@@ -1,0 +1,85 @@
+"""Tensor methods that reduce axes. Each takes the keyword names of every release."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from ms_compat._core import checks, dtypes, release
+from ms_compat._core.base import TensorBase
+from ms_compat._core.checks import Axes
+from ms_compat._core.dtypes import Type
+from ms_compat._core.errors import api, keywords
+from ms_compat._core.promotion import Number
+from ms_compat._ops import arithmetic, reduction, shaping
+
+if TYPE_CHECKING:
+    from ms_compat.common.tensor import Tensor
+
+_keep_dims_names = keywords(dim="axis", keepdim="keep_dims")
+_keepdims_names = keywords(dim="axis", keepdim="keepdims")
+_spread_names = keywords(dim="axis", keepdim="keepdims", correction="ddof")
+
+
+def _extremum(name: str, with_indices: Callable[..., Any], over_axes: Callable[..., Tensor]) -> Callable[..., Any]:
+    def method(
+        self: TensorBase,
+        dim: Axes = None,
+        keepdim: bool = False,
+        *,
+        axis: Axes = None,
+        keepdims: bool = False,
+        initial: Number | None = None,
+        where: Any = True,
+        return_indices: bool | None = None,
+    ) -> Any:
+        """The extreme values. Where the release does so, an axis given as `dim` or by position adds their indices."""
+        if return_indices is None:
+            torch_form = isinstance(dim, int) and not keepdims and initial is None and where is True
+            return_indices = torch_form and release.current().max_returns_indices
+        axis, keepdims = axis if dim is None else dim, keepdim or keepdims
+        if isinstance(axis, tuple | list):
+            return over_axes(self, axis, keepdims, initial=initial, where=where)
+        values, indices = with_indices(self, axis, keepdims, initial=initial, where=where)
+        return (values, indices) if return_indices else values
+
+    method.__name__ = name
+    return method
+
+
+class ReductionMethods(TensorBase):
+    __slots__ = ()
+
+    prod = _keep_dims_names(reduction.prod)
+    all = _keep_dims_names(reduction.all)
+    any = _keep_dims_names(reduction.any)
+    var = _spread_names(reduction.var)
+    std = _spread_names(reduction.std)
+    amax = reduction.amax
+    amin = reduction.amin
+    max = _extremum("max", reduction.max, reduction.amax)
+    min = _extremum("min", reduction.min, reduction.amin)
+    argmax = reduction.argmax
+    argmin = reduction.argmin
+
+    @_keepdims_names
+    @api
+    def sum(
+        self, axis: Axes = None, dtype: Type | bool | None = None, keepdims: bool = False, initial: Number | None = None
+    ) -> Tensor:
+        """The sum, plus `initial`. A bool in second place is `keepdims`, as in `sum(dim, keepdim)`."""
+        if isinstance(dtype, bool):
+            dtype, keepdims = None, dtype
+        total = reduction.sum(self, axis, bool(checks.instance("keepdims", keepdims, bool, int)), dtype=dtype)
+        return total if initial is None else shaping.cast(arithmetic.add(total, initial), total.dtype)
+
+    @_keep_dims_names
+    def mean(self, axis: Axes = None, keep_dims: bool = False, *, dtype: Type | None = None) -> Tensor:
+        return reduction.mean(self if dtype is None else shaping.cast(self, dtype), axis, keep_dims)
+
+    @keywords(dim="axis")
+    def cumsum(self, axis: int | None = None, dtype: Type | None = None) -> Tensor:
+        """Running sums along `axis`, or through the flattened tensor. Small integers give int32."""
+        if dtype is None and shaping.dtype(self) in (dtypes.int8, dtypes.int16, dtypes.uint8):
+            dtype = dtypes.int32
+        return reduction.cumsum(shaping.ravel(self) if axis is None else self, axis or 0, dtype)

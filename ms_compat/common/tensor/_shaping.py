@@ -1,0 +1,129 @@
+"""Tensor methods that reshape, split or repeat."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from ms_compat._core import checks, release
+from ms_compat._core.base import TensorBase, unwrap_exact, wrap_view
+from ms_compat._core.dtypes import Type, torch_dtype
+from ms_compat._core.errors import api, keywords, op
+from ms_compat._ops import joining, shaping
+
+if TYPE_CHECKING:
+    from ms_compat.common.tensor import Tensor
+
+
+class ShapingMethods(TensorBase):
+    __slots__ = ()
+
+    ravel = shaping.ravel
+    swapaxes = shaping.swapaxes
+    expand_dims = unsqueeze = shaping.expand_dims
+    tile = joining.tile
+    split = keywords(split_size="split_size_or_sections", dim="axis")(joining.split)
+    chunk = keywords(dim="axis")(joining.chunk)
+    unbind = joining.unstack
+
+    def reshape(self, *shape: Any) -> Tensor:
+        return shaping.reshape(self, _packed(shape))
+
+    @op
+    def view(self, *shape: Any) -> Tensor:
+        """`reshape`, or given a type, the same bytes read as that type."""
+        if len(shape) == 1 and isinstance(shape[0], Type):
+            return wrap_view(self._t.view(torch_dtype(shape[0])), self)
+        if not shape:
+            raise ValueError("'shape' must be given.")
+        return self.reshape(*shape)
+
+    @api
+    def reshape_as(self, other: TensorBase) -> Tensor:
+        return shaping.reshape(self, tuple(unwrap_exact(other).shape))
+
+    view_as = reshape_as
+
+    def flatten(self, *args: Any, **kwargs: Any) -> Tensor:
+        """`flatten(order="C", *, start_dim=0, end_dim=-1)`, or `flatten(start_dim=0, end_dim=-1)`."""
+        return (_flatten_in_order if "order" in kwargs or (args and isinstance(args[0], str)) else _flatten)(
+            self, *args, **kwargs
+        )
+
+    @keywords(dim="axis")
+    def squeeze(self, axis: checks.Axes = None) -> Tensor:
+        return shaping.squeeze(self, axis)
+
+    def permute(self, *axis: Any) -> Tensor:
+        return shaping.permute(self, _packed(axis))
+
+    @api
+    def transpose(self, *axes: Any, dim0: int | None = None, dim1: int | None = None) -> Tensor:
+        """Put the axes in the given order, or reverse them. Where the release does so, two ints swap two axes."""
+        if dim0 is not None or dim1 is not None:
+            first, second = (*axes, *(dim for dim in (dim0, dim1) if dim is not None))
+            return shaping.swapaxes(self, first, second)
+        if len(axes) == 2 and release.current().transpose_swaps:
+            return shaping.swapaxes(self, *axes)
+        return self.permute(*axes) if axes else self.T
+
+    @property
+    def T(self) -> Tensor:
+        """All axes reversed."""
+        return shaping.permute(self, tuple(reversed(range(self._t.ndim))))
+
+    @api
+    def t(self) -> Tensor:
+        """The transpose of a matrix."""
+        checks.rank("input", self._t, 0, 1, 2)
+        return self.T
+
+    def broadcast_to(self, *lengths: Any, shape: checks.Shape | None = None) -> Tensor:
+        return shaping.broadcast_to(self, _packed(lengths if shape is None else (*lengths, shape)))
+
+    expand = keywords(size="shape")(broadcast_to)
+
+    @keywords(x="other")
+    @api
+    def expand_as(self, other: TensorBase) -> Tensor:
+        return shaping.broadcast_to(self, tuple(unwrap_exact(other).shape))
+
+    def repeat(self, *args: Any, **kwargs: Any) -> Tensor:
+        """`repeat(*repeats)`, which tiles, or `repeat(repeats, axis=None)`, which repeats each element.
+
+        The release decides, unless `axis` is given by name.
+        """
+        if release.current().repeat_tiles and "axis" not in kwargs:
+            return _repeat_whole(self, *args, **kwargs)
+        return joining.repeat_interleave(self, *args, **kwargs)
+
+    @api
+    def repeat_interleave(
+        self, repeats: checks.Shape, dim: int | None = None, *, output_size: int | None = None
+    ) -> Tensor:
+        result = joining.repeat_interleave(self, repeats, dim)
+        if output_size not in (None, result.shape[dim or 0]):
+            raise ValueError(f"'output_size' must be {result.shape[dim or 0]}, but got {output_size}.")
+        return result
+
+
+def _packed(values: tuple[Any, ...]) -> Any:
+    """The lengths or axes in `f(2, 3)` or in `f((2, 3))`."""
+    return values[0] if len(values) == 1 and isinstance(values[0], tuple | list | TensorBase) else values
+
+
+def _flatten(x: TensorBase, start_dim: int = 0, end_dim: int = -1) -> Tensor:
+    return shaping.flatten(x, start_dim=start_dim, end_dim=end_dim)
+
+
+def _flatten_in_order(x: TensorBase, order: str, *, start_dim: int = 0, end_dim: int = -1) -> Tensor:
+    return shaping.flatten(x, order, start_dim=start_dim, end_dim=end_dim)
+
+
+def _repeat_whole(x: TensorBase, *counts: Any, repeats: Any = None) -> Tensor:
+    dims = checks.integers("repeats", _packed(counts if repeats is None else (*counts, repeats)))
+    if len(dims) < x._t.ndim:
+        raise ValueError(
+            f"For 'repeat', 'repeats' must have a count for each of the {x._t.ndim} axes, but got {dims}. "
+            "To repeat each element, as older releases do, choose release 2.0."
+        )
+    return joining.tile(x, dims)

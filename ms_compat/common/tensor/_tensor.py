@@ -1,0 +1,195 @@
+"""How a Tensor is made, described and copied."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+
+from ms_compat._core import arrays, checks, tree, writes
+from ms_compat._core.base import TensorBase, register_tensor_class, unwrap, unwrap_exact, wrap, wrap_view
+from ms_compat._core.checks import Ints
+from ms_compat._core.dtypes import Type, from_torch_dtype, numpy_dtype, torch_dtype
+from ms_compat._core.errors import api
+from ms_compat.common.tensor._arithmetic import ArithmeticMethods
+from ms_compat.common.tensor._comparison import ComparisonMethods
+from ms_compat.common.tensor._conversion import ConversionMethods
+from ms_compat.common.tensor._indexing import IndexingMethods
+from ms_compat.common.tensor._printing import tensor_repr
+from ms_compat.common.tensor._reduction import ReductionMethods
+from ms_compat.common.tensor._shaping import ShapingMethods
+from ms_compat.common.tensor._unary import UnaryMethods
+
+
+class Tensor(
+    ArithmeticMethods,
+    ComparisonMethods,
+    ConversionMethods,
+    IndexingMethods,
+    ReductionMethods,
+    ShapingMethods,
+    UnaryMethods,
+):
+    """An array of numbers with MindSpore's interface, over a torch tensor.
+
+    It is made from `input_data`, which is copied, or from `shape`, `dtype` and an Initializer in `init`.
+    """
+
+    __slots__ = ()
+
+    init: Callable[[np.ndarray], Any] | None = None
+
+    @api
+    def __init__(
+        self,
+        input_data: Any = None,
+        dtype: Type | None = None,
+        shape: Ints | None = None,
+        init: Callable[[np.ndarray], Any] | None = None,
+        const_arg: bool = False,
+        device: str | None = None,
+        *,
+        internal: bool = False,
+    ) -> None:
+        if shape is not None or init is not None:
+            if input_data is not None or shape is None or dtype is None:
+                raise ValueError("give either 'input_data', or both 'shape' and 'dtype' with an optional 'init'.")
+            self._t = _filled(shape, dtype, init)
+            self.init = init
+        elif isinstance(input_data, TensorBase | torch.Tensor):
+            t = unwrap_exact(input_data)
+            self._t = wrap_view(t.to(torch_dtype(dtype, t.dtype)), input_data)._t
+        else:
+            self._t = arrays.from_data(input_data, None if dtype is None else torch_dtype(dtype))
+
+    @staticmethod
+    @api
+    def from_numpy(array: np.ndarray) -> Tensor:
+        """A Tensor that shares memory with `array`, if that is contiguous and the device is the CPU."""
+        return wrap(arrays.from_numpy(checks.instance("array", array, np.ndarray), copy=False))
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(self._t.shape)
+
+    @property
+    def dtype(self) -> Type:
+        return from_torch_dtype(self._t.dtype)
+
+    @property
+    def ndim(self) -> int:
+        return self._t.ndim
+
+    @property
+    def size(self) -> int:
+        """The number of elements."""
+        return self._t.numel()
+
+    @property
+    def itemsize(self) -> int:
+        return self._t.element_size()
+
+    @property
+    def nbytes(self) -> int:
+        return self.size * self.itemsize
+
+    @property
+    def strides(self) -> tuple[int, ...]:
+        """The bytes between neighbours along each axis, were the tensor contiguous."""
+        return tuple(self.itemsize * step for step in torch.empty(self.shape, device="meta").stride())
+
+    @property
+    def has_init(self) -> bool:
+        """Whether this came from an initializer and `init_data` has not been called."""
+        return self.init is not None
+
+    def dim(self) -> int:
+        return self._t.ndim
+
+    ndimension = dim
+
+    def numel(self) -> int:
+        return self._t.numel()
+
+    nelement = numel
+
+    def init_data(self) -> Tensor:
+        """This tensor. Its initializer ran when it was made."""
+        self.init = None
+        return self
+
+    @api
+    def assign_value(self, value: Tensor) -> Tensor:
+        """Take the values, shape and type of `value`."""
+        writes.replace(self, unwrap_exact(value))
+        return self
+
+    def copy(self) -> Tensor:
+        """A tensor with the same values in memory of its own."""
+        return wrap(unwrap(self).clone())
+
+    clone = copy
+
+    def __str__(self) -> str:
+        return str(self.asnumpy())
+
+    def __repr__(self) -> str:
+        return tensor_repr(self._t.detach())
+
+    def __format__(self, spec: str) -> str:
+        return format(self._number("be formatted with a spec"), spec) if spec else str(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # As an array, a view leaves the rest of its storage behind, and any device can load it.
+        return _rebuild, (type(self), self.asnumpy()), self._attributes() or None
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Tensor:
+        twin = memo[id(self)] = object.__new__(type(self))
+        twin._t = self._t.clone()
+        vars(twin).update(copy.deepcopy(self._attributes(), memo))
+        return twin
+
+    def _attributes(self) -> dict[str, Any]:
+        """What the user has set on this tensor."""
+        return {name: value for name, value in vars(self).items() if name not in vars(TensorBase)}
+
+    @classmethod
+    def __torch_function__(
+        cls, function: Callable[..., Any], types: Any, args: tuple[Any, ...] = (), kwargs: Any = None
+    ) -> Any:
+        """torch's own functions take a Tensor, and return torch tensors."""
+        args, kwargs = tree.map_leaves(unwrap_exact, (args, kwargs or {}), TensorBase)
+        return function(*args, **kwargs)
+
+
+register_tensor_class(Tensor)
+
+
+def tensor(
+    input_data: Any = None,
+    dtype: Type | None = None,
+    shape: Ints | None = None,
+    init: Callable[[np.ndarray], Any] | None = None,
+    const_arg: bool = False,
+    device: str | None = None,
+) -> Tensor:
+    """Function form of `Tensor`."""
+    return Tensor(input_data, dtype, shape, init, const_arg, device)
+
+
+def _filled(shape: Ints, dtype: Type, init: Callable[[np.ndarray], Any] | None) -> torch.Tensor:
+    if isinstance(shape, tuple | list) and None in shape:
+        raise NotImplementedError(f"ms_compat does not support a 'shape' with unknown lengths, but got {shape}.")
+    array = np.zeros(checks.integers("shape", shape, at_least=0), numpy_dtype(checks.instance("dtype", dtype, Type)))
+    if init is not None:
+        init(array)
+    return arrays.from_numpy(array, copy=False)
+
+
+def _rebuild(cls: type[Tensor], array: np.ndarray) -> Tensor:
+    x = object.__new__(cls)
+    x._t = arrays.from_numpy(array, copy=True)
+    return x

@@ -1,0 +1,3 @@
+"""`mindspore.mint.nn`."""
+
+from ms_compat.mint.nn import functional as functional

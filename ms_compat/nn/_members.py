@@ -1,0 +1,169 @@
+"""How a Cell keeps its Parameters and children, so that MindSpore code and torch see the same ones."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, MutableMapping
+from typing import Any
+
+import torch
+
+from ms_compat._core.errors import summarize
+from ms_compat.common.parameter import Parameter, ParameterTuple
+from ms_compat.common.tensor import Tensor
+
+_TORCH_REGISTRIES = ("_parameters", "_modules", "_buffers")
+
+
+class _TiedParameters(dict[str, Any]):
+    """`Module._parameters`, such that when torch swaps an entry, the Parameter that owns it follows."""
+
+    def __init__(self, owners: dict[str, Parameter], entries: Any = ()) -> None:
+        super().__init__(entries)
+        self.owners = owners
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        super().__setitem__(name, value)
+        if name in self.owners and value is not None:
+            self.owners[name]._p = value
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.owners, dict(self))
+
+
+class _Children(MutableMapping[str, Any]):
+    """`Cell._cells`, through which users' code replaces layers."""
+
+    def __init__(self, cell: Members) -> None:
+        self._cell = cell
+
+    def __getitem__(self, name: str) -> Any:
+        return self._cell._modules[name]
+
+    def __setitem__(self, name: str, child: Any) -> None:
+        self._cell._set_child(name, child)
+
+    def __delitem__(self, name: str) -> None:
+        delattr(self._cell, name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._cell._modules)
+
+    def __len__(self) -> int:
+        return len(self._cell._modules)
+
+
+class Members(torch.nn.Module):
+    """The attribute rules of a Cell.
+
+    Members are in the instance's `__dict__` as well as in torch's registries. That makes them quick to read, and
+    lets them take names that Module uses for methods, such as `modules` or `eval`.
+    """
+
+    def __init__(self, auto_prefix: bool) -> None:
+        super().__init__()
+        self._params: dict[str, Parameter] = {}
+        self._parameters = _TiedParameters(self._params)
+        self._auto_prefix = auto_prefix
+        self._unnamed_count = 0
+
+    @property
+    def _cells(self) -> _Children:
+        return _Children(self)
+
+    def update_parameters_name(self, prefix: str = "", recurse: bool = True) -> None:
+        raise NotImplementedError
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        attributes = vars(self)
+        old = attributes.get(name)
+        if name in _TORCH_REGISTRIES and not isinstance(value, dict):
+            raise AttributeError(f"For {type(self).__name__!r}, torch reserves the attribute {name!r}. Rename it.")
+        if "_params" not in attributes:
+            if isinstance(value, Parameter | ParameterTuple | torch.nn.Module):
+                raise AttributeError(f"For {type(self).__name__!r}, call super().__init__() before setting {name!r}.")
+            object.__setattr__(self, name, value)
+        elif isinstance(value, Parameter):
+            self._forget(name, self._modules)
+            self._set_parameter(name, value)
+            attributes[name] = value
+        elif isinstance(value, torch.nn.Module):
+            if isinstance(old, Parameter):
+                self._forget(name, self._params, self._parameters)
+            if self._auto_prefix and isinstance(value, Members):
+                value.update_parameters_name(f"{name}.")
+            self._set_child(name, value)
+        elif isinstance(old, Parameter):
+            self._overwrite_parameter(name, old, value)
+        elif name in self._modules:
+            if value is not None:
+                raise TypeError(f"For {type(self).__name__!r}, {name!r} must be a Cell, but got {summarize(value)}.")
+            self._set_child(name, None)
+        elif isinstance(value, torch.Tensor) or name in self._buffers:
+            super().__setattr__(name, value)
+        else:
+            if isinstance(value, list | tuple) and value and all(isinstance(item, Parameter) for item in value):
+                self._adopt_sequence(value)
+            object.__setattr__(self, name, value)
+
+    def __getattr__(self, name: str) -> Any:
+        # The members of a ParameterTuple can be read by their own names.
+        parameters = vars(self).get("_params", ())
+        return parameters[name] if name in parameters else super().__getattr__(name)
+
+    def __delattr__(self, name: str) -> None:
+        if name in self._params or name in self._modules:
+            self._forget(name, vars(self), self._params, self._parameters, self._modules)
+        else:
+            super().__delattr__(name)
+
+    def add_module(self, name: str, module: torch.nn.Module | None) -> None:
+        setattr(self, name, module)
+
+    def _set_parameter(self, name: str, parameter: Parameter) -> None:
+        if parameter._is_unnamed:
+            parameter.name = name
+        self._params[name] = parameter
+        self._parameters[name] = parameter._p
+
+    def _set_child(self, name: str, child: torch.nn.Module | None) -> None:
+        vars(self)[name] = self._modules[name] = child
+
+    def _overwrite_parameter(self, name: str, parameter: Parameter, value: Any) -> None:
+        """`self.p = self.p + 1` writes to the Parameter, and does not replace it."""
+        if value is None:
+            self._forget(name, self._params, self._parameters)
+            vars(self)[name] = None
+        elif isinstance(value, torch.nn.Parameter):
+            self._parameters[name] = value
+        elif isinstance(value, Tensor):
+            parameter.set_data(value)
+        else:
+            raise TypeError(f"For {type(self).__name__!r}, {name!r} must be a Tensor, but got {summarize(value)}.")
+
+    def _adopt_sequence(self, parameters: Any) -> None:
+        """A ParameterTuple registers its members under their own names. A plain list or tuple only names them."""
+        registers = isinstance(parameters, ParameterTuple)
+        for parameter in parameters:
+            if parameter.name == "Parameter" or (registers and parameter._is_unnamed):
+                self._unnamed_count += 1
+                parameter.name = f"Parameter${self._unnamed_count}"
+        ParameterTuple(parameters)  # refuses two of one name
+        if registers:
+            for parameter in parameters:
+                self._set_parameter(parameter.name, parameter)
+
+    def _forget(self, name: str, *registries: dict[str, Any]) -> None:
+        for registry in registries:
+            registry.pop(name, None)
+
+    def _apply(self, fn: Callable[[torch.Tensor], torch.Tensor], recurse: bool = True) -> Any:
+        super()._apply(fn, recurse)
+        # Moving to or from the meta device gives each holder of a shared Parameter a tensor of its own.
+        self._retie()
+        return self
+
+    def _retie(self) -> None:
+        self._parameters.update({name: parameter._p for name, parameter in self._params.items()})
+        for child in self._modules.values():
+            if isinstance(child, Members):
+                child._retie()

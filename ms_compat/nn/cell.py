@@ -1,0 +1,224 @@
+"""Cell, the base of all networks and layers."""
+
+from __future__ import annotations
+
+import functools
+from collections import OrderedDict
+from collections.abc import Callable, Iterator, ValuesView
+from typing import Any, TypeVar
+
+import torch
+
+from ms_compat._core import checks, dtypes, release, tree
+from ms_compat._core.base import ParameterBase, TensorBase, unwrap_exact, wrap
+from ms_compat._core.dtypes import Type
+from ms_compat._core.errors import api, summarize
+from ms_compat._core.graph import call_as_graph
+from ms_compat._core.state import override, settings, state
+from ms_compat.common.parameter import Parameter
+from ms_compat.common.tensor import Tensor
+from ms_compat.nn._members import Members
+from ms_compat.ops import Cast
+
+C = TypeVar("C", bound="Cell")
+
+_PRECISION_FLAGS = {"fp16": dtypes.float16, "bf16": dtypes.bfloat16, "fp32": dtypes.float32}
+
+
+class Cell(Members):
+    """A network or a layer. A subclass makes its members in `__init__` and computes in `construct`.
+
+    It is also a `torch.nn.Module`: called with torch tensors, it returns torch tensors that are on torch's tape.
+    Users' subclasses may reuse any of Module's method names, so nothing here calls one on a Cell.
+    """
+
+    cast = Cast()
+    _precision: torch.dtype | None = None
+
+    def __init__(self, auto_prefix: bool = True, flags: dict[str, Any] | None = None) -> None:
+        super().__init__(auto_prefix)
+        vars(self).update(training=False, requires_grad=False, phase="train", _flags={})
+        if flags:
+            self.add_flags(**flags)
+
+    def construct(self, *args: Any, **kwargs: Any) -> Any:
+        raise AttributeError(f"For {self.cls_name!r}, the method 'construct' is not defined.")
+
+    # Calling.
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        for arg in (*args, *kwargs.values()) if kwargs else args:
+            if type(arg) is not Tensor and tree.holds(arg, torch.Tensor):
+                if type(self).forward is Cell.forward and "forward" not in vars(self):
+                    return torch.nn.Module.__call__(self, *args, **kwargs)  # which runs torch's hooks
+                return Cell.forward(self, *args, **kwargs)
+        return self._run(args, kwargs)
+
+    def forward(self, *args: Any, **kwargs: Any) -> Any:
+        """The way in from torch."""
+        with override(tape=state.tape or {}, live=True):
+            output = self._run(*tree.map_leaves(wrap, (args, kwargs), torch.Tensor))
+            return tree.map_leaves(unwrap_exact, output, TensorBase)
+
+    def _run(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        in_graph = settings.graph_mode or state.graph
+        if self._precision is None:
+            return call_as_graph(self.construct, args, kwargs) if in_graph else self.construct(*args, **kwargs)
+        with override(precision=self._precision):
+            if not in_graph:
+                return self.construct(*args, **kwargs)
+            inputs = tree.map_leaves(functools.partial(_in_precision, self._precision), (args, kwargs), TensorBase)
+            return call_as_graph(self.construct, *inputs)
+
+    # Members.
+
+    def cells_and_names(self, cells: set[Cell] | None = None, name_prefix: str = "") -> Iterator[tuple[str, Cell]]:
+        """This Cell and those below it, parents first. Each comes once, with its first path."""
+        seen = set() if cells is None else cells
+        if self in seen:
+            return
+        seen.add(self)
+        yield name_prefix, self
+        for name, child in self._modules.items():
+            if isinstance(child, Cell) and child:  # an empty container is false, and left out
+                yield from child.cells_and_names(seen, _join(name_prefix, name))
+
+    def name_cells(self) -> OrderedDict[str, Cell]:
+        """The direct children by name, each once."""
+        first_names: dict[Cell, str] = {}
+        for name, child in self._modules.items():
+            if isinstance(child, Cell):
+                first_names.setdefault(child, name)
+        return OrderedDict((name, child) for child, name in first_names.items())
+
+    def cells(self) -> ValuesView[Cell]:
+        """The direct children, each once."""
+        return self.name_cells().values()
+
+    def apply(self: C, fn: Callable[[Any], Any]) -> C:
+        """Call `fn` on each Cell below this one, and then on this one."""
+        for child in dict.fromkeys(child for child in self._modules.values() if child is not None):
+            (Cell.apply if isinstance(child, Cell) else type(child).apply)(child, fn)  # type: ignore[arg-type]
+        fn(self)
+        return self
+
+    def parameters_and_names(self, name_prefix: str = "", expand: bool = True) -> Iterator[tuple[str, Parameter]]:
+        """Each Parameter once, with its first attribute path, which need not be its `name`."""
+        seen = set()
+        for path, cell in self.cells_and_names(name_prefix=name_prefix) if expand else [(name_prefix, self)]:
+            for name, parameter in cell._params.items():
+                if id(parameter) not in seen:
+                    seen.add(id(parameter))
+                    yield _join(path, name), parameter
+
+    def get_parameters(self, expand: bool = True) -> Iterator[Parameter]:
+        return (parameter for _, parameter in self.parameters_and_names(expand=expand))
+
+    def trainable_params(self, recurse: bool = True) -> list[Parameter]:
+        return [parameter for parameter in self.get_parameters(recurse) if parameter.requires_grad]
+
+    def untrainable_params(self, recurse: bool = True) -> list[Parameter]:
+        return [parameter for parameter in self.get_parameters(recurse) if not parameter.requires_grad]
+
+    def parameters_dict(self, recurse: bool = True) -> OrderedDict[str, Parameter]:
+        """The Parameters by `name`."""
+        return OrderedDict((parameter.name, parameter) for parameter in self.get_parameters(recurse))
+
+    def update_parameters_name(self, prefix: str = "", recurse: bool = True) -> None:
+        """Name each Parameter `prefix` and then its attribute path."""
+        for path, parameter in self.parameters_and_names(expand=recurse):
+            parameter.name = prefix + path
+
+    def init_parameters_data(self, auto_parallel_mode: bool = False) -> dict[Parameter, Parameter]:
+        """Map each Parameter to its initialized form, which here is itself."""
+        return {parameter: parameter for parameter in self.get_parameters()}
+
+    @api
+    def insert_param_to_cell(
+        self, param_name: str, param: Parameter | None, check_name_contain_dot: bool = True
+    ) -> None:
+        """Add a Parameter under a name computed at run time."""
+        self._check_member_name("param_name", param_name, self._params, check_name_contain_dot)
+        setattr(self, param_name, checks.instance("param", param, Parameter, type(None)))
+
+    @api
+    def insert_child_to_cell(self, child_name: str, child_cell: Cell | None) -> None:
+        """Add a child without renaming its Parameters."""
+        self._check_member_name("child_name", child_name, self._modules, True)
+        self._set_child(child_name, checks.instance("child_cell", child_cell, Cell, type(None)))
+
+    def _check_member_name(self, argument: str, name: str, registry: dict[str, Any], refuse_dot: bool) -> None:
+        if not checks.instance(argument, name, str) or (refuse_dot and "." in name):
+            raise KeyError(f"For {self.cls_name!r}, '{argument}' must not be empty or hold a dot, but got {name!r}.")
+        if name not in registry and (
+            name in vars(self) or (hasattr(self, name) and not hasattr(torch.nn.Module, name))
+        ):
+            raise KeyError(f"For {self.cls_name!r}, '{argument}' is {name!r}, which is an attribute already.")
+
+    # Modes.
+
+    def set_train(self: C, mode: bool = True) -> C:
+        """Switch this Cell and those below it to training or to evaluation. A new Cell is in evaluation."""
+        self.phase = "train" if mode else "predict"
+        return self.add_flags_recursive(training=mode)
+
+    def set_grad(self: C, requires_grad: bool = True) -> C:
+        """Record the flag. Gradients are available whatever it says."""
+        self.requires_grad = requires_grad
+        return self
+
+    @api
+    def to_float(self: C, dst_type: Type) -> C:
+        """Compute in `dst_type`, here and below. The Parameters keep their own type."""
+        if dst_type not in _PRECISION_FLAGS.values():
+            raise ValueError(f"'dst_type' must be Float16, BFloat16 or Float32, but got {summarize(dst_type)}.")
+        return self.add_flags_recursive(**{flag: dtype is dst_type for flag, dtype in _PRECISION_FLAGS.items()})
+
+    def add_flags(self: C, **flags: Any) -> C:
+        """Set flags, which are also attributes. `training`, `fp16`, `bf16` and `fp32` have an effect."""
+        vars(self).update(flags)
+        self._flags.update(flags)
+        for flag, dtype in _PRECISION_FLAGS.items():
+            if flags.get(flag):
+                self._precision = dtypes.torch_dtype(dtype)
+        return self
+
+    def add_flags_recursive(self: C, **flags: Any) -> C:
+        self.add_flags(**flags)
+        for child in self._modules.values():
+            if isinstance(child, Cell):
+                child.add_flags_recursive(**flags)
+            elif child is not None and "training" in flags:
+                child.train(bool(flags["training"]))
+        return self
+
+    def get_flags(self) -> dict[str, Any]:
+        return self._flags
+
+    # Printing.
+
+    @property
+    def cls_name(self) -> str:
+        return type(self).__name__
+
+    def extend_repr(self) -> str:
+        """The settings to show when this Cell is printed."""
+        return ""
+
+    def __repr__(self) -> str:
+        settings = self.extend_repr()
+        lines = [*settings.splitlines(), *(f"({name}): {child!r}" for name, child in self._modules.items())]
+        body = "".join(f"\n{line}" for line in lines).replace("\n", "\n  ")
+        if release.current().angle_bracket_repr:
+            return f"{self.cls_name}<{body}\n  >" if self._modules else f"{self.cls_name}<{settings}>"
+        return f"{self.cls_name}({body}\n)" if self._modules or len(lines) > 1 else f"{self.cls_name}({settings})"
+
+
+def _join(path: str, name: str) -> str:
+    return f"{path}.{name}" if path else name
+
+
+def _in_precision(precision: torch.dtype, x: TensorBase) -> TensorBase:
+    if isinstance(x, ParameterBase) or not x._t.is_floating_point() or x._t.dtype is precision:
+        return x
+    return wrap(x._t.to(precision))

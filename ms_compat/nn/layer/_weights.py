@@ -1,0 +1,25 @@
+"""The starting values that Dense and the convolutions share."""
+
+from __future__ import annotations
+
+import math
+
+from ms_compat._core import checks, release
+from ms_compat._core.dtypes import Type
+from ms_compat.common.initializer import HeUniform, Init, Uniform, initializer
+from ms_compat.common.parameter import Parameter
+from ms_compat.common.tensor import Tensor
+
+
+def default_inits(weight_init: Init | None, bias_init: Init | None, fan_in: int) -> tuple[Init, Init]:
+    """Fill in the release's default for each that is None."""
+    if release.current().fan_in_initialization:
+        weight, bias = HeUniform(math.sqrt(5)), Uniform(1 / math.sqrt(fan_in))
+        return weight if weight_init is None else weight_init, bias if bias_init is None else bias_init
+    return "normal" if weight_init is None else weight_init, "zeros" if bias_init is None else bias_init
+
+
+def new_parameter(name: str, init: Init, shape: tuple[int, ...], dtype: Type, requires_grad: bool = True) -> Parameter:
+    if isinstance(init, Tensor):
+        checks.shape_is(f"{name}_init", init._t, shape)
+    return Parameter(initializer(init, shape, dtype), name, requires_grad)

@@ -1,0 +1,50 @@
+"""The forms that a learning rate takes inside an optimizer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from ms_compat._core import checks, release
+from ms_compat._core.dtypes import float32
+from ms_compat._core.errors import summarize
+from ms_compat._ops import gathering
+from ms_compat.common.parameter import Parameter
+from ms_compat.common.tensor import Tensor
+from ms_compat.nn.learning_rate_schedule import LearningRateSchedule
+
+
+class StoredRate(LearningRateSchedule):
+    """A Parameter as a schedule: one rate for every step, or a list with one for each."""
+
+    def __init__(self, learning_rate: Parameter) -> None:
+        super().__init__()
+        self.learning_rate = learning_rate
+
+    def construct(self, global_step: Tensor) -> Tensor:
+        rates = self.learning_rate
+        if rates.ndim == 0:
+            return rates.value()
+        if not release.current().rate_is_zero_past_the_end and int(global_step) >= len(rates):
+            raise RuntimeError(
+                f"{rates.name!r} lists {len(rates)} rates, and has none for step {int(global_step) + 1}."
+            )
+        return gathering.gather(rates, global_step, 0)
+
+
+def read_rate(value: Any, name: str) -> Parameter | LearningRateSchedule:
+    """A Parameter called `name` for a constant rate, and a schedule for any other."""
+    if isinstance(value, LearningRateSchedule):
+        return value
+    if isinstance(value, Tensor):
+        checks.rank("learning_rate", value._t, 0, 1)
+    elif isinstance(value, Iterable) and not isinstance(value, str):
+        value = list(value)
+    elif not hasattr(value, "__float__"):
+        raise TypeError(
+            f"'learning_rate' must be a number, a list, a Tensor or a schedule, but got {summarize(value)}."
+        )
+    else:
+        value = checks.real("learning_rate", value, 0)
+    rates = Parameter(Tensor(value, float32), name)
+    return rates if rates.ndim == 0 else StoredRate(rates)

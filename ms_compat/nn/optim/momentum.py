@@ -1,0 +1,98 @@
+"""Gradient descent with momentum, in MindSpore's two forms."""
+
+from __future__ import annotations
+
+import dataclasses
+from typing import Any
+
+import torch
+
+from ms_compat._core import checks, release
+from ms_compat._core.dtypes import float32
+from ms_compat._core.errors import api
+from ms_compat.common.parameter import Parameter, ParameterTuple
+from ms_compat.common.tensor import Tensor
+from ms_compat.nn.optim.optimizer import Batch, Optimizer, Tensors
+
+
+class Momentum(Optimizer):
+    """`moment = momentum * moment + gradient`, then `weight -= lr * moment`."""
+
+    @api
+    def __init__(
+        self,
+        params: Any,
+        learning_rate: Any,
+        momentum: float,
+        weight_decay: Any = 0.0,
+        loss_scale: float = 1.0,
+        use_nesterov: bool = False,
+    ) -> None:
+        super().__init__(learning_rate, params, weight_decay, loss_scale)
+        checks.real("momentum", checks.instance("momentum", momentum, float), 0)
+        self.momentum = Parameter(Tensor(momentum, float32), "momentum")
+        self.params = self.parameters
+        self.use_nesterov = checks.flag("use_nesterov", use_nesterov)
+        self.moments = self.parameters.clone("moments", "zeros")
+
+    def _states(self) -> tuple[ParameterTuple, ...]:
+        return (self.moments,)
+
+    def _update(self, batch: Batch) -> None:
+        _descend(batch, self._prepared(batch), batch.states[0], float(self.momentum), self.use_nesterov)
+
+
+class SGD(Optimizer):
+    """`Momentum`, in which momentum is optional and every gradient but the first may be damped."""
+
+    @api
+    def __init__(
+        self,
+        params: Any,
+        learning_rate: Any = 0.1,
+        momentum: float = 0.0,
+        dampening: float = 0.0,
+        weight_decay: Any = 0.0,
+        nesterov: bool = False,
+        loss_scale: float = 1.0,
+    ) -> None:
+        super().__init__(learning_rate, params, weight_decay, loss_scale)
+        if self.dynamic_weight_decay:
+            raise TypeError("'weight_decay' must be a number, but got a Cell.")
+        self.momentum = Parameter(Tensor(checks.real("momentum", momentum, 0), float32), "momentum")
+        self.dampening = float(checks.real("dampening", dampening, 0))
+        self.nesterov = checks.flag("nesterov", nesterov)
+        if nesterov and (dampening or not momentum):
+            raise ValueError(f"'nesterov' needs a 'momentum' and no 'dampening', but got {momentum} and {dampening}.")
+        self.accum = self.parameters.clone("accum", "zeros")
+        self.stat = self.parameters.clone("stat", "ones")  # ones until the first step
+
+    def _states(self) -> tuple[ParameterTuple, ...]:
+        return self.accum, self.stat
+
+    def _decays(self, index: int) -> bool:
+        return self.exec_weight_decay if release.current().sgd_decays_everything else super()._decays(index)
+
+    def _update(self, batch: Batch) -> None:
+        if release.current().sgd_decays_everything and batch.weight_decay:
+            gradients = self._prepared(dataclasses.replace(batch, weight_decay=0.0))
+            gradients = list(torch._foreach_add(gradients, batch.weights, alpha=batch.weight_decay / self.loss_scale))
+        else:
+            gradients = self._prepared(batch)
+        moments, is_first = batch.states
+        momentum = float(self.momentum)
+        if not momentum:
+            torch._foreach_add_(batch.weights, gradients, alpha=-batch.lr)
+            return
+        if self.dampening:
+            damped = torch._foreach_mul(gradients, 1 - self.dampening)
+            gradients = list(torch._foreach_addcmul(damped, gradients, is_first, value=self.dampening))
+        torch._foreach_zero_(is_first)
+        _descend(batch, gradients, moments, momentum, self.nesterov)
+
+
+def _descend(batch: Batch, gradients: Tensors, moments: Tensors, momentum: float, nesterov: bool) -> None:
+    torch._foreach_mul_(moments, momentum)
+    torch._foreach_add_(moments, gradients)
+    steps = torch._foreach_add(gradients, moments, alpha=momentum) if nesterov else moments
+    torch._foreach_add_(batch.weights, steps, alpha=-batch.lr)

@@ -1,0 +1,5 @@
+"""`mindspore.train`: checkpoints."""
+
+from ms_compat.train.serialization import load_checkpoint as load_checkpoint
+from ms_compat.train.serialization import load_param_into_net as load_param_into_net
+from ms_compat.train.serialization import save_checkpoint as save_checkpoint

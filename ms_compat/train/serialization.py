@@ -1,0 +1,216 @@
+"""Saving Parameters to a checkpoint, and loading them into a network."""
+
+from __future__ import annotations
+
+import importlib
+import logging
+import os
+import stat
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from ms_compat._core import checks, dtypes, writes
+from ms_compat._core.errors import api, summarize
+from ms_compat.common.parameter import Parameter
+from ms_compat.common.tensor import Tensor
+from ms_compat.formats.atomic import replacing
+from ms_compat.nn.cell import Cell
+
+_log = logging.getLogger(__name__)
+
+
+@api
+def save_checkpoint(
+    save_obj: Cell | list[Any] | dict[str, Any],
+    ckpt_file_name: str | os.PathLike[str],
+    integrated_save: bool = True,
+    async_save: bool | str = False,
+    append_dict: dict[str, Any] | None = None,
+    enc_key: bytes | None = None,
+    enc_mode: str = "AES-GCM",
+    choice_func: Callable[[str], bool] | None = None,
+    crc_check: bool = False,
+    format: str = "ckpt",
+) -> None:
+    """Write the values whose names `choice_func` accepts, and then those in `append_dict`.
+
+    `save_obj` is a Cell, a dict by name, or a list of Parameters or of `{"name": ..., "data": ...}`. The suffix is
+    added if it is missing. The file is read-only, and replaces an older one only once it is whole.
+    """
+    codec = _codec(format)
+    checks.flag("integrated_save", integrated_save)
+    checks.one_of(
+        "async_save", checks.instance("async_save", async_save, bool, str), (False, True, "thread", "process")
+    )
+    checks.unsupported("enc_key", checks.instance("enc_key", enc_key, bytes, type(None)))
+    path = _path(ckpt_file_name)
+    if path.is_dir():
+        raise IsADirectoryError(f"For 'save_checkpoint', 'ckpt_file_name' must name a file, but {path} is a folder.")
+    if not path.name.endswith(f".{format}"):
+        path = path.with_name(f"{path.name}.{format}")
+
+    values = {name: value for name, value in _named_values(save_obj) if choice_func is None or choice_func(name)}
+    for name, value in (checks.instance("append_dict", append_dict, dict, type(None)) or {}).items():
+        checks.instance(f"append_dict[{name!r}]", value, int, float, bool, str, Tensor, np.number, np.bool_)
+        values[checks.instance("a key of append_dict", name, str)] = (
+            value if isinstance(value, str | Tensor) else Tensor(value)
+        )
+    arrays = ((name, value if isinstance(value, str) else value.asnumpy()) for name, value in values.items())
+    with replacing(path, stat.S_IRUSR) as scratch:
+        codec.write(scratch, arrays, checks.flag("crc_check", crc_check))
+
+
+@api
+def load_checkpoint(
+    ckpt_file_name: str | os.PathLike[str],
+    net: Cell | None = None,
+    strict_load: bool = False,
+    filter_prefix: str | Sequence[str] | None = None,
+    dec_key: bytes | None = None,
+    dec_mode: str = "AES-GCM",
+    specify_prefix: str | Sequence[str] | None = None,
+    choice_func: Callable[[str], bool] | None = None,
+    crc_check: bool = False,
+    remove_redundancy: bool = False,
+    format: str = "ckpt",
+) -> dict[str, Any]:
+    """Read a checkpoint into a dict of Parameters and strings, and into `net` if that is given.
+
+    It keeps the names that start with `specify_prefix` and not with `filter_prefix` or, when neither is given, those
+    that `choice_func` accepts.
+    """
+    codec, path = _codec(format), _path(ckpt_file_name)
+    checks.unsupported("dec_key", checks.instance("dec_key", dec_key, bytes, type(None)))
+    checks.unsupported("remove_redundancy", remove_redundancy, False)
+    wanted = _name_filter(
+        _prefixes("specify_prefix", specify_prefix), _prefixes("filter_prefix", filter_prefix), choice_func
+    )
+    if path.name.endswith(format) and not path.suffix and not path.exists():
+        path = path.with_suffix(f".{format}")  # 2.10 saves "best_ckpt" under that name
+    try:
+        if not path.is_file():
+            raise ValueError("there is no such file")
+        loaded = {
+            name: value if isinstance(value, str) else Parameter._around(Tensor.from_numpy(value), name)
+            for name, value in codec.read(path, wanted, checks.flag("crc_check", crc_check))
+        }
+        if not loaded:
+            raise ValueError("it is empty, or the filters leave nothing of it")
+    except (ValueError, OSError) as error:
+        hint = " Pass format='safetensors'." if format == "ckpt" and path.suffix.lower() == ".safetensors" else ""
+        raise ValueError(f"cannot load {ckpt_file_name}: {error}.{hint}") from error
+    if net is not None:
+        load_param_into_net(net, loaded, strict_load)
+    return loaded
+
+
+@api
+def load_param_into_net(
+    net: Cell, parameter_dict: dict[str, Any], strict_load: bool = False, remove_redundancy: bool = False
+) -> tuple[list[str], list[str]]:
+    """Copy values into the Parameters of the same name. If one does not fit, none is copied.
+
+    Unless `strict_load` is set, a name also matches with a prefix before it, and a value is converted to another
+    width of its kind. Returns the names in `net` that got no value, and the keys that are not a name in `net`.
+    """
+    checks.unsupported("remove_redundancy", remove_redundancy, False)
+    parameters = list(checks.instance("net", net, Cell).get_parameters())
+    for key, value in checks.instance("parameter_dict", parameter_dict, dict).items():
+        checks.instance(
+            f"parameter_dict[{checks.instance('a key of parameter_dict', key, str)!r}]", value, Parameter, str
+        )
+    names = [parameter.name for parameter in parameters]
+    keys = _match(
+        names,
+        [key for key, value in parameter_dict.items() if isinstance(value, Parameter)],
+        checks.flag("strict_load", strict_load),
+    )
+    matches = [(parameter, parameter_dict[keys[parameter.name]]) for parameter in parameters if parameter.name in keys]
+    for parameter, value in matches:
+        _check_fit(parameter, value, strict_load)
+    for parameter, value in matches:
+        writes.replace(parameter, value._t.reshape(parameter.shape).to(parameter._p.dtype))
+    missing = [name for name in names if name not in keys]
+    if missing:
+        _log.warning("load_param_into_net found no value for %d Parameters: %s", len(missing), ", ".join(missing))
+    return missing, [key for key in parameter_dict if keys.get(key) != key]
+
+
+def _codec(format: str) -> ModuleType:
+    """Imported on first use, to keep protobuf out of `import ms_compat`."""
+    return importlib.import_module(f"ms_compat.formats.{checks.one_of('format', format, ('ckpt', 'safetensors'))}")
+
+
+def _path(ckpt_file_name: str | os.PathLike[str]) -> Path:
+    return Path(checks.instance("ckpt_file_name", ckpt_file_name, str, os.PathLike))
+
+
+def _named_values(save_obj: Any) -> list[tuple[str, Tensor | str]]:
+    if isinstance(checks.instance("save_obj", save_obj, Cell, list, dict), Cell):
+        save_obj = list(save_obj.get_parameters())
+    pairs = save_obj.items() if isinstance(save_obj, dict) else map(_named_value, save_obj)
+    named: dict[str, Any] = {}
+    for name, value in pairs:
+        checks.instance(
+            f"save_obj[{checks.instance('a name in save_obj', name, str)!r}]", value, Tensor, np.ndarray, str
+        )
+        if named.get(name, value) is not value:
+            _log.warning("save_checkpoint keeps only the last of several values named %r.", name)
+        named[name] = value
+    return [
+        (name, Tensor.from_numpy(value) if isinstance(value, np.ndarray) else value) for name, value in named.items()
+    ]
+
+
+def _named_value(item: Any) -> tuple[Any, Any]:
+    if isinstance(item, Parameter):
+        return item.name, item
+    if isinstance(item, dict) and item.keys() >= {"name", "data"}:
+        return item["name"], item["data"]
+    raise TypeError(f"'save_obj' must list Parameters, or dicts with 'name' and 'data', but has {summarize(item)}.")
+
+
+def _prefixes(name: str, given: str | Sequence[str] | None) -> tuple[str, ...]:
+    if given is None:
+        return ()
+    prefixes = (given,) if isinstance(checks.instance(name, given, str, list, tuple), str) else given
+    if not prefixes or not all(checks.instance(name, prefix, str) for prefix in prefixes):
+        raise ValueError(f"'{name}' must not be or hold anything empty, but got {given!r}.")
+    return tuple(prefixes)  # type: ignore[arg-type]
+
+
+def _name_filter(
+    keep: tuple[str, ...], drop: tuple[str, ...], choose: Callable[[str], bool] | None
+) -> Callable[[str], bool]:
+    if choose is not None and not (keep or drop):
+        return choose
+    if choose is not None:
+        _log.warning("As in MindSpore, load_checkpoint does not use 'choice_func' when it is given a prefix.")
+    return lambda name: name.startswith(keep or "") and not name.startswith(drop)
+
+
+def _match(names: list[str], keys: list[str], strict: bool) -> dict[str, str]:
+    """The key for each name that has one. A prefix that suits one name is tried on all the others."""
+    available = set(keys)
+    matched = {name: name for name in names if name in available}
+    for name in () if strict else names:
+        key = None if name in matched else next((key for key in keys if key.endswith(name)), None)
+        if key is not None:
+            prefix = key.removesuffix(name)
+            _log.warning("load_param_into_net strips the prefix %r from names in the checkpoint.", prefix)
+            matched.update({n: prefix + n for n in names if n not in matched and prefix + n in available})
+    return matched
+
+
+def _check_fit(parameter: Parameter, value: Parameter, strict: bool) -> None:
+    same_shape = value.shape == parameter.shape + (1,) * (value.ndim - parameter.ndim)
+    convertible = (
+        not strict and type(value.dtype) is type(parameter.dtype) and type(value.dtype) in (dtypes.Float, dtypes.Int)
+    )
+    if not same_shape or not (value.dtype is parameter.dtype or convertible):
+        found = f"{summarize(parameter)} in 'net' and {summarize(value)} in 'parameter_dict'"
+        raise RuntimeError(f"For 'load_param_into_net', {parameter.name!r} is {found}.")

@@ -1,0 +1,159 @@
+"""The two kinds of case, and how each is run."""
+
+import ast
+import dataclasses
+import functools
+import importlib
+from pathlib import Path
+
+import mindspore as ms
+import numpy as np
+
+from tests.oracle.outcomes import describe
+from tests.oracle.samples import NAMESPACE
+
+EAGER = ("eager",)
+BOTH_MODES = ("eager", "graph")
+
+
+class Bug(str):
+    """A sample on which one release is wrong, so that the other's result is expected under both."""
+
+    def __new__(cls, sample, release, reason):
+        self = super().__new__(cls, sample)
+        self.release, self.reason = release, reason
+        return self
+
+
+@dataclasses.dataclass
+class Operator:
+    """One row of a table. A sample is a list of keyword arguments, and a spelling an expression over their names.
+
+    Each spelling runs on each sample that defines exactly the names it uses. We must compute all `samples`, even if a
+    release lacks the spelling or the kernel. On those in `bad` we must raise wherever the release does.
+    """
+
+    name: str
+    spellings: list
+    samples: list
+    bad: list = ()
+    modes: tuple = EAGER
+
+    def spellings_for(self, sample):
+        variables = set().union(*map(_defined, [*self.samples, *self.bad]))
+        return [text for text in self.spellings if _used(text) & variables == _defined(sample)]
+
+    def key(self, mode, sample, spelling):
+        return f"{mode} | {sample} | {spelling}"
+
+    def runs(self):
+        """Each key of the recording, with the function that gives its outcome."""
+        for mode in self.modes:
+            for sample in [*self.samples, *self.bad]:
+                for spelling in self.spellings_for(sample):
+                    yield self.key(mode, sample, spelling), functools.partial(self.run, mode, sample, spelling)
+
+    def run(self, mode, sample, spelling):
+        """The result, the inputs that changed, and in eager mode the gradients of the floating inputs."""
+        arguments = _evaluate(sample)
+        before = {name: describe(value) for name, value in arguments.items() if isinstance(value, ms.Tensor)}
+        result = _jit(spelling, arguments) if mode == "graph" else eval(spelling, {**NAMESPACE, **arguments})
+        outcome = {"result": describe(result)}
+        after = {name: describe(arguments[name]) for name in before}
+        outcome["changed"] = {name: after[name] for name in before if str(after[name]) != str(before[name])}
+        if mode == "eager" and not outcome["changed"]:
+            try:
+                outcome["gradients"] = describe(_gradients(spelling, _evaluate(sample)))
+            except Exception as error:
+                outcome["gradient error"] = type(error).__name__
+        return outcome
+
+
+@dataclasses.dataclass
+class Scenario:
+    """A function whose result must be the same here as on each of `releases`."""
+
+    function: object
+    modes: tuple
+    releases: tuple
+
+    @property
+    def name(self):
+        return self.function.__name__
+
+    def key(self, mode):
+        return f"{mode} | {self.name}"
+
+    def runs(self):
+        return [(self.key(mode), functools.partial(self.run, mode)) for mode in self.modes]
+
+    def run(self, mode):
+        ms.set_context(mode=ms.GRAPH_MODE if mode == "graph" else ms.PYNATIVE_MODE)
+        return {"result": describe(self.function())}
+
+
+def scenario(function=None, *, modes=EAGER, releases=("2.0", "2.10")):
+    if function is None:
+        return functools.partial(scenario, modes=modes, releases=releases)
+    return Scenario(function, modes, releases)
+
+
+def raised(function, *args, **kwargs):
+    """The name of the exception that a call raises, or None."""
+    try:
+        describe(function(*args, **kwargs))  # MindSpore may raise only when the result is read
+    except Exception as error:
+        return type(error).__name__
+    return None
+
+
+def collect():
+    """The cases of each topic, such as "ops.activation"."""
+    topics = {}
+    for path in sorted(Path(__file__).parents[1].glob("*/cases_*.py")):
+        members = vars(importlib.import_module(f"tests.{path.parent.name}.{path.stem}"))
+        cases = [*members.get("TABLE", ()), *(value for value in members.values() if isinstance(value, Scenario))]
+        topics[f"{path.parent.name}.{path.stem[len('cases_') :]}"] = cases
+    return topics
+
+
+@functools.cache
+def _defined(sample):
+    return {keyword.arg for keyword in ast.parse(f"dict({sample})", mode="eval").body.keywords}
+
+
+@functools.cache
+def _used(spelling):
+    return {node.id for node in ast.walk(ast.parse(spelling)) if isinstance(node, ast.Name)}
+
+
+def _evaluate(sample):
+    return eval(f"dict({sample})", dict(NAMESPACE))
+
+
+def _jit(spelling, arguments):
+    """The graph compiler reads source, so the function goes through a file in the working folder."""
+    tensors = {name: value for name, value in arguments.items() if isinstance(value, ms.Tensor)}
+    constants = "".join(f"{name} = {value!r}\n" for name, value in arguments.items() if name not in tensors)
+    path = Path("spelling.py").resolve()
+    path.write_text(f"{constants}def function({', '.join(tensors)}):\n    return {spelling}\n")
+    namespace = dict(NAMESPACE, __name__="tests.oracle.samples")
+    exec(compile(path.read_text(), path, "exec"), namespace)
+    return ms.jit(namespace["function"])(*tensors.values())
+
+
+def _is_floating(value):
+    return isinstance(value, ms.Tensor) and "Float" in str(value.dtype)
+
+
+def _gradients(spelling, arguments):
+    """Each output element gets a weight of its own, so that a misplaced gradient shows."""
+    names = [name for name, value in arguments.items() if _is_floating(value) and not isinstance(value, ms.Parameter)]
+
+    def weighted(*values):
+        result = eval(spelling, {**NAMESPACE, **arguments, **dict(zip(names, values))})
+        outputs = [y for y in (result if isinstance(result, (tuple, list)) else [result]) if _is_floating(y)]
+        weights = [np.cos(np.arange(y.size, dtype=np.float32) + i).reshape(y.shape) for i, y in enumerate(outputs)]
+        return tuple(y * ms.Tensor(w).astype(y.dtype) for y, w in zip(outputs, weights))
+
+    return ms.grad(weighted, tuple(range(len(names))))(*(arguments[name] for name in names)) if names else None
