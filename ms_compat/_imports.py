@@ -34,7 +34,6 @@ DEEP_PATHS = {
     **_each("ops.function", "array_func clip_func math_func nn_func", "ops"),
     "ops.operations": "ops.primitives",
     **_each("ops.operations", "array_ops math_ops nn_ops other_ops", "ops.primitives"),
-    "nn.loss.loss": "nn.loss",
     "nn.optim.sgd": "nn.optim.momentum",
     "nn.wrap.cell_wrapper": "nn.wrap",
 }

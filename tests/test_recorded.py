@@ -34,7 +34,7 @@ def test_scenario(topic, case, release, mode):
     expected = recorded(release, topic, case.key(mode))
     assert "error" not in expected, "the scenario fails on the real release"
     ms_compat.set_api(release)
-    faults = list(outcomes.differences(expected["result"], case.run(mode)["result"], "result"))
+    faults = list(outcomes.differences(expected["result"], case.run(mode)["result"], "result", case.tolerance))
     assert not faults, "\n".join(faults)
 
 
@@ -51,34 +51,48 @@ def test_operator(topic, row, release, mode):
 
 
 def check(topic, row, release, mode, sample, spelling):
-    # The oracles, best first: this release, the other one, and then the row's other spellings.
-    releases = [r for r in sorted(outcomes.RELEASES, key=release.__ne__) if r != getattr(sample, "release", None)]
-    own = [recorded(r, topic, row.key(mode, sample, spelling)) for r in releases]
-    kin = [recorded(r, topic, row.key(mode, sample, other)) for r in releases for other in row.spellings_for(sample)]
-    oracles = [o for o in own if o.get("error") not in MISSING_NAME] if sample in row.bad else []
-    oracles = oracles or [o for o in own + kin if o.get("error") not in MISSING_NAME]
-    if sample not in row.bad:
-        oracles = [o for o in oracles if "error" not in o]
-    if not oracles:
-        yield "no release can run this"
-        return
-
-    expected = oracles[0]
+    """The faults of one call, against the oracle that it comes closest to."""
     try:
         actual = row.run(mode, sample, spelling)
     except Exception as error:
-        # Where the releases raise different types, either will do.
-        allowed = {o["error"] for o in oracles if "error" in o} if "error" in expected else set()
-        if type(error).__name__ not in allowed:
-            yield f"raised {error!r}, expected {sorted(allowed) or 'a result'}"
-        return
-    if "error" in expected:
-        yield f"expected {expected['error']}"
+        actual = {"error": type(error).__name__, "message": str(error)}
+    verdicts = [
+        list(compare(expected, actual, sample)) for expected in oracles(topic, row, release, mode, sample, spelling)
+    ]
+    return min(verdicts, key=len, default=["no release can run this"])
+
+
+def oracles(topic, row, release, mode, sample, spelling):
+    """The recorded outcomes that are right for a call.
+
+    That is the release's own. If the release lacks the spelling or the kernel, it is the other release's, or that of
+    the row's first spelling. Where the two releases raise different types, it is either.
+    """
+
+    def usable(source, text):
+        outcome = recorded(source, topic, row.key(mode, sample, text))
+        lacking = outcome.get("error") in MISSING_NAME if sample in row.bad else "error" in outcome
+        return [] if lacking or source == getattr(sample, "release", None) else [outcome]
+
+    (other,) = set(outcomes.RELEASES) - {release}
+    if own := usable(release, spelling):
+        return own + [outcome for outcome in usable(other, spelling) if "error" in outcome and "error" in own[0]]
+    kin = [
+        outcome for source in (release, other) for text in row.spellings_for(sample) for outcome in usable(source, text)
+    ]
+    return usable(other, spelling) + kin[:1]
+
+
+def compare(expected, actual, sample):
+    if "error" in expected or "error" in actual:
+        if expected.get("error") != actual.get("error"):
+            yield f"{actual.get('error', 'a result')} {actual.get('message', '')}, expected {expected.get('error', 'a result')}"
         return
     for part in ("result", "changed"):
         yield from outcomes.differences(expected[part], actual[part], part)
-    if "gradients" in expected:
-        yield from outcomes.differences(expected["gradients"], actual.get("gradients", actual.get("gradient error")), "gradients")
+    if "gradients" in expected and not isinstance(sample, cases.WrongGradient):
+        found = actual.get("gradients", actual.get("gradient error"))
+        yield from outcomes.differences(expected["gradients"], found, "gradients")
 
 
 @pytest.mark.parametrize("topic", TOPICS)

@@ -27,6 +27,9 @@ class TensorBase:
     _argument_of: TensorBase | None = None
     """The caller's tensor, if this one stands for it inside a graph."""
 
+    _is_member = False
+    """Whether a Cell holds this tensor as an attribute."""
+
 
 class ParameterBase(TensorBase):
     """A tensor that owns a `torch.nn.Parameter`. What `_t` hands out decides what is taped."""
@@ -34,6 +37,7 @@ class ParameterBase(TensorBase):
     __slots__ = ()
 
     _p: torch.Tensor
+    _is_member = True
 
     @property
     def _t(self) -> torch.Tensor:  # type: ignore[override]
@@ -97,12 +101,12 @@ def unwrap_exact(x: object) -> torch.Tensor:
 def unwrap(x: object) -> torch.Tensor:
     """The torch tensor in `x`, as an operator sees it.
 
-    Under `Cell.to_float`, eager MindSpore casts every floating operand. A graph casts only Parameters, and the
-    Cell's inputs on entry.
+    Under `Cell.to_float`, eager MindSpore casts every floating operand. A graph casts only Parameters, the
+    Cell's other tensors, and its inputs on entry.
     """
     t = x._t if isinstance(x, TensorBase) else unwrap_exact(x)
     precision = state.precision
-    if precision is not None and t.is_floating_point() and (not state.graph or isinstance(x, ParameterBase)):
+    if precision is not None and t.is_floating_point() and (not state.graph or getattr(x, "_is_member", False)):
         return t.to(precision)
     return t
 

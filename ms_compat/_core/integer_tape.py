@@ -31,7 +31,7 @@ class TapedInteger(torch.Tensor):
         kwargs = kwargs or {}
         result = function(*tree.map_leaves(untaped, args, cls), **tree.map_leaves(untaped, kwargs, cls))
         if function in _CASTS and isinstance(args[0], cls):
-            return attach(result, args[0].twin)
+            return attach(result, _whole_gradient(args[0]) if is_inexact(result.dtype) else args[0].twin)
         if function is not torch.Tensor.__setitem__ and not tree.holds(result, torch.Tensor):
             return result
         # Other integers become floats only for the kernels that do not promote.
@@ -44,6 +44,14 @@ class TapedInteger(torch.Tensor):
             return result  # a kernel for integers alone, such as `bitwise_and`, has no derivative
         twin_leaves = iter(tree.leaves(twin_result, torch.Tensor))
         return tree.map_leaves(lambda t: attach(t, next(twin_leaves)), result, torch.Tensor)
+
+
+def _whole_gradient(t: TapedInteger) -> torch.Tensor:
+    """The twin, for a cast to a floating type. What flows back through that cast is rounded to the type of `t`."""
+    edge, dtype = t.twin.clone(), t.plain.dtype
+    if edge.requires_grad:
+        edge.register_hook(lambda g: None if g is None else g + (g.to(dtype).to(g.dtype) - g).detach())
+    return edge
 
 
 def attach(t: torch.Tensor, source: torch.Tensor) -> torch.Tensor:

@@ -24,6 +24,8 @@ class Release:
     """`sum` and `prod` of integers give int64."""
     extremum_index_dtype: torch.dtype
     """The type of the indices that come with a maximum or a minimum."""
+    arange_keeps_tensor_types: bool
+    """A tensor given to `arange` brings its type. Otherwise it counts as a Python number."""
     clamp_promotes: bool
     """`clamp` promotes its arguments and has slope 1 at a bound. Otherwise it is `clip_by_value`."""
 
@@ -47,6 +49,10 @@ class Release:
     augmented_assignment_writes: bool
     """`a += b` changes the tensor. Otherwise it rebinds the name."""
 
+    # Gradients.
+    frozen_weights_get_gradients: bool
+    """A weight that is asked for gets its gradient even if `requires_grad` is False. Otherwise it gets zeros."""
+
     # Parameters, layers and optimizers.
     set_data_converts: bool
     """`set_data` accepts another shape, or a wider type."""
@@ -65,6 +71,10 @@ class Release:
     rate_is_zero_past_the_end: bool
     """When a list of learning rates runs out, the rate is 0. Otherwise the step raises."""
 
+    # Files.
+    scalar_dims_in_checkpoints: tuple[int, ...]
+    """The shape that a `.ckpt` file gives a scalar. Each release reads both forms."""
+
 
 _V2_0 = Release(
     version="2.0.0",
@@ -72,6 +82,7 @@ _V2_0 = Release(
     zero_dim_operands_are_weak=False,
     integer_reductions_widen=False,
     extremum_index_dtype=torch.int32,
+    arange_keeps_tensor_types=True,
     clamp_promotes=False,
     max_returns_indices=False,
     transpose_swaps=False,
@@ -81,6 +92,7 @@ _V2_0 = Release(
     gather_zero_fills=True,
     views_share_writes=False,
     augmented_assignment_writes=False,
+    frozen_weights_get_gradients=False,
     set_data_converts=False,
     numbers_unnamed_parameters=False,
     fan_in_initialization=False,
@@ -89,6 +101,7 @@ _V2_0 = Release(
     sgd_decays_everything=True,
     counts_every_step=False,
     rate_is_zero_past_the_end=True,
+    scalar_dims_in_checkpoints=(0,),
 )
 
 _V2_10 = Release(
@@ -97,6 +110,7 @@ _V2_10 = Release(
     zero_dim_operands_are_weak=True,
     integer_reductions_widen=True,
     extremum_index_dtype=torch.int64,
+    arange_keeps_tensor_types=False,
     clamp_promotes=True,
     max_returns_indices=True,
     transpose_swaps=True,
@@ -106,6 +120,7 @@ _V2_10 = Release(
     gather_zero_fills=False,
     views_share_writes=True,
     augmented_assignment_writes=False,
+    frozen_weights_get_gradients=False,
     set_data_converts=True,
     numbers_unnamed_parameters=True,
     fan_in_initialization=True,
@@ -114,7 +129,10 @@ _V2_10 = Release(
     sgd_decays_everything=False,
     counts_every_step=True,
     rate_is_zero_past_the_end=False,
+    scalar_dims_in_checkpoints=(),
 )
+
+_V2_0_IN_GRAPH = dataclasses.replace(_V2_0, frozen_weights_get_gradients=True)
 
 _V2_10_IN_GRAPH = dataclasses.replace(
     _V2_10,
@@ -122,9 +140,10 @@ _V2_10_IN_GRAPH = dataclasses.replace(
     transpose_swaps=False,
     views_share_writes=False,
     augmented_assignment_writes=True,
+    frozen_weights_get_gradients=True,
 )
 
-RELEASES = {"2.10": (_V2_10, _V2_10_IN_GRAPH), "2.0": (_V2_0, _V2_0)}
+RELEASES = {"2.10": (_V2_10, _V2_10_IN_GRAPH), "2.0": (_V2_0, _V2_0_IN_GRAPH)}
 """Each release's meanings in eager code and in a graph."""
 
 DEFAULT = "2.10"

@@ -11,6 +11,7 @@ from ms_compat._core import checks, writes
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.dtypes import Type, torch_dtype
 from ms_compat._core.errors import keywords, op
+from ms_compat._core.torch_internals import may_be_taped
 from ms_compat._ops._elementwise import unary
 
 if TYPE_CHECKING:
@@ -30,14 +31,17 @@ def relu(input: TensorBase, inplace: bool = False) -> Tensor:
 @keywords(x="input")
 @op
 def relu6(input: TensorBase) -> Tensor:
-    """`min(max(input, 0), 6)`."""
-    return unary(F.relu6, input)
+    """`min(max(input, 0), 6)`. Its slope at 6 is 1, where torch's is 0."""
+    return unary(lambda t: torch.relu(t).clamp_max(6) if may_be_taped(t) else F.relu6(t), input)
 
 
 @op
 def leaky_relu(input: TensorBase, alpha: float = 0.2) -> Tensor:
-    """`input`, times `alpha` where it is negative."""
-    return wrap(F.leaky_relu(unwrap(input), checks.real("alpha", alpha)))
+    """`input`, times `alpha` where it is negative. Its slope at 0 is halfway between the two."""
+    t, alpha = checks.floating("input", unwrap(input)), checks.real("alpha", alpha)
+    if not may_be_taped(t):
+        return wrap(F.leaky_relu(t, alpha))
+    return wrap((torch.maximum if alpha <= 1 else torch.minimum)(t, alpha * t))
 
 
 @keywords(x="input")

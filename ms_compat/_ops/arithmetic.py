@@ -35,13 +35,19 @@ def sub(input: Operand, other: Operand) -> Tensor:
 @op
 def add_scaled(input: Operand, other: Operand, *, alpha: Number = 1) -> Tensor:
     """`input + alpha * other`."""
-    return add(input, other if alpha == 1 else mul(other, alpha))
+    return add(input, _scaled(other, alpha))
 
 
 @op
 def subtract(input: Operand, other: Operand, *, alpha: Number = 1) -> Tensor:
     """`input - alpha * other`."""
-    return sub(input, other if alpha == 1 else mul(other, alpha))
+    return sub(input, _scaled(other, alpha))
+
+
+def _scaled(value: Operand, alpha: Number) -> Operand:
+    if alpha == 1:
+        return value
+    return mul(value, alpha) if isinstance(value, TensorBase) else value * alpha
 
 
 @op
@@ -118,8 +124,7 @@ def clip_by_value(x: Any, clip_value_min: Operand | None = None, clip_value_max:
     if clip_value_min is None and clip_value_max is None:
         raise ValueError("'clip_value_min' and 'clip_value_max' cannot both be None.")
     if isinstance(x, list | tuple):
-        clipped = [clip_by_value(item, clip_value_min, clip_value_max) for item in x]
-        return clipped if isinstance(x, list) else tuple(clipped)
+        return tuple(clip_by_value(item, clip_value_min, clip_value_max) for item in x)
     t = unwrap(x)
     for kernel, bound in ((torch.maximum, clip_value_min), (torch.minimum, clip_value_max)):
         if bound is not None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from ms_compat._core import checks, device
+from ms_compat._core import checks, device, release
 from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap
 from ms_compat._core.checks import Shape
 from ms_compat._core.dtypes import Type, torch_dtype
@@ -70,11 +70,11 @@ def arange(start: Operand = 0, end: Operand | None = None, step: Operand = 1, *,
         start, end = 0, start
     widest, numbers = torch.int32, []
     for name, value in (("start", start), ("end", end), ("step", step)):
-        if isinstance(value, TensorBase):
-            widest = torch.promote_types(widest, checks.rank(name, value._t, 0).dtype)
-            numbers.append(value._t.item())
+        number = checks.rank(name, value._t, 0).item() if isinstance(value, TensorBase) else value
+        numbers.append(checks.real(name, number, -math.inf, math.inf, "()"))
+        if isinstance(value, TensorBase) and release.current().arange_keeps_tensor_types:
+            widest = torch.promote_types(widest, value._t.dtype)
         else:
-            numbers.append(checks.real(name, value, -math.inf, math.inf, "()"))
             widest = torch.promote_types(widest, torch.float32 if isinstance(numbers[-1], float) else torch.int64)
     first, last, stride = numbers
     return wrap(torch.arange(first, last, stride, dtype=widest, device=device.current()).to(torch_dtype(dtype, widest)))

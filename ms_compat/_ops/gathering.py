@@ -25,7 +25,7 @@ def gather(input_params: TensorBase, input_indices: TensorBase, axis: int, batch
     axis = checks.axis("axis", axis, t.ndim)
     batch = checks.integer("batch_dims", batch_dims) + (index.ndim if batch_dims < 0 else 0)
     if not 0 <= batch <= min(axis, index.ndim) or t.shape[:batch] != index.shape[:batch]:
-        raise ValueError(f"'batch_dims' must count axes before 'axis' that both inputs share, but got {batch_dims}.")
+        raise RuntimeError(f"For 'gather', 'batch_dims' must count axes that both inputs share, but got {batch_dims}.")
 
     length = t.shape[axis]
     index = torch.where(index < 0, index + length, index)

@@ -76,10 +76,10 @@ def layer_norm_from_axis(
     x = unwrap(input)
     normalized_shape = x.shape[checks.axis("begin_norm_axis", begin_norm_axis, x.ndim) :]
     params_shape = x.shape[checks.axis("begin_params_axis", begin_params_axis, x.ndim) :]
-    scale, shift = (
-        checks.shape_is("gamma", unwrap(gamma), params_shape),
-        checks.shape_is("beta", unwrap(beta), params_shape),
-    )
+    scale, shift = unwrap(gamma), unwrap(beta)
+    if not scale.shape == shift.shape == params_shape:
+        found = f"{tuple(scale.shape)} and {tuple(shift.shape)}"
+        raise RuntimeError(f"For 'LayerNorm', 'gamma' and 'beta' must have shape {tuple(params_shape)}, not {found}.")
     if normalized_shape == params_shape:
         return layer_norm(input, normalized_shape, gamma, beta, eps)
     return wrap(layer_norm(input, normalized_shape, eps=eps)._t * scale.to(x.dtype) + shift.to(x.dtype))

@@ -61,8 +61,10 @@ class Pool2d:
             if return_indices:
                 raise ValueError(f"'padding' must be even and at most half of 'kernel_size', but got {pads}.")
             x, padding = _window.pad(x, pads, -math.inf if x.is_floating_point() else torch.iinfo(x.dtype).min), (0, 0)
-        pooled = F.max_pool2d(x, self.kernel, self.stride, padding, self.dilation, self.ceil_mode, return_indices)
-        return wrap_all(pooled) if return_indices else self._restore(pooled)
+        window = (self.kernel, self.stride, padding, self.dilation, self.ceil_mode)
+        if return_indices:
+            return wrap_all(F.max_pool2d(x, *window, return_indices=True))
+        return self._restore(torch.max_pool2d(x, *window))
 
     def average(self, input: TensorBase, count_include_pad: bool = False, divisor: int | None = None) -> Tensor:
         """The mean of each window."""

@@ -13,7 +13,7 @@ from ms_compat._core.base import TensorBase
 from ms_compat._core.errors import api, summarize
 from ms_compat._core.graph import call_as_graph
 from ms_compat._core.promotion import as_type, operand
-from ms_compat._core.state import settings
+from ms_compat._core.state import settings, state
 from ms_compat.autodiff._tape import Recording
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
@@ -47,6 +47,8 @@ def value_and_grad(
         checks.instance("weights", parameter, Parameter)
 
     def differentiated(*args: Any, **kwargs: Any) -> Any:
+        if settings.graph_mode and not state.graph:
+            return call_as_graph(differentiated, args, kwargs)
         if sens_param:
             args, sens = (args, kwargs.pop("sens")) if "sens" in kwargs else (args[:-1], args[-1])
         arguments = [*args, *kwargs.values()]
@@ -60,8 +62,7 @@ def value_and_grad(
             values = list(arguments)
             for i, stand_in in zip(chosen, stand_ins, strict=False):
                 values[i] = stand_in
-            given = tuple(values[: len(args)]), dict(zip(kwargs, values[len(args) :], strict=True))
-            return call_as_graph(fn, *given) if settings.graph_mode else fn(*given[0], **given[1])
+            return fn(*values[: len(args)], **dict(zip(kwargs, values[len(args) :], strict=True)))
 
         recording = Recording(call, [*(arguments[i] for i in chosen), *parameters])
         output = recording.output

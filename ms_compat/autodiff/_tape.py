@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import integer_tape, tree
+from ms_compat._core import integer_tape, release, tree
 from ms_compat._core.base import TensorBase, unwrap_exact, wrap, wrap_all
 from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.state import override, state
@@ -28,14 +28,16 @@ class Recording:
             raise RuntimeError("A gradient cannot be taken under torch.inference_mode(). Use torch.no_grad().")
         sources = [x._t for x in targets]
         self._nested = torch.is_grad_enabled() and (state.tape is not None or any(t.requires_grad for t in sources))
+        thaw = release.current().frozen_weights_get_gradients
         tape = dict(state.tape or {})
         with torch.enable_grad():
             self._leaves: list[torch.Tensor] = []
-            stand_ins, taped_parameters = [], {}
+            stand_ins: list[Tensor] = []
+            taped_parameters: dict[int, torch.Tensor] = {}
             for x, source in zip(targets, sources, strict=True):
                 if isinstance(x, Parameter):
                     if id(x) not in taped_parameters:
-                        taped_parameters[id(x)] = self._leaf(source) if x.requires_grad else source.detach()
+                        taped_parameters[id(x)] = self._leaf(source) if x.requires_grad or thaw else source.detach()
                     self._leaves.append(taped_parameters[id(x)])
                     stand_ins.append(x)
                 else:

@@ -163,7 +163,8 @@ class Identity(Initializer):
     """Ones on the diagonal of a matrix."""
 
     def _initialize(self, arr: np.ndarray) -> None:
-        arr[...] = np.eye(*_with_rank(arr.shape, 2, 2))
+        rows, columns = _with_rank(arr.shape, 2, 2)
+        arr[...] = np.eye(rows, columns)
 
 
 class Dirac(Initializer):
@@ -177,8 +178,8 @@ class Dirac(Initializer):
         if outputs % self.groups:
             raise ValueError(f"'groups' must divide the first axis of shape {arr.shape}, but got {self.groups}.")
         arr[...] = 0
-        centre = tuple(length // 2 for length in kernel)
-        arr[(..., *centre)] = np.tile(np.eye(outputs // self.groups, inputs), (self.groups, 1))
+        centre: Any = (..., *(length // 2 for length in kernel))
+        arr[centre] = np.tile(np.eye(outputs // self.groups, inputs), (self.groups, 1))
 
 
 class Sparse(Initializer):

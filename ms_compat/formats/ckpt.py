@@ -17,6 +17,8 @@ import ml_dtypes
 import numpy as np
 from google.protobuf import descriptor_pb2, descriptor_pool, message, message_factory, text_format
 
+from ms_compat._core import release
+
 _SCHEMA = """
 name: "ms_compat/checkpoint.proto"
 message_type {
@@ -71,10 +73,11 @@ def _slices(value: Value) -> Iterator[dict[str, Any]]:
     if isinstance(value, str):
         yield {"dims": [0], "type": b"str", "content": (value or "\0").encode("utf-32-le")}
         return
+    dims = value.shape or release.current().scalar_dims_in_checkpoints
     content = value.ravel().view(np.uint8)
     for start in range(0, content.size or 1, _SLICE_BYTES):
         piece = content[start : start + _SLICE_BYTES].tobytes()
-        yield {"dims": value.shape, "type": _TYPE_LABELS[value.dtype], "content": piece}
+        yield {"dims": dims, "type": _TYPE_LABELS[value.dtype], "content": piece}
 
 
 def read(path: Path, wanted: Callable[[str], bool], checksum: bool) -> Iterator[tuple[str, Value]]:

@@ -62,7 +62,7 @@ class Members(torch.nn.Module):
     def __init__(self, auto_prefix: bool) -> None:
         super().__init__()
         self._params: dict[str, Parameter] = {}
-        self._parameters = _TiedParameters(self._params)
+        self._parameters: dict[str, Any] = _TiedParameters(self._params)
         self._auto_prefix = auto_prefix
         self._unnamed_count = 0
 
@@ -101,7 +101,9 @@ class Members(torch.nn.Module):
         elif isinstance(value, torch.Tensor) or name in self._buffers:
             super().__setattr__(name, value)
         else:
-            if isinstance(value, list | tuple) and value and all(isinstance(item, Parameter) for item in value):
+            if isinstance(value, Tensor):
+                value._is_member = True
+            elif isinstance(value, list | tuple) and value and all(isinstance(item, Parameter) for item in value):
                 self._adopt_sequence(value)
             object.__setattr__(self, name, value)
 

@@ -98,7 +98,10 @@ class Cell(Members):
     def apply(self: C, fn: Callable[[Any], Any]) -> C:
         """Call `fn` on each Cell below this one, and then on this one."""
         for child in dict.fromkeys(child for child in self._modules.values() if child is not None):
-            (Cell.apply if isinstance(child, Cell) else type(child).apply)(child, fn)  # type: ignore[arg-type]
+            if isinstance(child, Cell):
+                Cell.apply(child, fn)
+            else:
+                child.apply(fn)
         fn(self)
         return self
 

@@ -1,4 +1,4 @@
-from tests.oracle import BOTH_MODES, Bug, Operator
+from tests.oracle import BOTH_MODES, Operator
 
 PAIRS = [
     "x=floats(2, 3), y=positive(3)",
@@ -13,8 +13,11 @@ PAIRS = [
     "x=ints(3), y=given(2, 'int64')",
     "x=positive(3), y=positive(3, seed=1, dtype='float64')",
 ]
-BAD_PAIRS = ["x=floats(2), y=floats(3)", "x=floats(2), y='a'", "x=floats(2), y=np.ones(2)"]
-UNSIGNED = ["x=given([60000, 7], 'uint16'), y=given([9000, 9], 'uint16')", "x=given([4e9, 7], 'uint32'), y=given([3e9, 9], 'uint32')"]
+BAD_PAIRS = ["x=floats(2), y=floats(3)", "x=floats(2), y='a'"]
+UNSIGNED = [
+    "x=given([60000, 7], 'uint16'), y=given([9000, 9], 'uint16')",
+    "x=given([4e9, 7], 'uint32'), y=given([3e9, 9], 'uint32')",
+]
 BITS = ["x=ints(2, 3), y=ints(3)", "x=ints(3, dtype='uint8'), y=6", "x=bools(4), y=bools(4, seed=1)", *UNSIGNED]
 
 
@@ -23,9 +26,21 @@ def binary(name, *spellings, extra=()):
 
 
 TABLE = [
-    binary("add", "ops.Add()(x, y)", "x + y", "y + x", "x.add(y)", "mint.add(x, y)", extra=[*UNSIGNED, "x=bools(3), y=2"]),
-    binary("sub", "ops.Sub()(x, y)", "x - y", "y - x", "x.sub(y)", "mint.sub(x, y)", extra=[UNSIGNED[0], "x=bools(3), y=1"]),
-    binary("mul", "ops.Mul()(x, y)", "x * y", "y * x", "x.mul(y)", "mint.mul(x, y)", extra=[*UNSIGNED, "x=floats(3), y=bools(3)"]),
+    binary(
+        "add", "ops.Add()(x, y)", "x + y", "y + x", "x.add(y)", "mint.add(x, y)", extra=[*UNSIGNED, "x=bools(3), y=2"]
+    ),
+    binary(
+        "sub", "ops.Sub()(x, y)", "x - y", "y - x", "x.sub(y)", "mint.sub(x, y)", extra=[UNSIGNED[0], "x=bools(3), y=1"]
+    ),
+    binary(
+        "mul",
+        "ops.Mul()(x, y)",
+        "x * y",
+        "y * x",
+        "x.mul(y)",
+        "mint.mul(x, y)",
+        extra=[*UNSIGNED, "x=floats(3), y=bools(3)"],
+    ),
     binary("div", "ops.Div()(x, y)", "x / y", "y / x", "x.div(y)", "ops.true_divide(x, y)", "ops.RealDiv()(x, y)"),
     binary("floor_div", "ops.FloorDiv()(x, y)", "x // y", "y // x", "x.floor_divide(y)"),
     binary("floor_mod", "ops.FloorMod()(x, y)", "x % y", "y % x", "ops.remainder(x, y)", "x.remainder(y)"),
@@ -46,14 +61,23 @@ TABLE = [
     Operator(
         "pow",
         ["ops.pow(x, y)", "ops.Pow()(x, y)", "x ** y", "x.pow(y)", "mint.pow(x, y)"],
-        ["x=positive(2, 3), y=floats(3)", "x=floats(3), y=2", "x=ints(3), y=2", "x=ints(3), y=0.5", "x=given([2, 1], 'int32'), y=-1"],
+        [
+            "x=positive(2, 3), y=floats(3)",
+            "x=floats(3), y=2",
+            "x=ints(3), y=2",
+            "x=ints(3), y=0.5",
+            "x=given([2, 1], 'int32'), y=-1",
+        ],
         BAD_PAIRS,
     ),
     Operator("reflected_pow", ["y ** x"], ["x=floats(3), y=2", "x=ints(3), y=2", "x=ints(3), y=2.5"]),
     Operator(
         "sequence_operand",
         ["x + y", "x - y", "x * y", "y - x"],
-        ["x=floats(2), y=[1, 2.5]", "x=ints(2), y=(1.5, 2.5)", "x=ints(2), y=np.float32(1.5)"],
+        ["x=floats(2), y=[1, 2.5]", "x=ints(2), y=(1.5, 2.5)"],
+    ),
+    Operator(
+        "numpy_operand", ["x + y", "ops.mul(x, y)"], ["x=ints(2), y=np.float32(1.5)"], ["x=floats(2), y=np.ones(2)"]
     ),
     Operator(
         "release_differences",

@@ -30,10 +30,18 @@ TABLE = [
     ),
     Operator(
         "conv2d_with_bias",
-        ["ops.conv2d(x, w, b, 2, 'pad', (1, 2))", "F.conv2d(x, w, b, 2, (1, 2))", "nn.Conv2d(4, 3, 3, 2, 'pad', (1, 1, 2, 2), 1, 1, True, w, b)(x)"],
+        [
+            "ops.conv2d(x, w, b, 2, 'pad', (1, 2))",
+            "F.conv2d(x, w, b, 2, (1, 2))",
+            "nn.Conv2d(4, 3, 3, 2, 'pad', (1, 1, 2, 2), 1, 1, True, w, b)(x)",
+        ],
         [f"{IMAGES}, w=floats(3, 4, 3, 3), b=floats(3)"],
     ),
-    Operator("mint_same", ["ops.conv2d(x, w, pad_mode='same')", "F.conv2d(x, w, padding='same')"], [f"{IMAGES}, w=floats(3, 4, 2, 2)"]),
+    Operator(
+        "mint_same",
+        ["ops.conv2d(x, w, pad_mode='same')", "F.conv2d(x, w, padding='same')"],
+        [f"{IMAGES}, w=floats(3, 4, 2, 2)"],
+    ),
     Operator(
         "Conv2d",
         ["nn.Conv2d(*args, weight_init='ones')(ops.ones((1, 1, 4, 4)))"],

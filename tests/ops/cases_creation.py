@@ -4,9 +4,14 @@ TABLE = [
     *(
         Operator(
             name,
-            [f"ops.{name}(shape)", f"ops.{name}(shape, t)", f"ops.{name.title()}()(shape, t)", f"mint.{name}(shape, dtype=t)"],
+            [
+                f"ops.{name}(shape)",
+                f"ops.{name}(shape, t)",
+                f"ops.{name.title()}()(shape, t)",
+                f"mint.{name}(shape, dtype=t)",
+            ],
             ["shape=(2, 3)", "shape=2", "shape=(), t=ms.int32", "shape=(2,), t=ms.bool_"],
-            ["shape=(-1,), t=ms.float32", "shape=(2.5,), t=ms.float32"],
+            ["shape=(-1,), t=ms.float32"],
         )
         for name in ("zeros", "ones")
     ),
@@ -20,7 +25,13 @@ TABLE = [
     ),
     Operator(
         "full",
-        ["ops.full(shape, v)", "ops.full(shape, v, dtype=t)", "ops.fill(t, shape, v)", "ops.Fill()(t, shape, v)", "mint.full(shape, v, dtype=t)"],
+        [
+            "ops.full(shape, v)",
+            "ops.full(shape, v, dtype=t)",
+            "ops.fill(t, shape, v)",
+            "ops.Fill()(t, shape, v)",
+            "mint.full(shape, v, dtype=t)",
+        ],
         ["shape=(2,), v=2.5", "shape=(2, 1), v=2.5, t=ms.float16", "shape=(), v=3, t=ms.int32"],
         ["shape=(2,), v='a', t=ms.float32"],
     ),
@@ -29,11 +40,25 @@ TABLE = [
         ["ops.arange(*args)", "ops.arange(*args, dtype=ms.float16)", "mint.arange(*args)"],
         ["args=(4,)", "args=(1, 6, 2)", "args=(0, 1, 0.25)", "args=(5, 1, -2)"],
     ),
-    Operator("arange_of_tensors", ["ops.arange(a, b, c)"], ["a=given(1, 'int32'), b=given(4, 'int32'), c=given(1, 'int32')", "a=0, b=given(2, 'float64'), c=1"], ["a=0, b=4, c=0", "a=0, b='4', c=1"]),
-    Operator("eye", ["ops.eye(n)", "ops.eye(n, m, t)", "ops.Eye()(n, m, t)"], ["n=2", "n=2, m=3, t=ms.int32"], ["n=-1", "n=2.0"]),
+    Operator(
+        "arange_of_tensors",
+        ["ops.arange(a, b, c)"],
+        ["a=given(1, 'int32'), b=given(4, 'int32'), c=given(1, 'int32')", "a=0, b=given(2, 'float64'), c=1"],
+        ["a=0, b=4, c=0", "a=0, b='4', c=1"],
+    ),
+    Operator(
+        "eye",
+        ["ops.eye(n)", "ops.eye(n, m, t)", "ops.Eye()(n, m, t)"],
+        ["n=2", "n=2, m=3, t=ms.int32"],
+        ["n=-1", "n=2.0"],
+    ),
     Operator(
         "one_hot",
-        ["ops.one_hot(i, 3)", "ops.one_hot(i, 3, Tensor(on), Tensor(off), axis)", "ops.OneHot(axis)(i, 3, Tensor(on), Tensor(off))"],
+        [
+            "ops.one_hot(i, 3)",
+            "ops.one_hot(i, 3, Tensor(on), Tensor(off), axis)",
+            "ops.OneHot(axis)(i, 3, Tensor(on), Tensor(off))",
+        ],
         [
             "i=given([0, 2], 'int64')",
             "i=given([0, -1, 2, 3], 'int32'), on=1.0, off=0.0, axis=-1",

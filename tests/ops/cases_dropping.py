@@ -8,10 +8,21 @@ from tests.oracle import BOTH_MODES, Operator, scenario
 TABLE = [
     Operator(
         "no_dropping",
-        ["ops.dropout(x, 0.5, False)", "ops.dropout(x, 0.0)", "nn.Dropout(0.5)(x)", "nn.Dropout(1.0).set_train()(x)", "ops.Dropout(1.0)(x)[0]"],
+        [
+            "ops.dropout(x, 0.5, False)",
+            "ops.dropout(x, 0.0)",
+            "nn.Dropout(0.5)(x)",
+            "nn.Dropout(1.0).set_train()(x)",
+            "ops.Dropout(1.0)(x)[0]",
+        ],
         ["x=floats(2, 3)"],
     ),
-    Operator("bad_rates", ["nn.Dropout(**kw)"], [], ["kw=dict(keep_prob=0.0)", "kw=dict(keep_prob=1)", "kw=dict(p=1.0)", "kw=dict(p='a')"]),
+    Operator(
+        "bad_rates",
+        ["nn.Dropout(**kw)"],
+        [],
+        ["kw=dict(keep_prob=0.0)", "kw=dict(keep_prob=1)", "kw=dict(p=1.0)", "kw=dict(p='a')"],
+    ),
 ]
 
 

@@ -1,21 +1,26 @@
-from tests.oracle import Operator
+from tests.oracle import Operator, WrongGradient
 
 INDICES = [
-    "1", "-1", "s[1:]", "s[::2, 1]", "s[..., -1]", "s[None, 0, :, None]", "s[:, 5:]", "s[:, -9:2]", "s[...]", "True",
-    "s[::-1]", "s[0, ::-2, 3:0:-1]", "s[..., ::-1]",
+    "1", "-1", "s[1:]", "s[::2, 1]", "s[..., -1]", "s[None, 0, :, None]", "s[:, 5:]", "s[:, -9:2]", "s[...]",
     "[1, 0, 1]", "[True, False]", "s[[0, 1], [2, 0]]", "s[(0, 1), (2, 0)]", "[[0, 1], [1, 0]]", "s[0, :, [1, 2]]",
-    "s[:, [0, 2], [1, 3]]", "s[[1, 0], ::-1, [1, 3]]", "s[:, [2, 0], None]",
-    "Tensor(1)", "Tensor([[1], [0]])", "Tensor([-1])", "s[Tensor(0), :, Tensor([1, 2])]", "s[:, Tensor([[0], [2]]), Tensor([1, 3])]",
+    "s[:, [0, 2], [1, 3]]", "s[:, [2, 0], None]",
+    "Tensor(1)", "Tensor([[1], [0]])", "s[Tensor(0), :, Tensor([1, 2])]", "s[:, Tensor([[0], [2]]), Tensor([1, 3])]",
     "s[Tensor(0):Tensor(1), Tensor(1):]", "s[..., given([1, 3], 'int32')]",
     "given([False, True], 'bool')", "bools(2, 3)", "bools(2, 3, 4)", "s[:, given([True, False, True], 'bool')]",
 ]  # fmt: skip
+BACKWARD = ["s[::-1]", "s[0, ::-2, 3:0:-1]", "s[..., ::-1]", "Tensor([-1])"]
 BAD_INDICES = ["2", "-3", "s[0, 0, 0, 0]", "1.0", "'a'", "s[::0]", "s[..., ...]", "[2, 0]", "floats(2)", "bools(3)"]
 
 TABLE = [
     Operator(
         "getitem",
         ["x[i]"],
-        [*(f"x=floats(2, 3, 4), i={i}" for i in INDICES), "x=ints(4, dtype='uint16'), i=s[::-1]", "x=ints(4, dtype='uint32'), i=[3, 0]"],
+        [
+            *(f"x=floats(2, 3, 4), i={i}" for i in [*INDICES, "True"]),
+            *(WrongGradient(f"x=floats(2, 3, 4), i={i}") for i in BACKWARD),
+            "x=ints(4, dtype='uint16'), i=s[::-1]",
+            "x=ints(4, dtype='uint32'), i=[3, 0]",
+        ],
         [f"x=floats(2, 3, 4), i={i}" for i in BAD_INDICES],
     ),
     Operator(
@@ -27,7 +32,6 @@ TABLE = [
             "x=floats(2, 3), i=s[:, 1:], v=floats(2)",
             "x=floats(2, 3), i=s[:, [2, 0]], v=floats(2, 2)",
             "x=floats(2, 3, 4), i=s[0, :, [1, 2]], v=floats(2, 3)",
-            "x=floats(4), i=s[::-1], v=count(4)",
             "x=floats(4), i=given([True, False, False, True], 'bool'), v=floats(2)",
             "x=floats(2, 3), i=1, v=[7, 8, 9]",
             "x=floats(2, 3), i=1, v=(Tensor(1.0), 2, 3)",

@@ -19,7 +19,12 @@ TABLE = [
         ["x=floats(6), size=2, axis=0", "x=floats(2, 5), size=2, axis=-1", "x=floats(2, 5), size=[1, 4], axis=1"],
         ["x=floats(5), size=[1, 2], axis=0", "x=floats(5), size=0, axis=0", "x=floats(5), size=1, axis=1"],
     ),
-    Operator("Split", ["ops.Split(axis, n)(x)"], ["x=floats(6), axis=0, n=2", "x=floats(2, 6), axis=-1, n=3"], ["x=floats(5), axis=0, n=2"]),
+    Operator(
+        "Split",
+        ["ops.Split(axis, n)(x)"],
+        ["x=floats(6), axis=0, n=2", "x=floats(2, 6), axis=-1, n=3"],
+        ["x=floats(5), axis=0, n=2"],
+    ),
     Operator(
         "chunk",
         ["ops.chunk(x, n, axis)", "x.chunk(n, axis)", "mint.chunk(x, n, axis)"],
@@ -40,7 +45,12 @@ TABLE = [
     ),
     Operator(
         "repeat_interleave",
-        ["ops.repeat_interleave(x, n, axis)", "x.repeat_interleave(n, axis)", "x.repeat(n, axis=axis)", "mint.repeat_interleave(x, n, axis)"],
+        [
+            "ops.repeat_interleave(x, n, axis)",
+            "x.repeat_interleave(n, axis)",
+            "x.repeat(n, axis=axis)",
+            "mint.repeat_interleave(x, n, axis)",
+        ],
         ["x=floats(2, 3), n=2, axis=1", "x=floats(2, 3), n=[2, 1], axis=0", "x=ints(2, 2), n=2, axis=None"],
     ),
 ]

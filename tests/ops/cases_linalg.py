@@ -5,7 +5,7 @@ MISMATCHED = ["x=floats(2, 3), y=floats(2, 3)", "x=floats(2, 2), y=floats(2, 2, 
 TABLE = [
     Operator(
         "matmul",
-        ["ops.matmul(x, y)", "x @ y", "x.matmul(y)", "mint.matmul(x, y)"],
+        ["ops.matmul(x, y)", "x @ y", "x.matmul(y)"],
         [
             "x=floats(2, 3), y=floats(3, 4)",
             "x=floats(3), y=floats(3, seed=1)",
@@ -17,9 +17,16 @@ TABLE = [
         MISMATCHED,
     ),
     Operator(
+        "mint_products", ["ops.matmul(x, y)", "mint.matmul(x, y)", "mint.mm(x, y)"], ["x=floats(2, 3), y=floats(3, 4)"]
+    ),
+    Operator(
         "mm",
         ["ops.mm(x, y)", "ops.MatMul()(x, y)", "x.mm(y)", "ops.MatMul(a, b)(x, y)"],
-        ["x=floats(2, 3), y=floats(3, 4)", "x=floats(3, 2), y=floats(3, 4), a=True, b=False", "x=floats(3, 2), y=floats(4, 3), a=True, b=True"],
+        [
+            "x=floats(2, 3), y=floats(3, 4)",
+            "x=floats(3, 2), y=floats(3, 4), a=True, b=False",
+            "x=floats(3, 2), y=floats(4, 3), a=True, b=True",
+        ],
         [*MISMATCHED, "x=floats(2, 2, 2), y=floats(2, 2)", "x=floats(2, 2), y=floats(2, 2), a=1, b=False"],
     ),
     Operator(
@@ -31,7 +38,11 @@ TABLE = [
     Operator(
         "dense",
         ["ops.dense(x, w, b)", "ops.Dense()(x, w, b)", "F.linear(x, w, b)", "nn.Dense(3, 4, w, b)(x)"],
-        ["x=floats(2, 3), w=floats(4, 3), b=floats(4)", "x=floats(2, 2, 3), w=floats(4, 3), b=floats(4)", "x=floats(3), w=floats(4, 3), b=floats(4)"],
+        [
+            "x=floats(2, 3), w=floats(4, 3), b=floats(4)",
+            "x=floats(2, 2, 3), w=floats(4, 3), b=floats(4)",
+            "x=floats(3), w=floats(4, 3), b=floats(4)",
+        ],
         ["x=floats(2, 5), w=floats(4, 3), b=floats(4)", "x=floats(2, 3, dtype='float64'), w=floats(4, 3), b=floats(4)"],
     ),
     Operator(

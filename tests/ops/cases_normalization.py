@@ -1,8 +1,13 @@
 from mindspore import nn
 
-from tests.oracle import BOTH_MODES, Operator, given, scenario
+from tests.oracle import BOTH_MODES, Bug, Operator, given, scenario
 
 STATE = "m=Parameter(floats(3), 'm'), v=Parameter(positive(3), 'v'), w=positive(3, seed=1), b=floats(3, seed=1)"
+
+
+def without_epsilon(sample):
+    return Bug(sample, "2.0", "leaves epsilon out of the gradient")
+
 
 TABLE = [
     Operator(
@@ -12,7 +17,11 @@ TABLE = [
             "ops.BatchNorm(training, 1e-3, 0.2)(x, w, b, m, v)",
             "F.batch_norm(x, m, v, w, b, training, 0.2, 1e-3)",
         ],
-        [f"x=floats({shape}), {STATE}, training={training}" for shape in ("4, 3", "2, 3, 2, 2") for training in (False, True)],
+        [
+            f"x=floats({shape}), {STATE}, training={training}"
+            for shape in ("4, 3", "2, 3, 2, 2")
+            for training in (False, True)
+        ],
         [f"x=floats(4, 2), {STATE}, training=False"],
     ),
     Operator(
@@ -37,20 +46,27 @@ TABLE = [
         "layer_norm",
         ["ops.LayerNorm(norm, params, 1e-3)(x, w, b)[0]", "nn.LayerNorm(w.shape, norm, params, w, b, 1e-3)(x)"],
         [
-            "x=floats(2, 3, 4), w=floats(4), b=floats(4, seed=1), norm=-1, params=-1",
-            "x=floats(2, 3, 4), w=floats(3, 4), b=floats(3, 4, seed=1), norm=1, params=1",
-            "x=floats(2, 3, 4), w=floats(4), b=floats(4, seed=1), norm=1, params=2",
-            "x=floats(2, 3, 4), w=floats(3, 4), b=floats(3, 4, seed=1), norm=2, params=1",
+            without_epsilon("x=floats(2, 3, 4), w=floats(4), b=floats(4, seed=1), norm=-1, params=-1"),
+            without_epsilon("x=floats(2, 3, 4), w=floats(3, 4), b=floats(3, 4, seed=1), norm=1, params=1"),
+            without_epsilon("x=floats(2, 3, 4), w=floats(4), b=floats(4, seed=1), norm=1, params=2"),
+            without_epsilon("x=floats(2, 3, 4), w=floats(3, 4), b=floats(3, 4, seed=1), norm=2, params=1"),
         ],
         ["x=floats(2, 2), w=floats(2, 2), b=floats(2, 2), norm=-1, params=-1"],
     ),
-    Operator("layer_norm_statistics", ["ops.LayerNorm()(x, ops.ones((3, 2)), ops.zeros((3, 2)))"], ["x=floats(2, 3, 2)"]),
+    Operator(
+        "layer_norm_statistics", ["ops.LayerNorm()(x, ops.ones((3, 2)), ops.zeros((3, 2)))"], ["x=floats(2, 3, 2)"]
+    ),
     Operator(
         "layer_norm_function",
         ["ops.LayerNorm(1, 1, 1e-5)(x, w, b)[0]", "ops.layer_norm(x, (3,), w, b)", "F.layer_norm(x, (3,), w, b)"],
-        ["x=floats(2, 3), w=floats(3), b=floats(3, seed=1)"],
+        [without_epsilon("x=floats(2, 3), w=floats(3), b=floats(3, seed=1)")],
     ),
-    Operator("LayerNorm", ["nn.LayerNorm(shape)(given([[0, 0.002]]))"], ["shape=(2,)", "shape=[2]"], ["shape=2", "shape=(2, 2)"]),
+    Operator(
+        "LayerNorm",
+        ["nn.LayerNorm(shape)(given([[0, 0.002]]))"],
+        ["shape=(2,)", "shape=[2]"],
+        ["shape=2", "shape=(2, 2)"],
+    ),
 ]
 
 

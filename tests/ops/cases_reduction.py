@@ -1,4 +1,4 @@
-from tests.oracle import BOTH_MODES, Bug, Operator
+from tests.oracle import BOTH_MODES, Bug, Operator, WrongGradient
 
 WHOLE = ["x=floats(2, 3)", "x=given(2)", "x=given([[1, 2], [4, -9]], 'int32')", "x=given([200, 20], 'uint8')"]
 ALONG = [
@@ -54,13 +54,15 @@ TABLE = [
     plain("sum", "ReduceSum", "x.sum(axis, keepdims=keep)", "x.sum(dim=axis, keepdim=keep)", "mint.sum(x, axis, keep)", samples=[*WHOLE, *ALONG, "x=given([200, 200], 'uint8')"]),
     Operator(
         "sum_options",
-        ["x.sum(0, ms.float16)", "ops.sum(x, dtype=ms.float64)", "x.sum(initial=10)", "x.sum(1, True)", "ops.reduce_sum(x, 1)", "ops.ReduceSum(skip_mode=True)(x, ())"],
+        ["x.sum(0, ms.float16)", "ops.sum(x, dtype=ms.float64)", "x.sum(initial=10)", "ops.reduce_sum(x, 1)"],
         ["x=floats(2, 3)", "x=ints(2, 3)"],
     ),
+    Operator("sum_with_keepdim_second", ["x.sum(1, keepdims=True)", "x.sum(1, True)"], ["x=ints(2, 3)"]),
+    Operator("skip_mode", ["ops.ReduceSum(skip_mode=True)(x, ())"], [Bug("x=floats(2, 3)", "2.10", "sums all the same")]),
     Operator("sum_of_bools", ["x.sum()", "x.sum(0)", "x.cumsum(0)"], ["x=bools(2, 3)"]),
     Operator("integer_reductions", ["x.sum()", "x.mean()"], ["x=given([1, 2], 'int32')"], modes=BOTH_MODES),
     plain("mean", "ReduceMean", "x.mean(axis, keep)", "x.mean(dim=axis, keepdim=keep)", "mint.mean(x, axis, keep)"),
-    plain("prod", "ReduceProd", "x.prod(axis, keep)"),
+    plain("prod", "ReduceProd", "x.prod(axis, keep)", samples=[WrongGradient(WHOLE[0]), *WHOLE[1:], *ALONG]),
     *(
         plain(name, f"Reduce{name.title()}", f"x.{name}(axis, keep)", f"mint.{name}(x, axis, keep)", samples=["x=bools(2, 3)", "x=bools(3, 2), axis=1, keep=True", "x=bools(2, 2, 2), axis=(0, 2), keep=False"])
         for name in ("all", "any")

@@ -1,6 +1,11 @@
 from tests.oracle import Operator
 
-SIGNED = ["x=floats(2, 3)", "x=given([-2.5, -0.5, 0, 0.5, 1.5])", "x=floats(3, dtype='float16')", "x=floats(dtype='float64')"]
+SIGNED = [
+    "x=floats(2, 3)",
+    "x=given([-2.5, -0.5, 0, 0.5, 1.5])",
+    "x=floats(3, dtype='float16')",
+    "x=floats(dtype='float64')",
+]
 POSITIVE = ["x=positive(2, 3)", "x=positive(3, dtype='float16')", "x=positive(dtype='float64')"]
 INTEGER = ["x=given([-3, 0, 4], 'int32')"]
 

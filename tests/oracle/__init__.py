@@ -7,6 +7,7 @@ and `test_recorded.py` runs them on ms_compat. So they, and this package, import
 from tests.oracle.cases import BOTH_MODES as BOTH_MODES
 from tests.oracle.cases import Bug as Bug
 from tests.oracle.cases import Operator as Operator
+from tests.oracle.cases import WrongGradient as WrongGradient
 from tests.oracle.cases import raised as raised
 from tests.oracle.cases import scenario as scenario
 from tests.oracle.samples import floats as floats

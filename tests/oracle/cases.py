@@ -4,12 +4,14 @@ import ast
 import dataclasses
 import functools
 import importlib
+import sys
+import types
 from pathlib import Path
 
 import mindspore as ms
 import numpy as np
 
-from tests.oracle.outcomes import describe
+from tests.oracle.outcomes import RELEASES, describe
 from tests.oracle.samples import NAMESPACE
 
 EAGER = ("eager",)
@@ -23,6 +25,10 @@ class Bug(str):
         self = super().__new__(cls, sample)
         self.release, self.reason = release, reason
         return self
+
+
+class WrongGradient(str):
+    """A sample whose recorded gradients are wrong in both releases. `test_gradients.py` checks ours by the maths."""
 
 
 @dataclasses.dataclass
@@ -76,6 +82,7 @@ class Scenario:
     function: object
     modes: tuple
     releases: tuple
+    tolerance: float
 
     @property
     def name(self):
@@ -92,10 +99,11 @@ class Scenario:
         return {"result": describe(self.function())}
 
 
-def scenario(function=None, *, modes=EAGER, releases=("2.0", "2.10")):
+def scenario(function=None, *, modes=EAGER, releases=RELEASES, tolerance=None):
+    """A `tolerance` is absolute, and replaces the usual one for Python floats in the result."""
     if function is None:
-        return functools.partial(scenario, modes=modes, releases=releases)
-    return Scenario(function, modes, releases)
+        return functools.partial(scenario, modes=modes, releases=releases, tolerance=tolerance)
+    return Scenario(function, modes, releases, tolerance)
 
 
 def raised(function, *args, **kwargs):
@@ -134,12 +142,12 @@ def _evaluate(sample):
 def _jit(spelling, arguments):
     """The graph compiler reads source, so the function goes through a file in the working folder."""
     tensors = {name: value for name, value in arguments.items() if isinstance(value, ms.Tensor)}
-    constants = "".join(f"{name} = {value!r}\n" for name, value in arguments.items() if name not in tensors)
-    path = Path("spelling.py").resolve()
-    path.write_text(f"{constants}def function({', '.join(tensors)}):\n    return {spelling}\n")
-    namespace = dict(NAMESPACE, __name__="tests.oracle.samples")
-    exec(compile(path.read_text(), path, "exec"), namespace)
-    return ms.jit(namespace["function"])(*tensors.values())
+    path, module = Path("spelling.py").resolve(), types.ModuleType("spelling")
+    path.write_text(f"def function({', '.join(tensors)}):\n    return {spelling}\n")
+    vars(module).update(NAMESPACE, **arguments)
+    sys.modules[module.__name__] = module
+    exec(compile(path.read_text(), path, "exec"), vars(module))
+    return ms.jit(module.function)(*tensors.values())
 
 
 def _is_floating(value):

@@ -48,19 +48,27 @@ def store(release, topic, outcomes):
         path.write_bytes(gzip.compress(json.dumps(outcomes, separators=(",", ":")).encode(), mtime=0))
 
 
-def differences(expected, actual, where):
+def differences(expected, actual, where, tolerance=None):
     """Each way in which `actual` departs from `expected`."""
     if isinstance(expected, dict) and isinstance(actual, dict) and list(expected) == list(actual):
         if "values" not in expected or "dtype" not in expected:
             for key in expected:
-                yield from differences(expected[key], actual[key], where if key in ("tuple", "list", "dict") else f"{where}[{key}]")
+                yield from differences(
+                    expected[key],
+                    actual[key],
+                    where if key in ("tuple", "list", "dict") else f"{where}[{key}]",
+                    tolerance,
+                )
         elif (expected["dtype"], expected["shape"]) != (actual["dtype"], actual["shape"]):
             yield f"{where}: {actual['dtype']}{actual['shape']}, expected {expected['dtype']}{expected['shape']}"
         elif not _close(expected["values"], actual["values"], TOLERANCES.get(expected["dtype"], DEFAULT_TOLERANCE)):
             yield f"{where}: {actual['values'][:12]}, expected {expected['values'][:12]}"
     elif isinstance(expected, list) and isinstance(actual, list) and len(expected) == len(actual):
         for index, pair in enumerate(zip(expected, actual)):
-            yield from differences(*pair, f"{where}[{index}]")
+            yield from differences(*pair, f"{where}[{index}]", tolerance)
+    elif tolerance and isinstance(expected, float):
+        if not abs(actual - expected) <= tolerance:
+            yield f"{where}: {actual}, expected {expected}"
     elif type(expected) is not type(actual) or not _close([expected], [actual], DEFAULT_TOLERANCE):
         yield f"{where}: {str(actual)[:300]}, expected {str(expected)[:300]}"
 

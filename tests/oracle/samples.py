@@ -44,6 +44,9 @@ def put(x, index, value):
 
 NAMESPACE = {
     **{name: value for name, value in globals().items() if not name.startswith("_")},
-    **{"Parameter": Parameter, "nn": nn, "ops": ops, "s": np.s_},
+    "Parameter": Parameter,
+    "nn": nn,
+    "ops": ops,
+    "s": np.s_,
     **({"mint": ms.mint, "F": ms.mint.nn.functional} if hasattr(ms, "mint") else {}),
 }

@@ -69,7 +69,7 @@ class ReductionMethods(TensorBase):
     ) -> Tensor:
         """The sum, plus `initial`. A bool in second place is `keepdims`, as in `sum(dim, keepdim)`."""
         if isinstance(dtype, bool):
-            dtype, keepdims = None, dtype
+            return self.sum(axis, None, dtype, initial)
         total = reduction.sum(self, axis, bool(checks.instance("keepdims", keepdims, bool, int)), dtype=dtype)
         return total if initial is None else shaping.cast(arithmetic.add(total, initial), total.dtype)
 

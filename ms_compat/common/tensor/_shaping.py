@@ -60,8 +60,7 @@ class ShapingMethods(TensorBase):
     def transpose(self, *axes: Any, dim0: int | None = None, dim1: int | None = None) -> Tensor:
         """Put the axes in the given order, or reverse them. Where the release does so, two ints swap two axes."""
         if dim0 is not None or dim1 is not None:
-            first, second = (*axes, *(dim for dim in (dim0, dim1) if dim is not None))
-            return shaping.swapaxes(self, first, second)
+            return shaping.swapaxes(self, *axes, *(dim for dim in (dim0, dim1) if dim is not None))
         if len(axes) == 2 and release.current().transpose_swaps:
             return shaping.swapaxes(self, *axes)
         return self.permute(*axes) if axes else self.T

@@ -55,15 +55,16 @@ def _deliver(result: Tensor, input: Tensor, inplace: bool) -> Tensor:
 
 
 def softmax(input: Tensor, dim: int | None = None, dtype: Type | None = None) -> Tensor:
-    """The default axis is the last."""
-    return activation.softmax(input, -1 if dim is None else dim, dtype=dtype)
+    return activation.softmax(input, _class_axis(input, dim), dtype=dtype)
 
 
 def log_softmax(input: Tensor, dim: int | None = None, *, dtype: Type | None = None) -> Tensor:
-    """The default axis is the first for an input with 0, 1 or 3 axes, and otherwise the second."""
-    if dim is None:
-        dim = 0 if shaping.rank(input) in (0, 1, 3) else 1
-    return activation.log_softmax(input if dtype is None else shaping.cast(input, dtype), dim)
+    return activation.log_softmax(input if dtype is None else shaping.cast(input, dtype), _class_axis(input, dim))
+
+
+def _class_axis(input: Tensor, dim: int | None) -> int:
+    """The default is the first axis of an input with 0, 1 or 3 of them, and otherwise the second."""
+    return int(shaping.rank(input) not in (0, 1, 3)) if dim is None else dim
 
 
 @api

@@ -74,6 +74,8 @@ class AvgPool2d(_Pool):
         data_format: str = "NCHW",
     ) -> None:
         super().__init__(kernel_size, stride, pad_mode, padding=padding, ceil_mode=ceil_mode, data_format=data_format)
+        if ceil_mode and self.pad_mode == "SAME":
+            raise ValueError("'ceil_mode' must be False when 'pad_mode' is 'same'.")
         self._count_include_pad = checks.flag("count_include_pad", count_include_pad) and self.pad_mode == "PAD"
         self._divisor = None if divisor_override is None else checks.integer("divisor_override", divisor_override, 1)
 

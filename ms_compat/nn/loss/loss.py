@@ -79,7 +79,7 @@ class SoftmaxCrossEntropyWithLogits(LossBase):
         if self.sparse and self.reduction == "mean":
             return loss.sparse_softmax_cross_entropy(logits, labels)
         if self.sparse:
-            labels = creation.one_hot(labels, shaping.shape(logits)[-1], 1.0, 0.0)
+            labels = creation.one_hot(labels, shaping.shape(logits)[-1], 1, 0).astype(logits.dtype)
         return self.get_loss(loss.softmax_cross_entropy(logits, labels))
 
 

@@ -1,0 +1,75 @@
+"""The device rule. GPUs are simulated by their count, and a second device by torch's "meta"."""
+
+import pytest
+import torch
+
+import ms_compat as ms
+from ms_compat import Tensor, nn, ops
+from ms_compat._core import device
+
+
+@pytest.fixture
+def gpus(monkeypatch):
+    monkeypatch.delenv("MS_COMPAT_DEVICE", raising=False)
+    monkeypatch.setattr(torch.cuda, "set_device", lambda device: None)
+    return lambda count: monkeypatch.setattr(torch.cuda, "device_count", lambda: count)
+
+
+@pytest.mark.parametrize(
+    ("count", "settings", "override", "expected", "announced"),
+    [
+        (0, {}, "", "cpu", False),
+        (0, {"device_target": "Ascend", "device_id": 5}, "", "cpu", True),
+        (0, {"device_target": "GPU"}, "", "cpu", True),
+        (2, {}, "", "cuda:0", False),
+        (2, {"device_target": "CPU"}, "", "cpu", False),
+        (2, {"device_target": "GPU", "device_id": 5}, "", "cuda:1", False),
+        (2, {"device_target": "Ascend", "device_id": 4}, "", "cuda:0", True),
+        (2, {"device_target": "GPU"}, "CPU", "cpu", True),
+        (2, {"device_target": "CPU", "device_id": 0}, " GPU:1", "cuda:1", True),
+    ],
+)
+def test_choice(gpus, monkeypatch, capsys, count, settings, override, expected, announced):
+    gpus(count)
+    monkeypatch.setenv("MS_COMPAT_DEVICE", override)
+    for _ in range(2):
+        ms.set_context(**settings)
+    assert str(device.current()) == expected
+    assert ms.get_context("device_target") == settings.get("device_target", "GPU" if count else "CPU")
+    assert capsys.readouterr().err.count(f"runs on {expected}") == announced
+
+
+def test_a_gpu_that_was_demanded_is_not_substituted(gpus, monkeypatch):
+    gpus(0)
+    monkeypatch.setenv("MS_COMPAT_DEVICE", "cuda")
+    with pytest.raises(RuntimeError, match="sees 0 GPUs"):
+        Tensor(1)
+
+
+def test_float32_is_true_float32_unless_allowed(gpus, monkeypatch):
+    gpus(1)
+    monkeypatch.setattr(device, "_allow_tf32", {"conv": False, "matmul": False})
+    monkeypatch.setattr(torch.backends.cudnn, "allow_tf32", True)
+    device.current()
+    assert not torch.backends.cudnn.allow_tf32
+    ms.set_context(gpu_config={"conv_allow_tf32": True})
+    assert (torch.backends.cudnn.allow_tf32, torch.backends.cuda.matmul.allow_tf32) == (True, False)
+
+
+def test_everything_is_made_on_the_chosen_device(monkeypatch):
+    monkeypatch.setenv("MS_COMPAT_DEVICE", "meta")
+    net = nn.SequentialCell(nn.Conv2d(1, 2, 2), nn.BatchNorm2d(2), nn.AvgPool2d(2, 1, "same"), nn.Dropout()).set_train()
+    x = ops.ones((2, 1, 3, 3))
+    made = [
+        *(Tensor([1]), ops.zeros(1), ops.full((1,), 1), ops.arange(2), ops.eye(2), ops.cast(1, ms.int8), ops.add(1, 2)),
+        *(ops.one_hot(Tensor([1]), 2), 1 - x, x + [1, 2, 3], x[[0, 1], 0], x.repeat_interleave(2, 0)),  # noqa: RUF005
+        *ms.grad(net, None, net.trainable_params())(x),
+        *nn.Adam(net.trainable_params()).get_parameters(),
+    ]
+    assert {ms.to_torch(x).device.type for x in made} == {"meta"}
+
+
+def test_a_refused_setting_changes_nothing():
+    with pytest.raises(NotImplementedError, match="'precompile_only'"):
+        ms.set_context(mode=ms.GRAPH_MODE, precompile_only=True)
+    assert ms.get_context("mode") == ms.PYNATIVE_MODE

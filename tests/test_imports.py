@@ -1,0 +1,69 @@
+"""`import mindspore`, after `install()`."""
+
+import importlib
+import importlib.metadata
+import importlib.util
+import pickle
+
+import pytest
+
+import ms_compat
+from ms_compat._imports import DEEP_PATHS
+
+
+@pytest.mark.parametrize("path", [*DEEP_PATHS, "nn.layer.conv", "nn.loss.loss", "train.serialization", "formats.ckpt"])
+def test_both_names_give_one_module(path):
+    module = importlib.import_module(f"mindspore.{path}")
+    assert module is importlib.import_module(f"ms_compat.{path}") is eval(f"ms_compat.{path}")
+    assert module.__spec__.name == module.__name__ == f"ms_compat.{DEEP_PATHS.get(path, path)}"
+
+
+def test_usual_import_statements():
+    import mindspore.common.dtype as mstype
+    import mindspore.ops.operations as P
+    from mindspore.common.tensor import Tensor
+    from mindspore.ops import functional as F
+
+    assert F.cast(P.Add()(Tensor(1), 2), mstype.float16).tolist() == 3
+    assert callable(ms_compat.tensor)
+
+
+def test_a_star_import_leaves_builtins_alone():
+    namespace = {}
+    exec("from mindspore import *", namespace)
+    assert "Tensor" in namespace
+    assert not {"int", "float", "bool"} & namespace.keys()
+    assert (ms_compat.int, ms_compat.float) == (ms_compat.int32, ms_compat.float32)
+
+
+@pytest.mark.parametrize(
+    ("statement", "kind", "name"),
+    [
+        ("import mindspore; mindspore.Nothing", AttributeError, "mindspore.Nothing"),
+        ("from mindspore import ops; ops.Nothing", AttributeError, "mindspore.ops.Nothing"),
+        ("from mindspore import context; context.nothing", AttributeError, "mindspore.context.nothing"),
+        ("import mindspore.nothing.deeper", ImportError, "mindspore.nothing"),
+        ("from mindspore.nn import Nothing", ImportError, "mindspore.nn.Nothing"),
+        ("from ms_compat import nothing", ImportError, "mindspore.nothing"),
+    ],
+)
+def test_a_missing_name_says_so(statement, kind, name):
+    with pytest.raises(kind, match=f"ms_compat does not provide '{name}'"):
+        exec(statement)
+
+
+def test_asking_whether_a_name_exists():
+    assert importlib.util.find_spec("mindspore.nn") is not None
+    assert importlib.util.find_spec("mindspore.nothing") is None
+    assert not hasattr(ms_compat.ops, "Nothing")
+
+
+def test_the_version_follows_the_release(release):
+    assert ms_compat.__version__ == importlib.metadata.version("mindspore") == f"{release}.0"
+
+
+def test_pickles_load_under_either_name():
+    assert pickle.loads(b"cmindspore.common.tensor\nTensor\n.") is ms_compat.Tensor
+    assert pickle.loads(pickle.dumps(ms_compat.float16)) is ms_compat.float16
+    p = pickle.loads(pickle.dumps(ms_compat.Parameter([1.0], "w", requires_grad=False)))
+    assert (p.name, p.requires_grad, p.tolist()) == ("w", False, [1])
