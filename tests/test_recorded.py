@@ -86,7 +86,8 @@ def oracles(topic, row, release, mode, sample, spelling):
 def compare(expected, actual, sample):
     if "error" in expected or "error" in actual:
         if expected.get("error") != actual.get("error"):
-            yield f"{actual.get('error', 'a result')} {actual.get('message', '')}, expected {expected.get('error', 'a result')}"
+            found = f"{actual['error']}: {actual['message']}" if "error" in actual else "a result"
+            yield f"{found}, expected {expected.get('error', 'a result')}"
         return
     for part in ("result", "changed"):
         yield from outcomes.differences(expected[part], actual[part], part)

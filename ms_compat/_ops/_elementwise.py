@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import torch
 
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.promotion import Operand, promote
+from ms_compat._core.state import state
 from ms_compat._core.unsigned import widened
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
+F = TypeVar("F", bound=Callable[..., Any])
 Kernel = Callable[..., torch.Tensor]
+
+_FLOATING = frozenset([torch.float16, torch.bfloat16, torch.float32, torch.float64])
 
 
 def unary(kernel: Kernel, input: TensorBase, modular: bool = False) -> Tensor:
@@ -25,14 +30,37 @@ def unary(kernel: Kernel, input: TensorBase, modular: bool = False) -> Tensor:
 def binary(
     kernel: Kernel, input: Operand, other: Operand, modular: bool = False, weak_zero_dim: bool = False
 ) -> Tensor:
-    """Promote, broadcast and compute. `kernel` must also take a Python number as its second argument."""
-    if isinstance(input, TensorBase):
-        # Nearly every call has one floating type, and needs none of the rules.
-        a = unwrap(input)
-        dtype = a.dtype
-        if dtype.is_floating_point:
-            if type(other) is float or type(other) is int:
-                return wrap(kernel(a, other))
-            if isinstance(other, TensorBase) and (b := unwrap(other)).dtype is dtype:
-                return wrap(kernel(a, b))
+    """Promote, broadcast and compute."""
     return wrap(widened(kernel, *promote(input, other, weak_zero_dim), modular=modular))
+
+
+def shortcut(kernel: Kernel) -> Callable[[F], F]:
+    """Skip the body for the call that nearly every program makes, where the body would only call `kernel`.
+
+    That is a floating tensor, alone or with a second operand that is a number or has its type. On small tensors the
+    frames saved cost as much as the kernel. A call that fails goes to the body after all, for its message.
+    """
+
+    def decorate(body: F) -> F:
+        @functools.wraps(body)
+        def call(*args: Any, **kwargs: Any) -> Any:
+            if not kwargs and args and isinstance(args[0], TensorBase) and state.precision is None:
+                a = args[0]._t
+                dtype = a.dtype
+                try:
+                    if dtype in _FLOATING:
+                        if len(args) == 1:
+                            return wrap(kernel(a))
+                        _, other = args
+                        if isinstance(other, TensorBase):
+                            if (b := other._t).dtype is dtype:
+                                return wrap(kernel(a, b))
+                        elif type(other) is float or type(other) is int:
+                            return wrap(kernel(a, other))
+                except (RuntimeError, TypeError, ValueError):
+                    pass
+            return body(*args, **kwargs)
+
+        return cast(F, call)
+
+    return decorate

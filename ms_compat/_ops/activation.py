@@ -12,7 +12,7 @@ from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.dtypes import Type, torch_dtype
 from ms_compat._core.errors import keywords, op
 from ms_compat._core.torch_internals import may_be_taped
-from ms_compat._ops._elementwise import unary
+from ms_compat._ops._elementwise import shortcut, unary
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -81,12 +81,14 @@ def fast_gelu(x: TensorBase) -> Tensor:
     return wrap(t * torch.sigmoid(1.702 * t))
 
 
+@shortcut(torch.sigmoid)
 @op
 def sigmoid(input: TensorBase) -> Tensor:
     """`1 / (1 + exp(-input))`."""
     return unary(torch.sigmoid, input)
 
 
+@shortcut(torch.tanh)
 @op
 def tanh(input: TensorBase) -> Tensor:
     """The hyperbolic tangent."""

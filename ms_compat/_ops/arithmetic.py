@@ -14,18 +14,20 @@ from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.errors import keywords, op
 from ms_compat._core.promotion import Number, Operand, as_type, operand, promote
 from ms_compat._core.unsigned import widened
-from ms_compat._ops._elementwise import binary
+from ms_compat._ops._elementwise import binary, shortcut
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
 
+@shortcut(torch.add)
 @op
 def add(input: Operand, other: Operand) -> Tensor:
     """`input + other`."""
     return binary(torch.add, input, other, True)
 
 
+@shortcut(torch.sub)
 @op
 def sub(input: Operand, other: Operand) -> Tensor:
     """`input - other`."""
@@ -50,12 +52,14 @@ def _scaled(value: Operand, alpha: Number) -> Operand:
     return mul(value, alpha) if isinstance(value, TensorBase) else value * alpha
 
 
+@shortcut(torch.mul)
 @op
 def mul(input: Operand, other: Operand) -> Tensor:
     """`input * other`."""
     return binary(torch.mul, input, other, True, release.current().zero_dim_operands_are_weak)
 
 
+@shortcut(torch.div)
 @op
 def div(input: Operand, other: Operand, *, rounding_mode: str | None = None) -> Tensor:
     """`input / other`, rounded toward zero for "trunc" and down for "floor"."""
@@ -73,6 +77,7 @@ def true_divide(dividend: Operand, divisor: Operand) -> Tensor:
     return div(dividend, divisor)
 
 
+@shortcut(torch.div)
 @op
 def real_div(x: Operand, y: Operand) -> Tensor:
     """Division in the operands' own type: integers truncate in every release."""
@@ -98,6 +103,7 @@ def remainder(input: Operand, other: Operand) -> Tensor:
     return binary(torch.remainder, input, other)
 
 
+@shortcut(torch.pow)
 @op
 def pow(input: Operand, exponent: Operand) -> Tensor:
     """`input ** exponent`."""

@@ -11,18 +11,20 @@ from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.errors import keywords, op
 from ms_compat._core.promotion import Operand, as_type, operand, promote
 from ms_compat._core.unsigned import widened
-from ms_compat._ops._elementwise import binary, unary
+from ms_compat._ops._elementwise import binary, shortcut, unary
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
 
+@shortcut(torch.eq)
 @op
 def equal(input: Operand, other: Operand) -> Tensor:
     """`input == other`, element by element."""
     return binary(torch.eq, input, other, modular=True)
 
 
+@shortcut(torch.ne)
 @keywords(x="input", y="other")
 @op
 def not_equal(input: Operand, other: Operand) -> Tensor:
@@ -30,6 +32,7 @@ def not_equal(input: Operand, other: Operand) -> Tensor:
     return binary(torch.ne, input, other, modular=True)
 
 
+@shortcut(torch.gt)
 @keywords(x="input", y="other")
 @op
 def greater(input: Operand, other: Operand) -> Tensor:
@@ -37,6 +40,7 @@ def greater(input: Operand, other: Operand) -> Tensor:
     return binary(torch.gt, input, other)
 
 
+@shortcut(torch.ge)
 @keywords(x="input", y="other")
 @op
 def greater_equal(input: Operand, other: Operand) -> Tensor:
@@ -44,6 +48,7 @@ def greater_equal(input: Operand, other: Operand) -> Tensor:
     return binary(torch.ge, input, other)
 
 
+@shortcut(torch.lt)
 @keywords(x="input", y="other")
 @op
 def less(input: Operand, other: Operand) -> Tensor:
@@ -51,6 +56,7 @@ def less(input: Operand, other: Operand) -> Tensor:
     return binary(torch.lt, input, other)
 
 
+@shortcut(torch.le)
 @keywords(x="input", y="other")
 @op
 def less_equal(input: Operand, other: Operand) -> Tensor:

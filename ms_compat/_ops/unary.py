@@ -9,18 +9,20 @@ import torch
 from ms_compat._core import checks
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.errors import keywords, op
-from ms_compat._ops._elementwise import unary
+from ms_compat._ops._elementwise import shortcut, unary
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
 
+@shortcut(torch.neg)
 @op
 def neg(input: TensorBase) -> Tensor:
     """`-input`."""
     return unary(torch.neg, input, modular=True)
 
 
+@shortcut(torch.abs)
 @op
 def abs(input: TensorBase) -> Tensor:
     """The magnitude of each element."""
@@ -34,12 +36,14 @@ def sign(input: TensorBase) -> Tensor:
     return unary(torch.sign, input)
 
 
+@shortcut(torch.square)
 @op
 def square(input: TensorBase) -> Tensor:
     """`input * input`."""
     return unary(lambda t: t * t, input, modular=True)
 
 
+@shortcut(torch.sqrt)
 @keywords(x="input")
 @op
 def sqrt(input: TensorBase) -> Tensor:
@@ -47,6 +51,7 @@ def sqrt(input: TensorBase) -> Tensor:
     return unary(torch.sqrt, input)
 
 
+@shortcut(torch.rsqrt)
 @op
 def rsqrt(input: TensorBase) -> Tensor:
     """`1 / sqrt(input)`."""
@@ -59,12 +64,14 @@ def reciprocal(input: TensorBase) -> Tensor:
     return unary(torch.reciprocal, input)
 
 
+@shortcut(torch.exp)
 @op
 def exp(input: TensorBase) -> Tensor:
     """e to the power of each element."""
     return unary(torch.exp, input)
 
 
+@shortcut(torch.log)
 @op
 def log(input: TensorBase) -> Tensor:
     """The natural logarithm of each element."""

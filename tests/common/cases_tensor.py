@@ -10,7 +10,8 @@ from tests.oracle import Operator, given, raised, scenario
 
 DATA = [
     "3", "1.0", "True", "1j", "[1]", "[1, 2.5]", "[True, 2]", "((1, 2), (3, 4))", "[]", "2**63",
-    "np.ones(2)", "np.ones(2, np.int32)", "np.float64(1)", "np.uint16(7)", "np.arange(6).reshape(2, 3).T", "np.arange(3)[::-1]",
+    "np.ones(2)", "np.ones(2, np.int32)", "np.float64(1)", "np.uint16(7)",
+    "np.arange(6).reshape(2, 3).T", "np.arange(3)[::-1]",
     "[np.ones(2, np.int32)]", "[np.ones(2, np.float16)]", "[np.float64(1)]", "[given(1), given(2)]", "ints(2)",
 ]  # fmt: skip
 PRINTED = [
@@ -92,7 +93,8 @@ def with_numpy():
     return np.array(x), np.asarray(x, np.int8), np.ones(2) + x, np.ones(2) == x
 
 
-@scenario
+@scenario(releases=["2.10"])
 def copies():
+    """2.0 cannot read its own pickles."""
     x = given([1, 2], "float16")
     return pickle.loads(pickle.dumps(x)), copy.deepcopy({"x": [x]}), x.copy()

@@ -25,7 +25,7 @@ TABLE = [
             f"{IMAGES}, w=floats(4, 4, 3, 3), stride=0, mode='same', pad=0, dilation=1, group=1",
             f"{IMAGES}, w=floats(4, 4, 3, 3), stride=1, mode='pad', pad=-1, dilation=1, group=1",
             "x=floats(4, 5, 6), w=floats(4, 4, 3, 3), stride=1, mode='same', pad=0, dilation=1, group=1",
-            "x=floats(1, 4, 3, 3, dtype='float16'), w=floats(4, 4, 3, 3), stride=1, mode='same', pad=0, dilation=1, group=1",
+            f"{IMAGES}, w=ints(4, 4, 3, 3), stride=1, mode='same', pad=0, dilation=1, group=1",
         ],
     ),
     Operator(

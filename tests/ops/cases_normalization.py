@@ -32,7 +32,7 @@ TABLE = [
             "name='BatchNorm1d', x=floats(4, 3, 2), kw=dict(eps=0.1), training=True",
             "name='BatchNorm1d', x=floats(1, 3), kw={}, training=True",
             "name='BatchNorm2d', x=floats(2, 3, 2, 2), kw=dict(gamma_init=2.0, beta_init='ones'), training=True",
-            "name='BatchNorm2d', x=floats(2, 3, 2, 2), kw=dict(moving_mean_init=0.5, moving_var_init=4.0), training=False",
+            "name='BatchNorm2d', x=floats(2, 3, 2, 2), kw=dict(moving_mean_init=1, moving_var_init=4), training=False",
             "name='BatchNorm2d', x=floats(2, 3, 2, 2, dtype='float16'), kw={}, training=True",
         ],
         [

@@ -1,7 +1,8 @@
 """Cases whose expected results come from real MindSpore.
 
 A `cases_*.py` file holds a table of operators, scenarios, or both. `scripts/record.py` runs them on each real release,
-and `test_recorded.py` runs them on ms_compat. So they, and this package, import only `mindspore`, and run on Python 3.9.
+and `test_recorded.py` runs them on ms_compat. So they and this package import only `mindspore`,
+and run on Python 3.9.
 """
 
 from tests.oracle.cases import BOTH_MODES as BOTH_MODES

@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+import torch
+
 from ms_compat._core import arrays, release, writes
 from ms_compat._core.base import ParameterBase, TensorBase, wrap
 from ms_compat._core.errors import keywords
 from ms_compat._core.promotion import Operand
 from ms_compat._ops import arithmetic, linalg
+from ms_compat._ops._elementwise import shortcut
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -41,33 +44,40 @@ class ArithmeticMethods(TensorBase):
     mm = linalg.mm
     bmm = linalg.bmm
 
+    @shortcut(torch.add)
     def __add__(self, other: Other) -> Tensor:
         return arithmetic.add(self, _operand(other, self))
 
+    @shortcut(torch.add)
     def __radd__(self, other: Other) -> Tensor:
         return arithmetic.add(_operand(other, self), self)
 
     def __iadd__(self, other: Other) -> Tensor:
         return _augment(self, self.__add__(other))
 
+    @shortcut(torch.sub)
     def __sub__(self, other: Other) -> Tensor:
         return arithmetic.sub(self, _operand(other, self))
 
+    @shortcut(torch.rsub)
     def __rsub__(self, other: Other) -> Tensor:
         return arithmetic.sub(_operand(other, self), self)
 
     def __isub__(self, other: Other) -> Tensor:
         return _augment(self, self.__sub__(other))
 
+    @shortcut(torch.mul)
     def __mul__(self, other: Other) -> Tensor:
         return arithmetic.mul(self, _operand(other, self))
 
+    @shortcut(torch.mul)
     def __rmul__(self, other: Other) -> Tensor:
         return arithmetic.mul(_operand(other, self), self)
 
     def __imul__(self, other: Other) -> Tensor:
         return _augment(self, self.__mul__(other))
 
+    @shortcut(torch.div)
     def __truediv__(self, other: Other) -> Tensor:
         return arithmetic.div(self, _operand(other, self))
 
@@ -95,6 +105,7 @@ class ArithmeticMethods(TensorBase):
     def __imod__(self, other: Other) -> Tensor:
         return _augment(self, self.__mod__(other))
 
+    @shortcut(torch.pow)
     def __pow__(self, other: Other) -> Tensor:
         return arithmetic.pow(self, _operand(other, self))
 
