@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -21,6 +22,9 @@ from ms_compat.nn.optim._groups import Group, read_params
 from ms_compat.nn.optim._rates import StoredRate, read_rate
 
 Tensors = list[torch.Tensor]
+
+_CPU_BATCH = 1 << 18
+"""About how many weights a CPU updates at a time. They stay in its cache through all the passes of an update."""
 
 
 @dataclasses.dataclass
@@ -60,8 +64,9 @@ class Optimizer(Cell):
         self._read_decays(weight_decay, groups)
         self.grad_centralization_flags = tuple(group.grad_centralization for group in groups)
 
-        batches: dict[tuple[Group, bool], list[int]] = {}
-        for index, key in enumerate(zip(groups, self.decay_flags, strict=True)):
+        batches: dict[tuple[Group, bool, int], list[int]] = {}
+        spans = itertools.accumulate(p.size if p._p.is_cpu else 0 for p in weights)
+        for index, key in enumerate(zip(groups, self.decay_flags, (n // _CPU_BATCH for n in spans), strict=True)):
             batches.setdefault(key, []).append(index)
         self._batches = list(batches.values())
 
@@ -127,7 +132,8 @@ class Optimizer(Cell):
         stored = [[writes.storage(held[i]) for i in indices] for held in (self.parameters, *self._states())]
         # In half precision an epsilon of 1e-8 is 0, so those are updated through float32 copies.
         weights, *states = working = [[t.float() if t.itemsize < 4 else t for t in held] for held in stored]
-        given = [gradients[i].to(weight.dtype) for i, weight in zip(indices, weights, strict=True)]
+        pairs = zip((gradients[i] for i in indices), weights, strict=True)
+        given = [gradient if gradient.dtype is weight.dtype else gradient.to(weight.dtype) for gradient, weight in pairs]
         self._update(Batch(weights, given, states, lr, weight_decay, self.grad_centralization_flags[indices[0]]))
         for held, updated in zip(stored, working, strict=True):
             for t, new in zip(held, updated, strict=True):
