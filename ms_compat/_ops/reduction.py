@@ -152,7 +152,7 @@ def max(
     initial: Number | None = None,
     where: Any = None,
 ) -> tuple[Tensor, Tensor]:
-    """The largest values along `axis` and their first indices. With no axis, the index is always 0."""
+    """The largest values along `axis` and their first indices. With no axis, a scalar and 0."""
     return _extremum(torch.max, _candidates(torch.maximum, input, initial, where), axis, keepdims)
 
 
@@ -165,7 +165,7 @@ def min(
     initial: Number | None = None,
     where: Any = None,
 ) -> tuple[Tensor, Tensor]:
-    """The smallest values along `axis` and their first indices. With no axis, the index is always 0."""
+    """The smallest values along `axis` and their first indices. With no axis, a scalar and 0."""
     return _extremum(torch.min, _candidates(torch.minimum, input, initial, where), axis, keepdims)
 
 
@@ -187,7 +187,6 @@ def _candidates(better: Callable[..., torch.Tensor], input: TensorBase, initial:
 def _extremum(kernel: Callable[..., Any], t: torch.Tensor, axis: int | None, keep: bool) -> tuple[Tensor, Tensor]:
     if axis is None:
         values, indices = widened(kernel, _not_empty(t)), t.new_zeros((), dtype=torch.int64)
-        values = values.reshape([1] * t.ndim) if checks.flag("keepdims", keep) else values
     else:
         values, indices = widened(kernel, t, checks.axis("axis", axis, t.ndim), checks.flag("keepdims", keep))
     return wrap(values), wrap(indices.to(release.current().extremum_index_dtype))

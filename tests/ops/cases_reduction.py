@@ -44,7 +44,7 @@ def extremes(name):
         ),
         Operator(
             f"{name}_method",
-            [f"x.{name}(1)", f"x.{name}(axis=1)", f"x.{name}((0, 1))"],
+            [f"x.{name}(1)", f"x.{name}(axis=1)", f"x.{name}((0, 1))", f"ops.{name}(x, keepdims=True)"],
             ["x=floats(2, 3)"],
             modes=BOTH_MODES,
         ),

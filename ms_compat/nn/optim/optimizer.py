@@ -133,7 +133,9 @@ class Optimizer(Cell):
         # In half precision an epsilon of 1e-8 is 0, so those are updated through float32 copies.
         weights, *states = working = [[t.float() if t.itemsize < 4 else t for t in held] for held in stored]
         pairs = zip((gradients[i] for i in indices), weights, strict=True)
-        given = [gradient if gradient.dtype is weight.dtype else gradient.to(weight.dtype) for gradient, weight in pairs]
+        given = [
+            gradient if gradient.dtype is weight.dtype else gradient.to(weight.dtype) for gradient, weight in pairs
+        ]
         self._update(Batch(weights, given, states, lr, weight_decay, self.grad_centralization_flags[indices[0]]))
         for held, updated in zip(stored, working, strict=True):
             for t, new in zip(held, updated, strict=True):
