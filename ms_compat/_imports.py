@@ -29,9 +29,16 @@ DEEP_PATHS = {
     "dtype": "common.dtype",
     "common.api": "autodiff",
     "common.seed": "common",
+    "_extends": "autodiff",
+    "nn.grad.cell_grad": "nn.grad",
+    "ops._grad": "ops.primitive",
+    "ops._grad.grad_base": "ops.primitive",
+    "ops.composite.base": "ops.composite",
+    "ops.composite.clip_ops": "ops.composite",
     "ops.functional": "ops",
     "ops.function": "ops",
     **_each("ops.function", "array_func clip_func math_func nn_func", "ops"),
+    **_each("ops.function", "grad grad.grad_func", "autodiff"),
     "ops.operations": "ops.primitives",
     **_each("ops.operations", "array_ops math_ops nn_ops other_ops", "ops.primitives"),
     "nn.optim.sgd": "nn.optim.momentum",
@@ -73,7 +80,7 @@ def _link() -> None:
         parent, _, child = f"{_OURS}.{path}".rpartition(".")
         if (module := sys.modules.get(f"{_OURS}.{home}")) and parent in sys.modules:
             sys.modules[f"{parent}.{child}"] = module
-            setattr(sys.modules[parent], child, module)
+            vars(sys.modules[parent]).setdefault(child, module)
     for name, module in list(sys.modules.items()):
         root, dot, path = name.partition(".")
         if root == _OURS and "__main__" not in path:

@@ -14,7 +14,8 @@ from ms_compat._imports import DEEP_PATHS
 @pytest.mark.parametrize("path", [*DEEP_PATHS, "nn.layer.conv", "nn.loss.loss", "train.serialization", "formats.ckpt"])
 def test_both_names_give_one_module(path):
     module = importlib.import_module(f"mindspore.{path}")
-    assert module is importlib.import_module(f"ms_compat.{path}") is eval(f"ms_compat.{path}")
+    assert module is importlib.import_module(f"ms_compat.{path}")
+    assert "function.grad" in path or module is eval(f"ms_compat.{path}")  # that attribute is `ops.grad`
     assert module.__spec__.name == module.__name__ == f"ms_compat.{DEEP_PATHS.get(path, path)}"
 
 

@@ -25,7 +25,8 @@ def parameters(kind):
 
 
 def recorded(release, topic, key):
-    assert key in load(release, topic), f"{key!r} is not recorded for {release}: run scripts/record.py"
+    if key not in load(release, topic):
+        pytest.fail(f"{key!r} is not recorded for {release}: run scripts/record.py")
     return load(release, topic)[key]
 
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 import torch
 
 from ms_compat._core import release
-from ms_compat._core.state import state
+from ms_compat._core.state import open_tapes, state
+from ms_compat._core.torch_internals import is_wrapped
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -26,6 +27,9 @@ class TensorBase:
 
     _argument_of: TensorBase | None = None
     """The caller's tensor, if this one stands for it inside a graph."""
+
+    _gradient_hooks: dict[int, Any] | None = None
+    """What `register_hook` was given while this tensor was off the tape."""
 
     _is_member = False
     """Whether a Cell holds this tensor as an attribute."""
@@ -48,7 +52,21 @@ class ParameterBase(TensorBase):
                 return stand_in
             if state.live:
                 return self._p
+        elif open_tapes:
+            return self._for_another_thread()
         return self._p.detach()
+
+    def _for_another_thread(self) -> torch.Tensor:
+        """This thread may be the helper of any that is taking a gradient, so it gets a value on all their tapes."""
+        innermost = {tape.thread: tape for tape in list(open_tapes.values()) if id(self) in tape}
+        value = self._p.detach()
+        for tape in innermost.values():
+            stand_in = tape[id(self)]
+            if is_wrapped(stand_in):
+                tape.missed = True
+            else:
+                value = value + (stand_in - stand_in.detach())
+        return value
 
 
 class NotATensor(TypeError):
@@ -86,7 +104,7 @@ def wrap_view(t: torch.Tensor, source: object) -> Tensor:
     """
     if isinstance(source, ParameterBase) and not release.current().views_share_writes:
         t = t.clone()
-    return wrap(t)
+    return wrap(t if torch.is_grad_enabled() else t.detach())
 
 
 def unwrap_exact(x: object) -> torch.Tensor:

@@ -49,6 +49,24 @@ class Complex(Type):
     """A complex type."""
 
 
+class Category(Type):
+    """A kind of Python value, for choosing among the forms of a MultitypeFuncGraph. No tensor has it."""
+
+    def __init__(self, name: str, label: str) -> None:
+        self._name = name
+        self._label = label
+
+
+int_ = Category("int_", "Int")
+float_ = Category("float_", "Float")
+number = Category("number", "Number")
+string = Category("string", "String")
+type_none = Category("type_none", "None")
+tensor_type = Category("tensor_type", "Tensor")
+tuple_ = Category("tuple_", "Tuple")
+list_ = Category("list_", "List")
+function = Category("function", "Function")
+
 bool_ = Bool("bool_", "Bool", torch.bool)
 int8 = Int("int8", "Int8", torch.int8)
 int16 = Int("int16", "Int16", torch.int16)
@@ -77,7 +95,7 @@ def from_torch_dtype(dtype: torch.dtype) -> Type:
 
 def torch_dtype(dtype: Type | None, default: torch.dtype | None = None, name: str = "dtype") -> torch.dtype:
     """The torch type for a `dtype` argument, which may be None only if there is a `default`."""
-    if isinstance(dtype, Type):
+    if isinstance(dtype, Type) and type(dtype) is not Category:
         return dtype._torch
     if dtype is None and default is not None:
         return default

@@ -1,11 +1,14 @@
 """Entering code that MindSpore would compile. It runs eagerly, with the meanings that calls have in a graph."""
 
+import functools
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from ms_compat._core import tree
 from ms_compat._core.base import ParameterBase, TensorBase, wrap
-from ms_compat._core.state import state
+from ms_compat._core.state import settings, state
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 def call_as_graph(function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
@@ -18,10 +21,22 @@ def call_as_graph(function: Callable[..., Any], args: tuple[Any, ...], kwargs: d
         state.graph = outer
 
 
+def compiled_in_graph_mode(function: F) -> F:
+    """For what MindSpore compiles under GRAPH_MODE although it is no Cell, such as a gradient function."""
+
+    @functools.wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        if settings.graph_mode and not state.graph:
+            return call_as_graph(function, args, kwargs)
+        return function(*args, **kwargs)
+
+    return cast(F, call)
+
+
 def _stand_in(argument: TensorBase) -> TensorBase:
     """A graph takes its arguments by value: `x[0] = 1` inside it leaves the caller's tensor alone."""
     if isinstance(argument, ParameterBase):
         return argument
     stand_in = wrap(argument._t)
-    stand_in._argument_of = argument
+    stand_in._argument_of, stand_in._gradient_hooks = argument, argument._gradient_hooks
     return stand_in

@@ -5,6 +5,7 @@ Each difference is a field of `Release`. No other module compares versions.
 
 import dataclasses
 import os
+import warnings
 
 import torch
 
@@ -52,6 +53,11 @@ class Release:
     # Gradients.
     frozen_weights_get_gradients: bool
     """A weight that is asked for gets its gradient even if `requires_grad` is False. Otherwise it gets zeros."""
+    cell_hooks_run: bool
+    """The hooks of a Cell are called."""
+    hooks_take_the_cell: bool
+    """A Cell's hook gets the Cell, and a backward hook then the gradients of the inputs. Otherwise it gets a string
+    that names the Cell, and a backward hook then the gradients of the outputs."""
 
     # Parameters, layers and optimizers.
     set_data_converts: bool
@@ -93,6 +99,8 @@ _V2_0 = Release(
     views_share_writes=False,
     augmented_assignment_writes=False,
     frozen_weights_get_gradients=False,
+    cell_hooks_run=True,
+    hooks_take_the_cell=False,
     set_data_converts=False,
     numbers_unnamed_parameters=False,
     fan_in_initialization=False,
@@ -121,6 +129,8 @@ _V2_10 = Release(
     views_share_writes=True,
     augmented_assignment_writes=False,
     frozen_weights_get_gradients=False,
+    cell_hooks_run=True,
+    hooks_take_the_cell=True,
     set_data_converts=True,
     numbers_unnamed_parameters=True,
     fan_in_initialization=True,
@@ -132,7 +142,7 @@ _V2_10 = Release(
     scalar_dims_in_checkpoints=(),
 )
 
-_V2_0_IN_GRAPH = dataclasses.replace(_V2_0, frozen_weights_get_gradients=True)
+_V2_0_IN_GRAPH = dataclasses.replace(_V2_0, frozen_weights_get_gradients=True, cell_hooks_run=False)
 
 _V2_10_IN_GRAPH = dataclasses.replace(
     _V2_10,
@@ -157,6 +167,7 @@ def _look_up(name: str, origin: str) -> tuple[Release, Release]:
 
 
 _chosen = os.environ.get("MS_COMPAT_API") or None
+_advised = False
 _eager, _in_graph = _look_up(_chosen or DEFAULT, "MS_COMPAT_API")
 
 
@@ -165,6 +176,15 @@ def set_api(release: str) -> None:
     global _chosen, _eager, _in_graph
     _eager, _in_graph = _look_up(release, "For 'set_api', 'release'")
     _chosen = release
+
+
+def note_removed(name: str) -> None:
+    """Say once that a program which uses `name` was written for an older release, unless it has chosen one."""
+    global _advised
+    if _chosen is None and not _advised:
+        _advised = True
+        advice = f"MindSpore {DEFAULT} has no {name!r}, so this program may expect older meanings. Try --api 2.0."
+        warnings.warn(advice, stacklevel=3)
 
 
 def current() -> Release:

@@ -8,6 +8,21 @@ from typing import Any
 import torch
 
 
+class Tape(dict[int, torch.Tensor]):
+    """The tensor that each target Parameter hands out during a transform, by the Parameter's `id`."""
+
+    missed = False
+    """Another thread used one of those Parameters, whose tensor belongs to a `torch.func` transform of this one."""
+
+    def __init__(self, stand_ins: dict[int, torch.Tensor]) -> None:
+        super().__init__(stand_ins)
+        self.thread = threading.get_ident()
+
+
+open_tapes: dict[int, Tape] = {}
+"""The tapes of all threads."""
+
+
 class State(threading.local):
     tape: dict[int, torch.Tensor] | None = None
     """Inside a gradient transform: the taped stand-in of each target Parameter, by `id`. Otherwise None."""
@@ -21,6 +36,12 @@ class State(threading.local):
     precision: torch.dtype | None = None
     """The type that `Cell.to_float` asked the innermost such Cell to compute in."""
 
+    rehearsal: bool = False
+    """The call is a repeat or a trial, and must leave the members of Cells as they are."""
+
+    taylor: bool = False
+    """Tensors carry Taylor series, which no other transform can pass through."""
+
 
 state = State()
 
@@ -32,6 +53,11 @@ class Settings:
 
 
 settings = Settings()
+
+
+def snapshot() -> dict[str, Any]:
+    """For `override`, in code that runs later or on another thread, as a backward pass does."""
+    return {name: getattr(state, name) for name in State.__annotations__}
 
 
 @contextlib.contextmanager

@@ -1,7 +1,18 @@
 """Walks over nested tuples, lists and dicts."""
 
-from collections.abc import Callable
+import copy
+from collections.abc import Callable, Iterable
 from typing import Any
+
+
+class Mutable:
+    """Marks a container from `mutable`. Unlike other subclasses, it keeps its type through `map_leaves`."""
+
+
+def with_leaves(tree: Any, values: Iterable[Any], kind: type | tuple[type, ...]) -> Any:
+    """`tree`, with the next of `values` in place of each leaf of type `kind`."""
+    remaining = iter(values)
+    return map_leaves(lambda _: next(remaining), tree, kind)
 
 
 def map_leaves(function: Callable[[Any], Any], tree: Any, kind: type | tuple[type, ...]) -> Any:
@@ -11,11 +22,13 @@ def map_leaves(function: Callable[[Any], Any], tree: Any, kind: type | tuple[typ
     if not holds(tree, kind):
         return tree
     if isinstance(tree, dict):
-        mapped = tree.copy()
+        mapped = copy.copy(tree)
         for key, value in tree.items():
             mapped[key] = map_leaves(function, value, kind)
         return mapped
     items = [map_leaves(function, item, kind) for item in tree]
+    if isinstance(tree, Mutable):
+        return type(tree)(items)  # type: ignore[call-arg]
     if isinstance(tree, list):
         return items
     return type(tree)(*items) if hasattr(tree, "_fields") else tuple(items)

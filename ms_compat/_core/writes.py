@@ -2,7 +2,7 @@
 
 import torch
 
-from ms_compat._core import release
+from ms_compat._core import release, torch_internals
 from ms_compat._core.base import ParameterBase, TensorBase
 from ms_compat._core.state import state
 
@@ -13,6 +13,8 @@ def storage(parameter: ParameterBase) -> torch.Tensor:
     `.data` skips torch's version check, so a backward pass that comes after the update sees the new value, as in
     MindSpore. A tracer would silently drop a write to `.data`, and gets the Parameter's own tensor.
     """
+    if state.rehearsal:
+        return parameter._p.detach().clone()
     return parameter._p.detach() if torch.compiler.is_compiling() else parameter._p.data
 
 
@@ -24,8 +26,17 @@ def may_write_in_place(*tensors: torch.Tensor) -> bool:
 
 def assign(target: TensorBase, value: torch.Tensor) -> None:
     """Give `target` the contents of `value`, which has its shape."""
+    if state.rehearsal and target._is_member:
+        return
     if isinstance(target, ParameterBase):
-        storage(target).copy_(value.detach())
+        if not torch_internals.in_functorch_transform():
+            storage(target).copy_(value.detach())
+        elif torch_internals.is_batched(target._t):
+            target._t.detach().copy_(value.detach())
+        elif torch_internals.is_batched(value):
+            raise RuntimeError("For 'vmap', a Parameter that is not mapped cannot take a value that is.")
+        else:
+            torch_internals.copy_outside_transforms(target._p, value)
     elif may_write_in_place(target._t, value):
         target._t.copy_(value)
     else:
@@ -34,9 +45,11 @@ def assign(target: TensorBase, value: torch.Tensor) -> None:
 
 def replace(target: TensorBase, value: torch.Tensor) -> None:
     """Make `target` hold `value`, of any shape and type. Earlier views and arrays of it keep the old contents."""
+    if state.rehearsal and target._is_member:
+        return
     if not isinstance(target, ParameterBase):
         target._t = value
-    elif state.tape is not None and (value.shape, value.dtype) == (target._p.shape, target._p.dtype):
+    elif state.tape is not None and (value.shape, value.dtype) == (target._t.shape, target._p.dtype):
         assign(target, value)  # the Parameter's stand-in on the tape reads the old memory
     else:
         if not value.is_floating_point() and not value.is_complex():

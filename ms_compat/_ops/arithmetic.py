@@ -138,6 +138,20 @@ def clip_by_value(x: Any, clip_value_min: Operand | None = None, clip_value_max:
     return wrap(t)
 
 
+@op
+def clip_by_global_norm(x: Any, clip_norm: float = 1.0, use_norm: None = None) -> Any:
+    """Scale a tensor, or all of a list or tuple of them, so that their joint L2 norm is at most `clip_norm`."""
+    checks.real("clip_norm", clip_norm, 0, ends="(]")
+    checks.one_of("use_norm", use_norm, (None,))
+    ts = [unwrap(item) for item in (x if isinstance(x, list | tuple) else [x])]
+    if not ts:
+        return ()
+    squared_norm = torch.stack([t.float().square().sum() for t in ts]).sum(0, keepdim=True)
+    scale = clip_norm / squared_norm.clamp_min(clip_norm**2).sqrt()  # of shape (1,), as scalars then are in MindSpore
+    clipped = tuple(wrap((t * scale).to(t.dtype)) for t in ts)
+    return clipped if isinstance(x, list | tuple) else clipped[0]
+
+
 @keywords(x="input")
 @op
 def clamp(input: TensorBase, min: Operand | None = None, max: Operand | None = None) -> Tensor:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import torch
 
@@ -12,7 +12,9 @@ from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap
 from ms_compat._core.checks import Shape
 from ms_compat._core.dtypes import Type, torch_dtype
 from ms_compat._core.errors import keywords, op
-from ms_compat._core.promotion import Operand, as_type, operand, promote
+from ms_compat._core.integer_tape import untaped
+from ms_compat._core.promotion import NUMBER_TYPES, Operand, as_type, operand, promote
+from ms_compat._core.state import state
 from ms_compat._core.unsigned import widened
 
 if TYPE_CHECKING:
@@ -50,17 +52,23 @@ def fill(type: Type, shape: Shape, value: Operand) -> Tensor:
 
 
 @op
-def zeros_like(input: TensorBase, *, dtype: Type | None = None) -> Tensor:
-    """Zeros in the shape, and by default the type, of `input`."""
-    t = unwrap(input)
-    return wrap(torch.zeros_like(t, dtype=torch_dtype(dtype, t.dtype)))
+def zeros_like(input: Any, *, dtype: Type | None = None) -> Any:
+    """Zeros in the shape, and by default the type, of a tensor, or of each item in nested tuples and lists."""
+    return _filled_like(input, 0, dtype)
 
 
 @op
-def ones_like(input: TensorBase, *, dtype: Type | None = None) -> Tensor:
-    """Ones in the shape, and by default the type, of `input`."""
-    t = unwrap(input)
-    return wrap(torch.ones_like(t, dtype=torch_dtype(dtype, t.dtype)))
+def ones_like(input: Any, *, dtype: Type | None = None) -> Any:
+    """Ones in the shape, and by default the type, of a tensor, or of each item in nested tuples and lists."""
+    return _filled_like(input, 1, dtype)
+
+
+def _filled_like(input: Any, value: int, dtype: Type | None) -> Any:
+    if isinstance(input, tuple | list):
+        items = [type(x)(value) if isinstance(x, NUMBER_TYPES) else _filled_like(x, value, dtype) for x in input]
+        return items if isinstance(input, list) and state.graph else tuple(items)
+    t = untaped(unwrap(input))
+    return wrap(torch.full_like(t, value, dtype=torch_dtype(dtype, t.dtype)))
 
 
 @op

@@ -59,6 +59,11 @@ def depend(value: T, expr: object) -> T:
     return value
 
 
+def make_tuple(*items: Any) -> tuple[Any, ...]:
+    """A tuple of the arguments."""
+    return items
+
+
 def identity(x: T) -> T:
     """`x` itself."""
     return x

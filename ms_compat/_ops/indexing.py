@@ -17,6 +17,8 @@ from ms_compat._core.base import ParameterBase, TensorBase, wrap_view
 from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.errors import op, summarize
 from ms_compat._core.promotion import as_type, operand
+from ms_compat._core.state import state
+from ms_compat._core.torch_internals import in_functorch_transform
 from ms_compat._core.unsigned import WIDE_UNSIGNED
 from ms_compat._ops.gathering import gather
 
@@ -49,12 +51,17 @@ def setitem(x: TensorBase, index: Any, value: Any, independent: Container[int] =
     t = x._t
     new = _as_value(value, t)
     if isinstance(x, ParameterBase):
-        _write(writes.storage(x), index, new.detach().clone())
+        if state.tape is None:
+            _write(writes.storage(x), index, new.detach().clone())
+        else:
+            writes.assign(x, _write(t.detach().clone(), index, new.detach()))
         return
     in_place = writes.may_write_in_place(t, new)
     if in_place:
         _write(t, index, new.clone() if _overlap(t, new) else new)
     else:
+        if in_functorch_transform():
+            t = t + new.new_zeros(())  # under vmap, a mapped value needs a mapped target
         if isinstance(new, integer_tape.TapedInteger):
             t = integer_tape.pair(integer_tape.untaped(t), integer_tape.differentiable(t) + 0 * new.twin.sum())
         x._t = _write(t.clone(), index, new)

@@ -91,6 +91,12 @@ def cos(input: TensorBase) -> Tensor:
 
 
 @op
+def tan(input: TensorBase) -> Tensor:
+    """The tangent of each element."""
+    return unary(torch.tan, input)
+
+
+@op
 def erf(input: TensorBase) -> Tensor:
     """The error function of each element."""
     return unary(torch.erf, input)

@@ -1,6 +1,32 @@
-"""Transforms of functions: gradients and `jit`."""
+"""Transforms of functions: derivatives, `vmap` and `jit`. This is also `mindspore.common.api`."""
 
+from ms_compat.autodiff._custom import custom_vjp as custom_vjp
+from ms_compat.autodiff._executors import _cell_graph_executor as _cell_graph_executor
+from ms_compat.autodiff._executors import _executor as _executor
+from ms_compat.autodiff._executors import _pynative_executor as _pynative_executor
+from ms_compat.autodiff._grad import Grad as Grad
+from ms_compat.autodiff._grad import GradOperation as GradOperation
+from ms_compat.autodiff._grad import get_grad as get_grad
 from ms_compat.autodiff._grad import grad as grad
 from ms_compat.autodiff._grad import value_and_grad as value_and_grad
+from ms_compat.autodiff._hints import add_flags as add_flags
+from ms_compat.autodiff._hints import cell_attr_register as cell_attr_register
+from ms_compat.autodiff._hints import constexpr as constexpr
+from ms_compat.autodiff._hints import core as core
+from ms_compat.autodiff._hints import jit_class as jit_class
+from ms_compat.autodiff._hints import lazy_inline as lazy_inline
+from ms_compat.autodiff._hints import ms_class as ms_class
+from ms_compat.autodiff._hints import mutable as mutable
 from ms_compat.autodiff._jit import JitConfig as JitConfig
 from ms_compat.autodiff._jit import jit as jit
+from ms_compat.autodiff._jit import ms_function as ms_function
+from ms_compat.autodiff._products import jacfwd as jacfwd
+from ms_compat.autodiff._products import jacrev as jacrev
+from ms_compat.autodiff._products import jvp as jvp
+from ms_compat.autodiff._products import linearize as linearize
+from ms_compat.autodiff._products import vjp as vjp
+from ms_compat.autodiff._retention import _no_grad as _no_grad
+from ms_compat.autodiff._retention import recompute as recompute
+from ms_compat.autodiff._taylor import derivative as derivative
+from ms_compat.autodiff._taylor import jet as jet
+from ms_compat.autodiff._vmap import vmap as vmap

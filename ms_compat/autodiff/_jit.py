@@ -6,6 +6,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
+from ms_compat._core import release
 from ms_compat._core.errors import api, keywords, summarize
 from ms_compat._core.graph import call_as_graph
 
@@ -45,3 +46,9 @@ def jit(
         return call_as_graph(fn, args, kwargs)
 
     return graph
+
+
+def ms_function(*args: Any, **kwargs: Any) -> Any:
+    """The older name of `jit`."""
+    release.note_removed("ms_function")
+    return jit(*args, **kwargs)

@@ -1,8 +1,9 @@
-"""The engine under every reverse-mode transform: record one call, then pull cotangents back through it."""
+"""The engine under every derivative: record one call, and then pull cotangents back through it."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import torch
@@ -10,77 +11,130 @@ import torch
 from ms_compat._core import integer_tape, release, tree
 from ms_compat._core.base import TensorBase, unwrap_exact, wrap, wrap_all
 from ms_compat._core.dtypes import is_inexact
-from ms_compat._core.state import override, state
+from ms_compat._core.integer_tape import differentiable, untaped
+from ms_compat._core.state import Tape, open_tapes, override, state
+from ms_compat._core.torch_internals import in_functorch_transform
+from ms_compat.autodiff._series import leave_taylor_mode
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
 
 TENSORS = (TensorBase, torch.Tensor)
 
 
+@contextlib.contextmanager
+def substituted(targets: Sequence[Tensor], tensors: Sequence[torch.Tensor]) -> Iterator[list[Tensor]]:
+    """Yield a stand-in over each of `tensors`. A Parameter is its own: it hands the tensor out wherever it is used."""
+    leave_taylor_mode()
+    tape = Tape({id(x): t for x, t in zip(targets, tensors, strict=True) if isinstance(x, Parameter)})
+    open_tapes[id(tape)] = tape
+    try:
+        with override(tape={**(state.tape or {}), **tape}):
+            yield [x if isinstance(x, Parameter) else wrap(t) for x, t in zip(targets, tensors, strict=True)]
+    finally:
+        del open_tapes[id(tape)]
+    if tape.missed:
+        raise RuntimeError("Another thread used a Parameter that a transform inside vmap was working on.")
+
+
 class Recording:
     """One taped call of `function`, which takes a stand-in for each of `targets`.
 
-    A Parameter is its own stand-in: while the call runs, it hands out a taped tensor wherever it is used.
+    It uses `torch.autograd`, except inside `vmap`, where only the slower `torch.func.vjp` works.
     """
+
+    output: Any
+    """What `function` returned. `release` takes it off the tape."""
 
     def __init__(self, function: Callable[[list[Tensor]], Any], targets: Sequence[Tensor]) -> None:
         if torch.is_inference_mode_enabled():
             raise RuntimeError("A gradient cannot be taken under torch.inference_mode(). Use torch.no_grad().")
-        sources = [x._t for x in targets]
-        self._nested = torch.is_grad_enabled() and (state.tape is not None or any(t.requires_grad for t in sources))
+        self._function = function
+        # A Parameter that is named twice has one place on the tape. Any other tensor has one for each naming.
+        keys = [id(x) if isinstance(x, Parameter) else -position for position, x in enumerate(targets)]
+        by_key = dict(zip(keys, targets, strict=True))
+        self._places = list(map({key: place for place, key in enumerate(by_key)}.__getitem__, keys))
+        self._targets = list(by_key.values())
+
+        outermost = state.tape is None and not any(x._t.requires_grad for x in targets if not isinstance(x, Parameter))
+        self._nested = not outermost and torch.is_grad_enabled()
+        self._sources = [x._p if outermost and isinstance(x, Parameter) else x._t for x in self._targets]
         thaw = release.current().frozen_weights_get_gradients
-        tape = dict(state.tape or {})
-        with torch.enable_grad():
-            self._leaves: list[torch.Tensor] = []
-            stand_ins: list[Tensor] = []
-            taped_parameters: dict[int, torch.Tensor] = {}
-            for x, source in zip(targets, sources, strict=True):
-                if isinstance(x, Parameter):
-                    if id(x) not in taped_parameters:
-                        taped_parameters[id(x)] = self._leaf(source) if x.requires_grad or thaw else source.detach()
-                    self._leaves.append(taped_parameters[id(x)])
-                    stand_ins.append(x)
-                else:
-                    self._leaves.append(self._leaf(source))
-                    stand_ins.append(wrap(self._leaves[-1]))
-            with override(tape=tape | taped_parameters):
-                self.output = tree.map_leaves(lambda x: wrap(unwrap_exact(x)), function(stand_ins), TENSORS)
+        self._active = [i for i, x in enumerate(self._targets) if thaw or getattr(x, "requires_grad", True)]
+        primals = [differentiable(self._sources[i]) for i in self._active]
+        self._vjp = None
+        if in_functorch_transform() and primals:
+            self._ends, self._vjp, *_ = torch.func.vjp(self._run, *primals)
+            # What `_run` saw belongs to the finished transform. `vjp` has returned the same values outside it.
+            inside = tree.leaves(self.output, TensorBase)
+            outside = [integer_tape.cast(end, x._t.dtype) for end, x in zip(self._ends, inside, strict=True)]
+            self.output = tree.with_leaves(self.output, wrap_all(outside), TensorBase)
+        else:
+            with torch.enable_grad():
+                self._leaves = [self._leaf(t) for t in primals]
+                self._ends = self._run(*self._leaves)
 
-    def _leaf(self, source: torch.Tensor) -> torch.Tensor:
-        """A tensor of its own for each target, so that one passed twice, or also closed over, is told apart."""
-        t = integer_tape.differentiable(source)
-        leaf = t.view_as(t) if self._nested and t.requires_grad else t.detach().requires_grad_()
-        return leaf if is_inexact(source.dtype) else integer_tape.pair(integer_tape.untaped(source), leaf)
+    def _leaf(self, t: torch.Tensor) -> torch.Tensor:
+        """A tensor of its own, so that a target which is also closed over is told apart from that use."""
+        return t.view_as(t) if self._nested and t.requires_grad else t.detach().requires_grad_()
 
-    def pull_back(self, outputs: Sequence[Tensor], cotangents: Sequence[torch.Tensor] | None) -> tuple[Tensor, ...]:
-        """The gradient of each target. It is zero for a target that `outputs` do not depend on."""
-        ends = [integer_tape.differentiable(x._t) for x in outputs]
-        seeds = [torch.ones_like(t) for t in ends] if cotangents is None else cotangents
-        pairs = [(end, seed) for end, seed in zip(ends, seeds, strict=True) if end.requires_grad]
-        leaves = [integer_tape.differentiable(t) for t in self._leaves]
-        wanted = [t for t in leaves if t.requires_grad] if pairs else []
-        found: dict[int, torch.Tensor | None] = {}
-        if wanted:
-            ends, seeds = map(list, zip(*pairs, strict=True))
-            gradients = torch.autograd.grad(ends, wanted, seeds, create_graph=self._nested, allow_unused=True)
-            found = dict(zip(map(id, wanted), gradients, strict=True))
-        taken = {id(_owner(seed)) for seed in seeds}
-        return wrap_all(_finish(found.get(id(t)), leaf, taken) for t, leaf in zip(leaves, self._leaves, strict=True))
+    def _run(self, *leaves: torch.Tensor) -> list[torch.Tensor]:
+        tensors = list(self._sources)
+        for i, leaf in zip(self._active, leaves, strict=True):
+            tensors[i] = leaf if is_inexact(tensors[i].dtype) else integer_tape.pair(untaped(tensors[i]), leaf)
+        for i in set(range(len(tensors))).difference(self._active):
+            tensors[i] = tensors[i].detach()
+        with substituted(self._targets, tensors) as stand_ins:
+            output = self._function([stand_ins[place] for place in self._places])
+            self.output = tree.map_leaves(lambda x: wrap(unwrap_exact(x)), output, TENSORS)
+        return [differentiable(x._t) for x in tree.leaves(self.output, TensorBase)]
+
+    def pull_back(self, cotangents: Sequence[torch.Tensor | None], again: bool = False) -> tuple[Tensor, ...]:
+        """The gradient of each target, given a cotangent or None for each tensor in the output.
+
+        A target that the output does not depend on gets zeros. With `again`, the recording stays usable.
+        """
+        seeds = [
+            None if c is None else differentiable(c).to(end.dtype)
+            for c, end in zip(cotangents, self._ends, strict=True)
+        ]
+        found = dict(zip(self._active, self._backward(seeds, again), strict=False))
+        taken = {id(_owner(seed)) for seed in seeds if seed is not None}
+        gradients = [_finish(found.get(i), x, self._sources[i], taken) for i, x in enumerate(self._targets)]
+        return wrap_all(gradients[place] for place in self._places)
+
+    def _backward(self, seeds: list[torch.Tensor | None], again: bool) -> Sequence[torch.Tensor | None]:
+        if self._vjp is not None:
+            return self._vjp(
+                [torch.zeros_like(end) if seed is None else seed for seed, end in zip(seeds, self._ends, strict=True)]
+            )
+        pairs = [
+            (end, seed) for end, seed in zip(self._ends, seeds, strict=True) if seed is not None and end.requires_grad
+        ]
+        if not pairs or not self._leaves:
+            return ()
+        ends, given = zip(*pairs, strict=True)
+        # A deferred call may be inside a transform that the recording was not.
+        nested = torch.is_grad_enabled() and (
+            self._nested or state.tape is not None or any(t.requires_grad for t in given)
+        )
+        return torch.autograd.grad(ends, self._leaves, given, again or nested, nested, allow_unused=True)
 
     def release(self, value: Any) -> Any:
         """`value`, part of the output, off this tape. An enclosing transform still needs it on its own."""
-        return value if self._nested else tree.map_leaves(lambda x: wrap(x._t.detach()), value, TensorBase)
+        return value if self._nested else tree.map_leaves(lambda x: wrap(untaped(x._t).detach()), value, TensorBase)
 
 
-def _finish(gradient: torch.Tensor | None, leaf: torch.Tensor, taken: set[int]) -> torch.Tensor:
+def _finish(gradient: torch.Tensor | None, target: Tensor, source: torch.Tensor, taken: set[int]) -> torch.Tensor:
     """A gradient that is safe to write to: autograd may return one tensor twice, or one with a stride of 0."""
     if gradient is None:
-        return torch.zeros_like(integer_tape.untaped(leaf))
-    if not is_inexact(leaf.dtype):
-        return integer_tape.cast(gradient, leaf.dtype)
-    if id(_owner(gradient)) in taken or not gradient.is_contiguous():
-        return gradient.clone(memory_format=torch.contiguous_format)
+        return torch.zeros_like(untaped(source))
+    if not is_inexact(source.dtype):
+        gradient = integer_tape.cast(gradient, source.dtype)
+    elif id(_owner(gradient)) in taken or not gradient.is_contiguous():
+        gradient = gradient.clone(memory_format=torch.contiguous_format)
     taken.add(id(_owner(gradient)))
+    for hook in (target._gradient_hooks or {}).values():
+        gradient = gradient if (replaced := hook(gradient)) is None else replaced
     return gradient
 
 

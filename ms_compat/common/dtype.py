@@ -18,23 +18,70 @@ from ms_compat._core.dtypes import (
     float16,
     float32,
     float64,
+    float_,
     int8,
     int16,
     int32,
     int64,
+    int_,
+    list_,
+    number,
+    string,
+    tensor_type,
+    tuple_,
+    type_none,
     uint8,
     uint16,
     uint32,
     uint64,
 )
+from ms_compat._core.dtypes import function as function
 from ms_compat._core.errors import api
 
 # Without `bool`, `int` and `float`, so that `from mindspore import *` leaves Python's own alone.
 __all__ = [
-    "Int", "Type", "bfloat16", "bool_", "byte", "cdouble", "cfloat", "complex64", "complex128", "double",
-    "dtype_to_nptype", "dtype_to_pytype", "float16", "float32", "float64", "half", "int8", "int16", "int32", "int64",
-    "intc", "intp", "long", "pytype_to_dtype", "short", "single", "ubyte", "uint8", "uint16", "uint32", "uint64",
-    "uintc", "uintp", "ushort",
+    "Int",
+    "Type",
+    "bfloat16",
+    "bool_",
+    "byte",
+    "cdouble",
+    "cfloat",
+    "complex64",
+    "complex128",
+    "double",
+    "dtype_to_nptype",
+    "dtype_to_pytype",
+    "float16",
+    "float32",
+    "float64",
+    "float_",
+    "half",
+    "int8",
+    "int16",
+    "int32",
+    "int64",
+    "int_",
+    "intc",
+    "intp",
+    "list_",
+    "long",
+    "number",
+    "pytype_to_dtype",
+    "short",
+    "single",
+    "string",
+    "tensor_type",
+    "tuple_",
+    "type_none",
+    "ubyte",
+    "uint8",
+    "uint16",
+    "uint32",
+    "uint64",
+    "uintc",
+    "uintp",
+    "ushort",
 ]  # fmt: skip
 
 bool = bool_
@@ -51,6 +98,7 @@ float = single = float32
 double = float64
 cfloat = complex64
 cdouble = complex128
+tensor = tensor_type
 
 int_type = (int8, int16, int32, int64)
 uint_type = (uint8, uint16, uint32, uint64)

@@ -23,12 +23,12 @@ _SCHEMA = """
 name: "ms_compat/checkpoint.proto"
 message_type {
   name: "File"
-  field { number: 1 name: "entries" label: LABEL_REPEATED type_name: "Entry" }
+  field { number: 1 name: "entries" label: LABEL_REPEATED type: TYPE_MESSAGE type_name: ".Entry" }
 }
 message_type {
   name: "Entry"
   field { number: 1 name: "name" label: LABEL_OPTIONAL type: TYPE_BYTES }
-  field { number: 2 name: "tensor" label: LABEL_OPTIONAL type_name: "Tensor" }
+  field { number: 2 name: "tensor" label: LABEL_OPTIONAL type: TYPE_MESSAGE type_name: ".Tensor" }
 }
 message_type {
   name: "Tensor"

@@ -56,6 +56,7 @@ from ms_compat._ops.unary import sign as sign
 from ms_compat._ops.unary import sin as sin
 from ms_compat._ops.unary import sqrt as sqrt
 from ms_compat._ops.unary import square as square
+from ms_compat._ops.unary import tan as tan
 from ms_compat.mint import nn as nn
 from ms_compat.mint._reduction import all as all
 from ms_compat.mint._reduction import amax as amax

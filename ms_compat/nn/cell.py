@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, ValuesView
 from typing import Any, TypeVar
 
 import torch
+from torch.utils.hooks import RemovableHandle
 
 from ms_compat._core import checks, dtypes, release, tree
 from ms_compat._core.base import ParameterBase, TensorBase, unwrap_exact, wrap
@@ -15,8 +16,11 @@ from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api, summarize
 from ms_compat._core.graph import call_as_graph
 from ms_compat._core.state import override, settings, state
+from ms_compat.autodiff import _cell_graph_executor, recompute
+from ms_compat.autodiff._custom import call_with_bprop
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
+from ms_compat.nn._hooks import Hook, Hooks
 from ms_compat.nn._members import Members
 from ms_compat.ops import Cast
 
@@ -33,11 +37,16 @@ class Cell(Members):
     """
 
     cast = Cast()
+    bprop: Any = None
+    """A subclass may define `bprop(self, *inputs, out, dout)`, which returns the gradient of each input."""
+
     _precision: torch.dtype | None = None
+    _hooks: Hooks | None = None
+    _recompute: dict[str, Any] | None = None
 
     def __init__(self, auto_prefix: bool = True, flags: dict[str, Any] | None = None) -> None:
         super().__init__(auto_prefix)
-        vars(self).update(training=False, requires_grad=False, phase="train", _flags={})
+        vars(self).update(training=False, requires_grad=False, phase="train", _func_graph_flags={})
         if flags:
             self.add_flags(**flags)
 
@@ -61,14 +70,83 @@ class Cell(Members):
             return tree.map_leaves(unwrap_exact, output, TensorBase)
 
     def _run(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        in_graph = settings.graph_mode or state.graph
         if self._precision is None:
-            return call_as_graph(self.construct, args, kwargs) if in_graph else self.construct(*args, **kwargs)
-        with override(precision=self._precision):
-            if not in_graph:
+            if settings.graph_mode or state.graph:
+                return call_as_graph(self._hooked, args, kwargs)
+            if self._hooks is None and self.bprop is None and self._recompute is None:
                 return self.construct(*args, **kwargs)
+            return self._hooked(*args, **kwargs)
+        with override(precision=self._precision):
+            if not (settings.graph_mode or state.graph):
+                return self._hooked(*args, **kwargs)
             inputs = tree.map_leaves(functools.partial(_in_precision, self._precision), (args, kwargs), TensorBase)
-            return call_as_graph(self.construct, *inputs)
+            return call_as_graph(self._hooked, *inputs)
+
+    def _hooked(self, /, *args: Any, **kwargs: Any) -> Any:
+        if self._hooks is not None and release.current().cell_hooks_run:
+            return self._hooks.around(self, self._compute, args, kwargs)
+        return self._compute(args, kwargs)
+
+    def _compute(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        if self.bprop is not None and (state.tape is not None or state.taylor):
+            return call_with_bprop(self.construct, self.bprop, args, kwargs, self.trainable_params())
+        if self._recompute is not None:
+            return recompute(functools.partial(self.construct, **kwargs), *args, **self._recompute)
+        return self.construct(*args, **kwargs)
+
+    def compile(self, *args: Any, **kwargs: Any) -> None:
+        """Try this Cell as a graph, without changing it. To have torch compile it, call `torch.compile`."""
+        _cell_graph_executor.compile(self, *args, phase=self.phase, **kwargs)
+
+    def compile_and_run(self, *args: Any, **kwargs: Any) -> Any:
+        """Call this Cell as a graph, whatever the mode."""
+        return call_as_graph(self, args, kwargs)
+
+    def recompute(
+        self,
+        *,
+        use_reentrant: bool = True,
+        output_recompute: bool = False,
+        early_stop: bool = True,
+        context_fn: Callable[[], tuple[Any, Any]] | None = None,
+        **kwargs: bool,
+    ) -> None:
+        """From now on, call this Cell as `mindspore.recompute` does."""
+        for name in kwargs:
+            if name not in ("mp_comm_recompute", "parallel_optimizer_comm_recompute", "recompute_slice_activation"):
+                raise ValueError(f"For 'recompute', there is no option named {name!r}.")
+        self._recompute = {"early_stop": early_stop, "context_fn": context_fn}
+
+    # Hooks. Each gets the Cell, or in older releases its name, and then what its docstring says.
+
+    def register_forward_pre_hook(
+        self, hook_fn: Callable[..., Any], *, prepend: bool = False, with_kwargs: bool = False
+    ) -> RemovableHandle:
+        """The inputs, which it may replace."""
+        return self._add_hook("forward_pre", Hook(hook_fn, with_kwargs), prepend)
+
+    def register_forward_hook(
+        self,
+        hook_fn: Callable[..., Any],
+        *,
+        prepend: bool = False,
+        with_kwargs: bool = False,
+        always_call: bool = False,
+    ) -> RemovableHandle:
+        """The inputs, and the output, which it may replace."""
+        return self._add_hook("forward", Hook(hook_fn, with_kwargs, always_call), prepend)
+
+    def register_backward_pre_hook(self, hook_fn: Callable[..., Any]) -> RemovableHandle:
+        """The gradients of the outputs, which it may replace."""
+        return self._add_hook("backward_pre", Hook(hook_fn))
+
+    def register_backward_hook(self, hook_fn: Callable[..., Any]) -> RemovableHandle:
+        """The gradients of the inputs, which it may replace, and those of the outputs, in the release's order."""
+        return self._add_hook("backward", Hook(hook_fn))
+
+    def _add_hook(self, kind: str, hook: Hook, prepend: bool = False) -> RemovableHandle:
+        self._hooks = self._hooks or Hooks()
+        return self._hooks.add(kind, hook, prepend)
 
     # Members.
 
@@ -180,7 +258,7 @@ class Cell(Members):
     def add_flags(self: C, **flags: Any) -> C:
         """Set flags, which are also attributes. `training`, `fp16`, `bf16` and `fp32` have an effect."""
         vars(self).update(flags)
-        self._flags.update(flags)
+        self._func_graph_flags.update(flags)
         for flag, dtype in _PRECISION_FLAGS.items():
             if flags.get(flag):
                 self._precision = dtypes.torch_dtype(dtype)
@@ -196,7 +274,7 @@ class Cell(Members):
         return self
 
     def get_flags(self) -> dict[str, Any]:
-        return self._flags
+        return self._func_graph_flags
 
     # Printing.
 

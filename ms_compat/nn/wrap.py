@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from ms_compat._core import checks, tree
+from ms_compat._core import checks
 from ms_compat._core.errors import api
-from ms_compat._ops import creation, effects
+from ms_compat._ops import effects
+from ms_compat.autodiff import GradOperation, _cotangents
 from ms_compat.autodiff._tape import Recording
-from ms_compat.common.tensor import Tensor
 from ms_compat.nn.cell import Cell
 
 
@@ -44,14 +44,13 @@ class TrainOneStepCell(Cell):
         if self.sens == 0:
             raise ValueError("'sens' must not be 0.")
         self.return_grad = checks.flag("return_grad", return_grad)
+        self.grad = GradOperation(get_by_list=True, sens_param=True)  # for subclasses
         self.reducer_flag = False
         self.grad_reducer = effects.identity
 
     def construct(self, *inputs: Any) -> Any:
         recording = Recording(lambda _: self.network(*inputs), self.weights)
-        losses = tree.leaves(recording.output, Tensor)
-        seeds = [creation.full(x.shape, self.sens, dtype=x.dtype)._t for x in losses]
-        gradients = self.grad_reducer(recording.pull_back(losses, seeds))
+        gradients = self.grad_reducer(recording.pull_back(_cotangents.filled(recording.output, float(self.sens))))
         loss = recording.release(recording.output)
         self.optimizer(gradients)
         if self.return_grad:

@@ -24,6 +24,7 @@ from ms_compat._ops.arithmetic import bitwise_and as bitwise_and
 from ms_compat._ops.arithmetic import bitwise_or as bitwise_or
 from ms_compat._ops.arithmetic import bitwise_xor as bitwise_xor
 from ms_compat._ops.arithmetic import clamp as clamp
+from ms_compat._ops.arithmetic import clip_by_global_norm as clip_by_global_norm
 from ms_compat._ops.arithmetic import clip_by_value as clip_by_value
 from ms_compat._ops.arithmetic import div as div
 from ms_compat._ops.arithmetic import floor_divide as floor_divide
@@ -65,6 +66,7 @@ from ms_compat._ops.effects import assign_add as assign_add
 from ms_compat._ops.effects import assign_sub as assign_sub
 from ms_compat._ops.effects import depend as depend
 from ms_compat._ops.effects import identity as identity
+from ms_compat._ops.effects import make_tuple as make_tuple
 from ms_compat._ops.effects import stop_gradient as stop_gradient
 from ms_compat._ops.gathering import gather as gather
 from ms_compat._ops.gathering import gather_elements as gather_elements
@@ -130,9 +132,27 @@ from ms_compat._ops.unary import sign as sign
 from ms_compat._ops.unary import sin as sin
 from ms_compat._ops.unary import sqrt as sqrt
 from ms_compat._ops.unary import square as square
+from ms_compat._ops.unary import tan as tan
+from ms_compat.autodiff import GradOperation as GradOperation
+from ms_compat.autodiff import add_flags as add_flags
+from ms_compat.autodiff import constexpr as constexpr
+from ms_compat.autodiff import core as core
+from ms_compat.autodiff import custom_vjp as custom_vjp
+from ms_compat.autodiff import derivative as derivative
+from ms_compat.autodiff import get_grad as get_grad
 from ms_compat.autodiff import grad as grad
+from ms_compat.autodiff import jacfwd as jacfwd
+from ms_compat.autodiff import jacrev as jacrev
+from ms_compat.autodiff import jet as jet
+from ms_compat.autodiff import jvp as jvp
+from ms_compat.autodiff import linearize as linearize
 from ms_compat.autodiff import value_and_grad as value_and_grad
+from ms_compat.autodiff import vjp as vjp
+from ms_compat.autodiff import vmap as vmap
 from ms_compat.ops import primitives
+from ms_compat.ops.composite import HyperMap as HyperMap
+from ms_compat.ops.composite import Map as Map
+from ms_compat.ops.composite import MultitypeFuncGraph as MultitypeFuncGraph
 from ms_compat.ops.primitives import *  # noqa: F403
 
 absolute = abs
@@ -161,3 +181,5 @@ reduce_mean = primitives.ReduceMean()
 reduce_min = primitives.ReduceMin()
 reduce_prod = primitives.ReduceProd()
 reduce_sum = primitives.ReduceSum()
+
+partial = primitives.Partial()

@@ -138,3 +138,81 @@ def swapped(x):
 def jit_has_the_meanings_of_a_graph():
     x = given([[1, 2, 3], [4, 5, 6]])
     return swapped(x), x.transpose(0, 1).shape, ms.grad(ms.jit(cube))(x)
+
+
+def linear(x, y):
+    return 2 * x + 3 * y
+
+
+def with_others(x):
+    return [x * 2, None, 3, x * 5]
+
+
+def constant(x):
+    return given([1, 2])
+
+
+@scenario
+def grad_operation():
+    x, y, every = given([1]), given([2]), ops.GradOperation(get_all=True)
+    return {
+        "keywords in call order": every(linear)(y=y, x=x),
+        "numbers are skipped": every(lambda n, a, b: n * a * b)(5, x, y),
+        "containers are skipped": every(lambda pair, a: pair[0] * a)((x, y), y),
+        "only a skipped input": ops.GradOperation()(lambda n, a: n * a)(5, x),
+        "other outputs": every(with_others)(x),
+        "a constant": every(constant)(x),
+        "weights without get_by_list": ops.GradOperation()(linear, [Parameter(x, "w")])(x, y),
+        "bad flags": [raised(ops.GradOperation, **{flag: 1}) for flag in ("get_all", "get_by_list", "sens_param")],
+        "a primitive": raised(lambda: every(ops.Mul())(x, y)),
+    }
+
+
+@scenario
+def cotangents():
+    def pull(*args, function=cube, **kwargs):
+        return ops.GradOperation(sens_param=True)(function)(*args, **kwargs)
+
+    return (
+        pull(given(2), sens=given(5)),
+        pull(given(2), 0.5),
+        raised(pull, given([2])),
+        raised(pull, given([2, 3]), given([1, 1, 1])) in ("ValueError", "RuntimeError"),
+        raised(pull, given([2]), given([1]), function=lambda x: (x * 2, x * 3)) in ("ValueError", "RuntimeError"),
+    )
+
+
+@scenario(releases=["2.10"])
+def newer_forms():
+    x = given([1])
+    return (
+        ms.grad(lambda x: {"a": x * 2, "b": x * 3})(x),
+        ms.grad(cube, None, [given([1])])(x),
+        ms.value_and_grad(cube, return_ids=True)(x),
+        raised(ms.grad(lambda x: [x, x], has_aux=True), x),
+    )
+
+
+@scenario(modes=BOTH_MODES)
+def get_grad():
+    net = Net()
+    gradients = ms.grad(net, (0, 1), [net.w, net.unused], return_ids=True)(*inputs())
+    return (
+        [ms.get_grad(gradients, key) for key in (1, net.w, net.unused)],
+        raised(ms.get_grad, gradients, 2),
+        raised(ms.get_grad, gradients, 0.5),
+    )
+
+
+def of_a_pair(pair, z):
+    return pair[0] * pair[1] * z
+
+
+@scenario(modes=BOTH_MODES)
+def mutable_inputs():
+    pair = ms.mutable((given([2]), given([3])))
+    return (
+        ops.GradOperation(get_all=True)(of_a_pair)(pair, given([5])),
+        raised(ms.mutable, "text"),
+        raised(ms.mutable, given(1), True),
+    )

@@ -99,6 +99,16 @@ TABLE = [
     ),
     Operator("clip_sequence", ["ops.clip_by_value(x, 0.0, 0.5)"], ["x=[floats(2), floats(3)]", "x=(floats(2),)"]),
     Operator(
+        "clip_by_global_norm",
+        ["ops.clip_by_global_norm((x, y), limit)", "ops.clip_by_global_norm([x, y * 2], limit)[1]"],
+        [
+            "x=floats(2, 3), y=floats(2), limit=1.0",
+            "x=floats(2), y=given(1), limit=100",
+            "x=floats(2), y=floats(2, dtype='float16'), limit=0.5",
+        ],
+        ["x=floats(2), y=floats(2), limit=0.0"],
+    ),
+    Operator(
         "addn",
         ["ops.addn([x, y, x])", "ops.AddN()((x, y))"],
         ["x=floats(3), y=floats(3, seed=1)", "x=ints(3), y=ints(3, seed=1)"],

@@ -30,6 +30,11 @@ TABLE = [
         [*MISMATCHED, "x=floats(2, 2, 2), y=floats(2, 2)", "x=floats(2, 2), y=floats(2, 2), a=1, b=False"],
     ),
     Operator(
+        "MatMul",
+        ["nn.MatMul(a, b)(x, y)"],
+        ["x=floats(2, 3, 2), y=floats(4, 3), a=True, b=True", "x=floats(3), y=floats(3, 2), a=False, b=False"],
+    ),
+    Operator(
         "bmm",
         ["ops.bmm(x, y)", "ops.BatchMatMul()(x, y)", "x.bmm(y)", "ops.BatchMatMul(transpose_b=b)(x, y)"],
         ["x=floats(2, 2, 3), y=floats(2, 3, 4)", "x=floats(2, 1, 2, 3), y=floats(2, 1, 4, 3), b=True"],

@@ -27,6 +27,7 @@ TABLE = [
     unary("log", POSITIVE),
     unary("sin", SIGNED),
     unary("cos", SIGNED),
+    unary("tan", SIGNED),
     unary("erf", SIGNED),
     unary("floor", SIGNED),
     unary("ceil", SIGNED),

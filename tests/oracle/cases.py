@@ -44,6 +44,7 @@ class Operator:
     samples: list
     bad: list = ()
     modes: tuple = EAGER
+    helpers: dict = dataclasses.field(default_factory=dict)
 
     def spellings_for(self, sample):
         variables = set().union(*map(_defined, [*self.samples, *self.bad]))
@@ -63,7 +64,9 @@ class Operator:
         """The result, the inputs that changed, and in eager mode the gradients of the floating inputs."""
         arguments = _evaluate(sample)
         before = {name: describe(value) for name, value in arguments.items() if isinstance(value, ms.Tensor)}
-        result = _jit(spelling, arguments) if mode == "graph" else eval(spelling, {**NAMESPACE, **arguments})
+        result = (
+            _jit(spelling, arguments) if mode == "graph" else eval(spelling, {**NAMESPACE, **self.helpers, **arguments})
+        )
         outcome = {"result": describe(result)}
         after = {name: describe(arguments[name]) for name in before}
         outcome["changed"] = {name: after[name] for name in before if str(after[name]) != str(before[name])}
@@ -106,7 +109,7 @@ def scenario(function=None, *, modes=EAGER, releases=RELEASES, tolerance=None):
     return Scenario(function, modes, releases, tolerance)
 
 
-def raised(function, *args, **kwargs):
+def raised(function, /, *args, **kwargs):
     """The name of the exception that a call raises, or None."""
     try:
         describe(function(*args, **kwargs))  # MindSpore may raise only when the result is read

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import copy
+from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import torch
+from torch.utils.hooks import RemovableHandle
 
 from ms_compat._core import arrays, checks, tree, writes
-from ms_compat._core.base import TensorBase, register_tensor_class, unwrap, unwrap_exact, wrap, wrap_view
+from ms_compat._core.base import ParameterBase, TensorBase, register_tensor_class, unwrap, unwrap_exact, wrap, wrap_view
 from ms_compat._core.checks import Ints
 from ms_compat._core.dtypes import Type, from_torch_dtype, numpy_dtype, torch_dtype
-from ms_compat._core.errors import api
+from ms_compat._core.errors import api, summarize
+from ms_compat._core.integer_tape import differentiable
 from ms_compat.common.tensor._arithmetic import ArithmeticMethods
 from ms_compat.common.tensor._comparison import ComparisonMethods
 from ms_compat.common.tensor._conversion import ConversionMethods
@@ -126,6 +129,23 @@ class Tensor(
         """Take the values, shape and type of `value`."""
         writes.replace(self, unwrap_exact(value))
         return self
+
+    @api
+    def register_hook(self, hook: Callable[[Tensor], Tensor | None]) -> RemovableHandle:
+        """Call `hook` with this tensor's gradient. A tensor that it returns replaces that gradient."""
+        if not callable(hook):
+            raise TypeError(f"'hook' must be callable, but got {summarize(hook)}.")
+
+        def on_torch_tensor(gradient: torch.Tensor) -> torch.Tensor | None:
+            result = None if gradient is None else hook(wrap(gradient))
+            return None if result is None else unwrap_exact(result)
+
+        if not isinstance(self, ParameterBase) and (taped := differentiable(self._t)).requires_grad:
+            return taped.register_hook(on_torch_tensor)
+        self._gradient_hooks = self._gradient_hooks or OrderedDict()
+        handle = RemovableHandle(self._gradient_hooks)
+        self._gradient_hooks[handle.id] = on_torch_tensor
+        return handle
 
     def copy(self) -> Tensor:
         """A tensor with the same values in memory of its own."""

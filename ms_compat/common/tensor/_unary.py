@@ -26,6 +26,7 @@ class UnaryMethods(TensorBase):
     log = unary.log
     sin = unary.sin
     cos = unary.cos
+    tan = unary.tan
     erf = unary.erf
     floor = unary.floor
     ceil = unary.ceil

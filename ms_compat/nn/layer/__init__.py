@@ -22,6 +22,7 @@ from ms_compat.nn.layer.basic import Dense as Dense
 from ms_compat.nn.layer.basic import Dropout as Dropout
 from ms_compat.nn.layer.basic import Flatten as Flatten
 from ms_compat.nn.layer.basic import Identity as Identity
+from ms_compat.nn.layer.basic import MatMul as MatMul
 from ms_compat.nn.layer.container import CellList as CellList
 from ms_compat.nn.layer.container import SequentialCell as SequentialCell
 from ms_compat.nn.layer.conv import Conv2d as Conv2d

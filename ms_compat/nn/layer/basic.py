@@ -90,6 +90,20 @@ class Flatten(Cell):
         return shaping.flatten(x, start_dim=start_dim, end_dim=self.end_dim)
 
 
+class MatMul(Cell):
+    """Layer form of `ops.matmul`, which may first swap the last two axes of either input."""
+
+    @api
+    def __init__(self, transpose_x1: bool = False, transpose_x2: bool = False) -> None:
+        super().__init__()
+        self.transpose_x1 = checks.flag("transpose_x1", transpose_x1)
+        self.transpose_x2 = checks.flag("transpose_x2", transpose_x2)
+
+    def construct(self, x1: Tensor, x2: Tensor) -> Tensor:
+        pairs = ((x1, self.transpose_x1), (x2, self.transpose_x2))
+        return linalg.matmul(*(shaping.swapaxes(x, -1, -2) if swap and shaping.rank(x) > 1 else x for x, swap in pairs))
+
+
 class Identity(Cell):
     """Return the input. It takes any arguments, so that it can stand in for any layer."""
 

@@ -120,6 +120,8 @@ class SequentialCell(_CellSequence):
 class CellList(_CellSequence):
     """A list of Cells. It cannot be called."""
 
+    __cell_as_list__ = True
+
     @api
     def __init__(self, cells: Iterable[Cell] = (), /, *, auto_prefix: bool = True) -> None:
         super().__init__(auto_prefix)

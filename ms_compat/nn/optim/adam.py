@@ -76,8 +76,9 @@ class Adam(_AdamBase):
         return (self.moment1, self.moment2, self.vhat) if self.use_amsgrad else (self.moment1, self.moment2)
 
     def _begin_step(self) -> None:
-        writes.storage(self.beta1_power).mul_(self.beta1._t)
-        writes.storage(self.beta2_power).mul_(self.beta2._t)
+        beta1_power = float(writes.storage(self.beta1_power).mul_(self.beta1._t))
+        beta2_power = float(writes.storage(self.beta2_power).mul_(self.beta2._t))
+        self._correction = math.sqrt(1 - beta2_power) / (1 - beta1_power)
 
     def _update(self, batch: Batch) -> None:
         gradients, means, squares = self._prepared(batch), *batch.states[:2]
@@ -87,8 +88,7 @@ class Adam(_AdamBase):
             squares = batch.states[2]
         elif self.use_nesterov:
             means = list(torch._foreach_lerp(means, gradients, 1 - float(self.beta1)))
-        correction = math.sqrt(1 - float(self.beta2_power)) / (1 - float(self.beta1_power))
-        self._descend(batch.weights, means, squares, batch.lr * correction)
+        self._descend(batch.weights, means, squares, batch.lr * self._correction)
 
 
 class AdamWeightDecay(_AdamBase):

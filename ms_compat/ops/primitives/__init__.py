@@ -1,6 +1,9 @@
 """The operator classes, a module per topic. This is `mindspore.ops.operations`."""
 
 from ms_compat.ops.primitive import Primitive as Primitive
+from ms_compat.ops.primitive import PrimitiveWithCheck as PrimitiveWithCheck
+from ms_compat.ops.primitive import PrimitiveWithInfer as PrimitiveWithInfer
+from ms_compat.ops.primitive import prim_attr_register as prim_attr_register
 from ms_compat.ops.primitives.activation import Elu as Elu
 from ms_compat.ops.primitives.activation import FastGeLU as FastGeLU
 from ms_compat.ops.primitives.activation import FastGelu as FastGelu
@@ -65,6 +68,9 @@ from ms_compat.ops.primitives.effects import StopGradient as StopGradient
 from ms_compat.ops.primitives.gathering import Gather as Gather
 from ms_compat.ops.primitives.gathering import GatherD as GatherD
 from ms_compat.ops.primitives.gathering import GatherV2 as GatherV2
+from ms_compat.ops.primitives.higher_order import HookBackward as HookBackward
+from ms_compat.ops.primitives.higher_order import InsertGradientOf as InsertGradientOf
+from ms_compat.ops.primitives.higher_order import Partial as Partial
 from ms_compat.ops.primitives.joining import Concat as Concat
 from ms_compat.ops.primitives.joining import Pack as Pack
 from ms_compat.ops.primitives.joining import Split as Split
@@ -122,3 +128,4 @@ from ms_compat.ops.primitives.unary import Sign as Sign
 from ms_compat.ops.primitives.unary import Sin as Sin
 from ms_compat.ops.primitives.unary import Sqrt as Sqrt
 from ms_compat.ops.primitives.unary import Square as Square
+from ms_compat.ops.primitives.unary import Tan as Tan

@@ -71,6 +71,12 @@ class Cos(Primitive):
     __call__ = staticmethod(unary.cos)
 
 
+class Tan(Primitive):
+    """Primitive form of `ops.tan`."""
+
+    __call__ = staticmethod(unary.tan)
+
+
 class Erf(Primitive):
     """Primitive form of `ops.erf`."""
 

@@ -1,0 +1,90 @@
+"""Marks for MindSpore's graph compiler. Code that runs eagerly needs none but `mutable`, so they change nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import torch
+
+from ms_compat._core import checks, release, tree
+from ms_compat._core.base import TensorBase
+from ms_compat._core.errors import api, summarize
+
+T = TypeVar("T")
+
+
+class _MutableTuple(tuple[Any, ...], tree.Mutable):
+    pass
+
+
+class _MutableList(list[Any], tree.Mutable):
+    pass
+
+
+class _MutableDict(dict[Any, Any], tree.Mutable):
+    pass
+
+
+@api
+def mutable(input_data: Any, dynamic_len: bool = False) -> Any:
+    """Mark a value as a variable of the graph. There, the tensors in such a tuple, list or dict get gradients."""
+    if checks.flag("dynamic_len", dynamic_len):
+        checks.instance("input_data", input_data, tuple, list)
+    _check_variable(input_data)
+    for kind, marked in ((tuple, _MutableTuple), (list, _MutableList), (dict, _MutableDict)):
+        if isinstance(input_data, kind):
+            return marked(input_data)
+    return input_data
+
+
+def _check_variable(value: Any) -> None:
+    if isinstance(
+        checks.instance("input_data", value, TensorBase, bool, int, float, tuple, list, dict), tuple | list | dict
+    ):
+        for item in value.values() if isinstance(value, dict) else value:
+            _check_variable(item)
+
+
+def add_flags(fn: Any = None, **flags: Any) -> Any:
+    """Record `flags` on `fn`, or without `fn`, return a decorator that does."""
+    if fn is None:
+        return lambda decorated: add_flags(decorated, **flags)
+    fn._func_graph_flags = {**getattr(fn, "_func_graph_flags", {}), **flags}
+    return fn
+
+
+def core(fn: Any = None, **flags: Any) -> Any:
+    """`add_flags`, with the flag `core`."""
+    return add_flags(fn, core=True, **flags)
+
+
+def constexpr(
+    fn: Any = None, get_instance: bool = True, name: str | None = None, reuse_result: bool = True, check: bool = True
+) -> Any:
+    """Mark a function of constants. Without `get_instance`, the result must be called once to give the function."""
+    if fn is None:
+        return lambda decorated: constexpr(decorated, get_instance)
+    return fn if get_instance else lambda: fn
+
+
+@api
+def jit_class(cls: type[T]) -> type[T]:
+    """Mark a plain class as one that a graph may use."""
+    if not isinstance(cls, type) or issubclass(cls, torch.nn.Module):
+        raise TypeError(f"'cls' must be a class other than a Cell, but got {summarize(cls)}.")
+    return cls
+
+
+def ms_class(cls: type[T]) -> type[T]:
+    """The older name of `jit_class`."""
+    release.note_removed("ms_class")
+    return jit_class(cls)
+
+
+def lazy_inline(fn: Callable[..., Any] | None = None, attrs: Any = None, policy: Any = None) -> Any:
+    """Mark the `__init__` of a Cell whose instances may share one compiled graph."""
+    return lazy_inline if fn is None else fn
+
+
+cell_attr_register = lazy_inline

@@ -1,0 +1,68 @@
+"""Keeping less on the tape: `recompute` and `_no_grad`."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable
+from typing import Any
+
+import torch
+import torch.utils.checkpoint
+
+from ms_compat._core import tree
+from ms_compat._core.base import ParameterBase, TensorBase, wrap
+from ms_compat._core.errors import summarize
+from ms_compat._core.state import override, snapshot, state
+from ms_compat._core.torch_internals import in_functorch_transform
+from ms_compat.autodiff._series import leave_taylor_mode
+
+
+def recompute(
+    block: Callable[..., Any],
+    *args: Any,
+    use_reentrant: bool = True,
+    output_recompute: bool = False,
+    early_stop: bool = True,
+    context_fn: Callable[[], tuple[Any, Any]] | None = None,
+    **kwargs: Any,
+) -> Any:
+    """Call `block` without keeping what its gradient needs, and call it again in the backward pass.
+
+    The second call draws the same random numbers, and updates no Parameter. `context_fn` returns a context manager
+    for each call. Inside `vmap` everything is kept.
+    """
+    if not callable(block):
+        raise TypeError(f"For 'recompute', 'block' must be a Cell or a function, but got {summarize(block)}.")
+    if state.tape is None or not torch.is_grad_enabled() or in_functorch_transform():
+        return block(*args, **kwargs)
+    leave_taylor_mode()
+    context = snapshot()
+    inputs = tree.leaves((args, kwargs), TensorBase)
+
+    def call(*ts: torch.Tensor) -> Any:
+        stand_ins = (x if isinstance(x, ParameterBase) else wrap(t) for x, t in zip(inputs, ts, strict=True))
+        given_args, given_kwargs = tree.with_leaves((args, kwargs), stand_ins, TensorBase)
+        with override(**context):
+            context["rehearsal"] = True  # from the second call on
+            return block(*given_args, **given_kwargs)
+
+    contexts = context_fn or (lambda: (contextlib.nullcontext(), contextlib.nullcontext()))
+    with torch.utils.checkpoint.set_checkpoint_early_stop(early_stop):
+        return torch.utils.checkpoint.checkpoint(
+            call, *(x._t for x in inputs), use_reentrant=False, context_fn=contexts
+        )
+
+
+class _no_grad(contextlib.ContextDecorator):
+    """A block, or a decorated function, whose results are off the tape."""
+
+    def __init__(self) -> None:
+        self._previous: list[bool] = []
+
+    def __enter__(self) -> None:
+        leave_taylor_mode()
+        self._previous.append(torch.is_grad_enabled())
+        torch.set_grad_enabled(False)
+
+    def __exit__(self, *exception: object) -> None:
+        torch.set_grad_enabled(self._previous.pop())

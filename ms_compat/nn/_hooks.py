@@ -1,0 +1,97 @@
+"""The hooks of a Cell."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from torch.utils.hooks import RemovableHandle
+
+from ms_compat._core import release
+from ms_compat._core.errors import summarize
+from ms_compat.autodiff._custom import intercept
+
+if TYPE_CHECKING:
+    from ms_compat.nn.cell import Cell
+
+
+@dataclasses.dataclass(frozen=True)
+class Hook:
+    function: Callable[..., Any]
+    with_kwargs: bool = False
+    always_call: bool = False
+
+
+class Hooks:
+    """Four kinds of hook. Each may return None, or a value that replaces the last one it was given."""
+
+    def __init__(self) -> None:
+        self._registered: dict[str, OrderedDict[int, Hook]] = {
+            kind: OrderedDict() for kind in ("forward_pre", "forward", "backward_pre", "backward")
+        }
+
+    def add(self, kind: str, hook: Hook, prepend: bool = False) -> RemovableHandle:
+        if not callable(hook.function):
+            raise TypeError(
+                f"For 'register_{kind}_hook', 'hook_fn' must be callable, but got {summarize(hook.function)}."
+            )
+        handle = RemovableHandle(self._registered[kind])
+        self._registered[kind][handle.id] = hook
+        self._registered[kind].move_to_end(handle.id, last=not prepend)
+        return handle
+
+    def _each(self, kind: str) -> list[Hook]:
+        return list(self._registered[kind].values())
+
+    def around(self, cell: Cell, compute: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        """`compute(args, kwargs)`, with the hooks."""
+        takes_cell = release.current().hooks_take_the_cell
+        who = cell if takes_cell else f"{cell.cls_name}({id(cell)})"
+        for hook in self._each("forward_pre"):
+            if hook.with_kwargs:
+                args, kwargs = hook.function(who, args, kwargs) or (args, kwargs)
+            elif (given := hook.function(who, args)) is not None:
+                args = given if isinstance(given, tuple) else (given,)
+
+        output_gradients: list[Any] = [()]
+
+        def at_outputs(gradients: tuple[Any, ...]) -> Any:
+            for hook in self._each("backward_pre"):
+                gradients = _replaced(gradients, hook.function(who, gradients))
+            output_gradients[0] = gradients
+            return gradients
+
+        def at_inputs(gradients: tuple[Any, ...]) -> Any:
+            for hook in self._each("backward"):
+                both = (gradients, output_gradients[0]) if takes_cell else (output_gradients[0], gradients)
+                gradients = _replaced(gradients, hook.function(who, *both))
+            return gradients
+
+        if self._registered["backward"]:
+            args = intercept(args, at_inputs, anchors=cell.trainable_params())
+        try:
+            output = compute(args, kwargs)
+        except Exception:
+            self._after(who, args, kwargs, None, failed=True)
+            raise
+        output = self._after(who, args, kwargs, output, failed=False)
+        return (
+            intercept(output, at_outputs)
+            if self._registered["backward"] or self._registered["backward_pre"]
+            else output
+        )
+
+    def _after(self, who: Any, args: tuple[Any, ...], kwargs: dict[str, Any], output: Any, failed: bool) -> Any:
+        for hook in self._each("forward"):
+            if hook.always_call or not failed:
+                given = (
+                    hook.function(who, args, kwargs, output) if hook.with_kwargs else hook.function(who, args, output)
+                )
+                output = output if given is None else given
+        return output
+
+
+def _replaced(gradients: tuple[Any, ...], given: Any) -> tuple[Any, ...]:
+    return gradients if given is None else tuple(given) if isinstance(given, tuple | list) else (given,)
