@@ -30,7 +30,6 @@ from ms_compat.autodiff import jvp as jvp
 from ms_compat.autodiff import lazy_inline as lazy_inline
 from ms_compat.autodiff import ms_class as ms_class
 from ms_compat.autodiff import ms_function as ms_function
-from ms_compat.autodiff import mutable as mutable
 from ms_compat.autodiff import recompute as recompute
 from ms_compat.autodiff import value_and_grad as value_and_grad
 from ms_compat.autodiff import vjp as vjp
@@ -40,6 +39,7 @@ from ms_compat.common import ParameterTuple as ParameterTuple
 from ms_compat.common import Tensor as Tensor
 from ms_compat.common import dtype as dtype
 from ms_compat.common import get_seed as get_seed
+from ms_compat.common import mutable as mutable
 from ms_compat.common import set_seed as set_seed
 from ms_compat.common.dtype import *  # noqa: F403
 from ms_compat.common.tensor import tensor as tensor

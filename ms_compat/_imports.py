@@ -28,6 +28,7 @@ def _each(parent: str, children: str, home: str) -> dict[str, str]:
 DEEP_PATHS = {
     "dtype": "common.dtype",
     "common.api": "autodiff",
+    "common.mutable": "common",
     "common.seed": "common",
     "_extends": "autodiff",
     "nn.grad.cell_grad": "nn.grad",

@@ -15,7 +15,7 @@ from ms_compat._imports import DEEP_PATHS
 def test_both_names_give_one_module(path):
     module = importlib.import_module(f"mindspore.{path}")
     assert module is importlib.import_module(f"ms_compat.{path}")
-    assert "function.grad" in path or module is eval(f"ms_compat.{path}")  # that attribute is `ops.grad`
+    assert "function.grad" in path or "mutable" in path or module is eval(f"ms_compat.{path}")  # those are functions
     assert module.__spec__.name == module.__name__ == f"ms_compat.{DEEP_PATHS.get(path, path)}"
 
 

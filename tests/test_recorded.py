@@ -18,7 +18,7 @@ def parameters(kind):
         pytest.param(topic, case, release, mode, id=f"{topic}-{case.name}-{release}-{mode}")
         for topic, members in TOPICS.items()
         for case in members
-        if isinstance(case, kind)
+        if isinstance(case, kind) and not getattr(case, "has_own_test", False)
         for release in getattr(case, "releases", outcomes.RELEASES)
         for mode in case.modes
     ]

@@ -25,6 +25,37 @@ def is_batched(t: torch.Tensor) -> bool:
     return is_wrapped(t)
 
 
+def is_mapped_here(t: torch.Tensor) -> bool:
+    """Whether `t` has a value for each item of the innermost transform, which must be a `vmap`."""
+    return torch._C._functorch.maybe_get_level(t) == torch._C._functorch.current_level()
+
+
+class GradLevel:
+    """What `torch.func.vjp` opens, without its walks over arguments, which cost more than a small function does.
+
+    Inside `vmap` a tensor cannot be made a leaf of `torch.autograd`. In this block, `leaf` makes one all the same.
+    """
+
+    def __enter__(self) -> "GradLevel":
+        self._level = torch._C._functorch._grad_increment_nesting()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        torch._C._functorch._grad_decrement_nesting()
+
+    def leaf(self, t: torch.Tensor) -> torch.Tensor:
+        allowed = torch._C._functorch.get_inplace_requires_grad_allowed()
+        torch._C._functorch.set_inplace_requires_grad_allowed(True)
+        try:
+            return torch._C._functorch._wrap_for_grad(t, self._level).requires_grad_()
+        finally:
+            torch._C._functorch.set_inplace_requires_grad_allowed(allowed)
+
+    def outside(self, t: torch.Tensor) -> torch.Tensor:
+        """`t` for use after the block."""
+        return torch._C._functorch._unwrap_for_grad(t, self._level)
+
+
 def copy_outside_transforms(target: torch.Tensor, value: torch.Tensor) -> None:
     """Write to a tensor from outside all `torch.func` transforms, which they forbid. `value` must not be batched."""
     while is_wrapped(value):

@@ -16,7 +16,6 @@ from ms_compat.autodiff._hints import core as core
 from ms_compat.autodiff._hints import jit_class as jit_class
 from ms_compat.autodiff._hints import lazy_inline as lazy_inline
 from ms_compat.autodiff._hints import ms_class as ms_class
-from ms_compat.autodiff._hints import mutable as mutable
 from ms_compat.autodiff._jit import JitConfig as JitConfig
 from ms_compat.autodiff._jit import jit as jit
 from ms_compat.autodiff._jit import ms_function as ms_function

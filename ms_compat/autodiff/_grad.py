@@ -110,7 +110,7 @@ class Grad:
         """Give the flat `gradients` the structure that the flags ask for."""
         by_position = tree.with_leaves(inputs, gradients, TensorBase)
         of_weights: tuple[Any, ...] = gradients[len(gradients) - len(weights) :]
-        of_inputs = tuple(by_position.items() if self.return_ids else by_position.values())
+        of_inputs = tuple(by_position.items() if self.return_ids and self.get_by_position else by_position.values())
         if self.return_ids:
             of_weights = tuple(
                 (getattr(w, "name", ""), gradient) for w, gradient in zip(weights, of_weights, strict=True)

@@ -13,7 +13,7 @@ from ms_compat._core.base import TensorBase, unwrap_exact, wrap, wrap_all
 from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.integer_tape import differentiable, untaped
 from ms_compat._core.state import Tape, open_tapes, override, state
-from ms_compat._core.torch_internals import in_functorch_transform
+from ms_compat._core.torch_internals import GradLevel, in_functorch_transform
 from ms_compat.autodiff._series import leave_taylor_mode
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
@@ -37,10 +37,7 @@ def substituted(targets: Sequence[Tensor], tensors: Sequence[torch.Tensor]) -> I
 
 
 class Recording:
-    """One taped call of `function`, which takes a stand-in for each of `targets`.
-
-    It uses `torch.autograd`, except inside `vmap`, where only the slower `torch.func.vjp` works.
-    """
+    """One taped call of `function`, which takes a stand-in for each of `targets`."""
 
     output: Any
     """What `function` returned. `release` takes it off the tape."""
@@ -61,25 +58,23 @@ class Recording:
         thaw = release.current().frozen_weights_get_gradients
         self._active = [i for i, x in enumerate(self._targets) if thaw or getattr(x, "requires_grad", True)]
         primals = [differentiable(self._sources[i]) for i in self._active]
-        self._vjp = None
-        if in_functorch_transform() and primals:
-            self._ends, self._vjp, *_ = torch.func.vjp(self._run, *primals)
-            # What `_run` saw belongs to the finished transform. `vjp` has returned the same values outside it.
-            inside = tree.leaves(self.output, TensorBase)
-            outside = [integer_tape.cast(end, x._t.dtype) for end, x in zip(self._ends, inside, strict=True)]
-            self.output = tree.with_leaves(self.output, wrap_all(outside), TensorBase)
+        if in_functorch_transform():
+            with GradLevel() as level, torch.enable_grad():
+                self._leaves = [level.leaf(t) for t in primals]
+                self._ends = self._run()
+                self.output = tree.map_leaves(lambda x: wrap(_outside(level, x._t)), self.output, TensorBase)
         else:
             with torch.enable_grad():
                 self._leaves = [self._leaf(t) for t in primals]
-                self._ends = self._run(*self._leaves)
+                self._ends = self._run()
 
     def _leaf(self, t: torch.Tensor) -> torch.Tensor:
         """A tensor of its own, so that a target which is also closed over is told apart from that use."""
         return t.view_as(t) if self._nested and t.requires_grad else t.detach().requires_grad_()
 
-    def _run(self, *leaves: torch.Tensor) -> list[torch.Tensor]:
+    def _run(self) -> list[torch.Tensor]:
         tensors = list(self._sources)
-        for i, leaf in zip(self._active, leaves, strict=True):
+        for i, leaf in zip(self._active, self._leaves, strict=True):
             tensors[i] = leaf if is_inexact(tensors[i].dtype) else integer_tape.pair(untaped(tensors[i]), leaf)
         for i in set(range(len(tensors))).difference(self._active):
             tensors[i] = tensors[i].detach()
@@ -103,10 +98,6 @@ class Recording:
         return wrap_all(gradients[place] for place in self._places)
 
     def _backward(self, seeds: list[torch.Tensor | None], again: bool) -> Sequence[torch.Tensor | None]:
-        if self._vjp is not None:
-            return self._vjp(
-                [torch.zeros_like(end) if seed is None else seed for seed, end in zip(seeds, self._ends, strict=True)]
-            )
         pairs = [
             (end, seed) for end, seed in zip(self._ends, seeds, strict=True) if seed is not None and end.requires_grad
         ]
@@ -124,18 +115,30 @@ class Recording:
         return value if self._nested else tree.map_leaves(lambda x: wrap(untaped(x._t).detach()), value, TensorBase)
 
 
+def _outside(level: GradLevel, t: torch.Tensor) -> torch.Tensor:
+    if isinstance(t, integer_tape.TapedInteger):
+        return integer_tape.pair(level.outside(t.plain), level.outside(t.twin))
+    return level.outside(t)
+
+
 def _finish(gradient: torch.Tensor | None, target: Tensor, source: torch.Tensor, taken: set[int]) -> torch.Tensor:
-    """A gradient that is safe to write to: autograd may return one tensor twice, or one with a stride of 0."""
     if gradient is None:
         return torch.zeros_like(untaped(source))
     if not is_inexact(source.dtype):
         gradient = integer_tape.cast(gradient, source.dtype)
-    elif id(_owner(gradient)) in taken or not gradient.is_contiguous():
-        gradient = gradient.clone(memory_format=torch.contiguous_format)
-    taken.add(id(_owner(gradient)))
+    elif not in_functorch_transform():  # `vmap` sees to its own results
+        gradient = writable(gradient, taken, gradient.is_contiguous())
     for hook in (target._gradient_hooks or {}).values():
         gradient = gradient if (replaced := hook(gradient)) is None else replaced
     return gradient
+
+
+def writable(t: torch.Tensor, taken: set[int], well_laid_out: bool) -> torch.Tensor:
+    """`t` in memory of its own. torch may return one tensor twice, or one with a stride of 0."""
+    if id(_owner(t)) in taken or not well_laid_out:
+        return t.clone(memory_format=torch.contiguous_format)
+    taken.add(id(_owner(t)))
+    return t
 
 
 def _owner(t: torch.Tensor) -> torch.Tensor:

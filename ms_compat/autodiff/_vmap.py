@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import torch
@@ -12,8 +12,9 @@ from ms_compat._core.base import TensorBase, unwrap_exact, wrap
 from ms_compat._core.errors import summarize
 from ms_compat._core.graph import call_as_graph
 from ms_compat._core.promotion import NUMBER_TYPES
+from ms_compat._core.torch_internals import is_mapped_here
 from ms_compat._ops import joining
-from ms_compat.autodiff._tape import TENSORS, substituted
+from ms_compat.autodiff._tape import TENSORS, substituted, writable
 from ms_compat.common.tensor import Tensor
 
 
@@ -52,29 +53,31 @@ def _map_function(fn: Any, call: Callable[..., Any], inputs: list[tuple[Tensor, 
     if not inputs:
         raise _error("'in_axes' must map at least one input.")
     output = None
-    axes: list[int | None] = []
+    results: list[tuple[int | None, int]] = []  # the axis of each output, and the number of its parts
+    unmapped: list[torch.Tensor] = []
+    parts = [_disassemble(x._t) for x, _ in inputs]
 
-    def run(*parts: tuple[torch.Tensor, ...]) -> tuple[list[Any], list[Any]]:
+    def run(*flat: torch.Tensor) -> tuple[torch.Tensor, ...]:
         nonlocal output
-        with substituted([x for x, _ in inputs], [_assemble(part) for part in parts]) as slices:
+        remaining = iter(flat)
+        with substituted([x for x, _ in inputs], [_assemble(remaining, len(part)) for part in parts]) as slices:
             output, pairs = _output_with_axes(call(fn, slices), out_axes)
-            results = [(_disassemble(y._t), axis) for y, axis in pairs]
-        axes.extend(axis for _, axis in results)
-        return [part for part, axis in results if axis is not None], [part for part, axis in results if axis is None]
+        mapped: list[torch.Tensor] = []
+        for y, axis in pairs:
+            (unmapped if axis is None else mapped).extend(halves := _disassemble(y._t))
+            results.append((axis, len(halves)))
+        if any(map(is_mapped_here, unmapped)):
+            raise _error("'out_axes' is None for an output that depends on a mapped input.")
+        return tuple(mapped)
 
-    in_dims = tuple(axis for _, axis in inputs)
-    out_dims: Any = (0, None)
-    try:
-        groups = torch.func.vmap(run, in_dims, out_dims, "different")(*(_disassemble(x._t) for x, _ in inputs))
-    except ValueError as error:
-        if None in axes:
-            raise _error("'out_axes' is None for an output that depends on a mapped input.") from error
-        raise
-    stacked, unmapped = map(iter, groups)
-    results = (
-        wrap(_assemble(next(unmapped))) if axis is None else _placed(_assemble(next(stacked)), axis) for axis in axes
+    in_dims = tuple(axis for (_, axis), part in zip(inputs, parts, strict=True) for _ in part)
+    stacked = iter(torch.func.vmap(run, in_dims, randomness="different")(*(t for part in parts for t in part)))
+    left_alone, taken = iter(unmapped), set[int]()
+    tensors = (
+        wrap(_assemble(left_alone, count)) if axis is None else _placed(_assemble(stacked, count), axis, taken)
+        for axis, count in results
     )
-    return tree.with_leaves(output, results, TensorBase)
+    return tree.with_leaves(output, tensors, TensorBase)
 
 
 def _map_cells(cells: Any, call: Callable[..., Any], inputs: list[tuple[Tensor, int]], out_axes: Any) -> Any:
@@ -87,7 +90,7 @@ def _map_cells(cells: Any, call: Callable[..., Any], inputs: list[tuple[Tensor, 
     if any(axis is None for _, axis in pairs):
         raise _error("'out_axes' must not be None for a CellList.")
     columns = zip(*([y._t for y, _ in found] for _, found in results), strict=True)
-    stacked = (_placed(torch.stack(column), axis) for column, (_, axis) in zip(columns, pairs, strict=True))
+    stacked = (_placed(torch.stack(column), axis, set()) for column, (_, axis) in zip(columns, pairs, strict=True))
     return tree.with_leaves(output, stacked, TensorBase)
 
 
@@ -130,10 +133,9 @@ def _checked_axis(x: Any, axis: int | None, name: str) -> int | None:
     return axis % x.ndim
 
 
-def _placed(stacked: torch.Tensor, axis: int) -> Tensor:
+def _placed(stacked: torch.Tensor, axis: int, taken: set[int]) -> Tensor:
     _checked_axis(wrap(stacked), axis, "out_axes")
-    moved = stacked.movedim(0, axis)
-    return wrap(moved.clone() if 0 in moved.stride() else moved)  # an output that was broadcast must be writable
+    return wrap(writable(stacked, taken, 0 not in stacked.stride()).movedim(0, axis))
 
 
 def _disassemble(t: torch.Tensor) -> tuple[torch.Tensor, ...]:
@@ -141,8 +143,8 @@ def _disassemble(t: torch.Tensor) -> tuple[torch.Tensor, ...]:
     return (t.plain, t.twin) if isinstance(t, integer_tape.TapedInteger) else (t,)
 
 
-def _assemble(parts: tuple[torch.Tensor, ...]) -> torch.Tensor:
-    return parts[0] if len(parts) == 1 else integer_tape.pair(*parts)
+def _assemble(parts: Iterator[torch.Tensor], count: int) -> torch.Tensor:
+    return next(parts) if count == 1 else integer_tape.pair(next(parts), next(parts))
 
 
 def _error(message: str) -> RuntimeError:

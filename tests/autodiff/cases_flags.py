@@ -44,12 +44,8 @@ def row(name, flag_names, weight_choices):
         for weights in (weight_choices if "get_by_list" in flags else ["none"])
     ]
     spellings = [f"differentiate(ms.{mode}_MODE, {name}, flags, count, weights)" for mode in ("GRAPH", "PYNATIVE")]
-    return Operator(
-        name,
-        spellings,
-        samples,
-        helpers={"differentiate": differentiate, "_Grad": _Grad, "GradOperation": ops.GradOperation},
-    )
+    helpers = {"differentiate": differentiate, "_Grad": _Grad, "GradOperation": ops.GradOperation}
+    return Operator(name, spellings, samples, helpers=helpers, has_own_test=True)
 
 
 TABLE = [

@@ -34,6 +34,9 @@ def test_gradients_can_be_written_to():
     dc, dd = ms.grad(lambda c, d: (c + d) * 3, (0, 1))(ops.ones(2), ops.ones(2))
     da[0] = dc[0] = 7
     assert [g.tolist() for g in (da, db, dc, dd)] == [[7, 1], [1, 1], [7, 3], [3, 3]]
+    de, df = ms.vmap(ms.grad(lambda e, f: (e + f) * ops.stop_gradient(e), (0, 1)))(ops.ones(2), ops.ones(2))
+    de[0] = 7
+    assert [de.tolist(), df.tolist()] == [[7, 1], [1, 1]]
 
 
 def test_integers_through_a_write_and_a_product():

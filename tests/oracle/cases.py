@@ -45,6 +45,7 @@ class Operator:
     bad: list = ()
     modes: tuple = EAGER
     helpers: dict = dataclasses.field(default_factory=dict)
+    has_own_test: bool = False
 
     def spellings_for(self, sample):
         variables = set().union(*map(_defined, [*self.samples, *self.bad]))
