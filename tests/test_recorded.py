@@ -31,7 +31,9 @@ def recorded(release, topic, key):
 
 
 @pytest.mark.parametrize(("topic", "case", "release", "mode"), parameters(cases.Scenario))
-def test_scenario(topic, case, release, mode):
+def test_scenario(topic, case, release, mode, monkeypatch):
+    if case.cpu_only:
+        monkeypatch.setenv("MS_COMPAT_DEVICE", "cpu")
     expected = recorded(release, topic, case.key(mode))
     assert "error" not in expected, "the scenario fails on the real release"
     ms_compat.set_api(release)

@@ -28,6 +28,8 @@ def concat(tensors: Sequence[TensorBase], axis: int = 0) -> Tensor:
 def stack(tensors: Sequence[TensorBase], axis: int = 0) -> Tensor:
     """Join tensors of one shape along a new axis."""
     parts = _unwrap_sequence(tensors)
+    for part in parts:
+        checks.same_dtype("tensors[0]", parts[0], "tensors[i]", part)
     return wrap(torch.stack(parts, checks.axis("axis", axis, parts[0].ndim + 1)))
 
 

@@ -108,7 +108,7 @@ def a_cell_updates_its_parameter():
     return results, net.count, net.count is original, isinstance(net.count, Parameter)
 
 
-@scenario
+@scenario(cpu_only=True)
 def sharing_with_numpy():
     array = np.zeros(2, np.float32)
     copied, shared, source = Tensor(array), Tensor.from_numpy(array), given([0, 0])

@@ -87,6 +87,7 @@ class Scenario:
     modes: tuple
     releases: tuple
     tolerance: float
+    cpu_only: bool
 
     @property
     def name(self):
@@ -103,11 +104,11 @@ class Scenario:
         return {"result": describe(self.function())}
 
 
-def scenario(function=None, *, modes=EAGER, releases=RELEASES, tolerance=None):
+def scenario(function=None, *, modes=EAGER, releases=RELEASES, tolerance=None, cpu_only=False):
     """A `tolerance` is absolute, and replaces the usual one for Python floats in the result."""
     if function is None:
-        return functools.partial(scenario, modes=modes, releases=releases, tolerance=tolerance)
-    return Scenario(function, modes, releases, tolerance)
+        return functools.partial(scenario, modes=modes, releases=releases, tolerance=tolerance, cpu_only=cpu_only)
+    return Scenario(function, modes, releases, tolerance, cpu_only)
 
 
 def raised(function, /, *args, **kwargs):
