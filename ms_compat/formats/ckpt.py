@@ -9,7 +9,7 @@ import itertools
 import logging
 import math
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -39,8 +39,9 @@ message_type {
 """
 _pool = descriptor_pool.DescriptorPool()
 _pool.Add(text_format.Parse(_SCHEMA, descriptor_pb2.FileDescriptorProto()))
-_File: Any = message_factory.GetMessageClass(_pool.FindMessageTypeByName("File"))
-_Entry: Any = message_factory.GetMessageClass(_pool.FindMessageTypeByName("Entry"))
+# protobuf 4 crashes once the class of any of the three has been collected, so all are kept.
+_CLASSES: dict[str, Any] = message_factory.GetMessageClassesForFiles(["ms_compat/checkpoint.proto"], _pool)
+_File, _Entry = _CLASSES["File"], _CLASSES["Entry"]
 
 _LABELS = "Bool Int8 Int16 Int32 Int64 UInt8 UInt16 UInt32 UInt64 Float16 Float32 Float64 Complex64 Complex128"
 _DTYPES = {label.encode(): np.dtype(label.lower()) for label in _LABELS.split()}
@@ -61,23 +62,31 @@ def write(path: Path, items: Iterable[tuple[str, Value]], checksum: bool) -> Non
     crc = 0
     with path.open("wb") as file:
         for name, value in items:
-            for tensor in _slices(value):
-                data = _File(entries=[{"name": name.encode(), "tensor": tensor}]).SerializeToString()
+            for dims, label, content in _slices(value):
+                data = _encode(name, dims, label, content)
                 crc = zlib.crc32(data, crc) if checksum else 0
                 file.write(data)
         if checksum:
             file.write(_CHECKSUM_MARK + crc.to_bytes(_CHECKSUM_BYTES, "big"))
 
 
-def _slices(value: Value) -> Iterator[dict[str, Any]]:
+def _slices(value: Value) -> Iterator[tuple[Sequence[int], bytes, bytes]]:
     if isinstance(value, str):
-        yield {"dims": [0], "type": b"str", "content": (value or "\0").encode("utf-32-le")}
+        yield [0], b"str", (value or "\0").encode("utf-32-le")
         return
     dims = value.shape or release.current().scalar_dims_in_checkpoints
     content = value.ravel().view(np.uint8)
     for start in range(0, content.size or 1, _SLICE_BYTES):
-        piece = content[start : start + _SLICE_BYTES].tobytes()
-        yield {"dims": dims, "type": _TYPE_LABELS[value.dtype], "content": piece}
+        yield dims, _TYPE_LABELS[value.dtype], content[start : start + _SLICE_BYTES].tobytes()
+
+
+def _encode(name: str, dims: Sequence[int], label: bytes, content: bytes) -> bytes:
+    """A file of one entry. Such files can be laid end to end."""
+    file = _File()
+    tensor = file.entries.add(name=name.encode()).tensor
+    tensor.type, tensor.content = label, content
+    tensor.dims.extend(dims)
+    return file.SerializeToString()
 
 
 def read(path: Path, wanted: Callable[[str], bool], checksum: bool) -> Iterator[tuple[str, Value]]:

@@ -11,7 +11,13 @@ TABLE = [
         "stack",
         ["ops.stack((x, y), axis)", "ops.Stack(axis)([x, y])", "mint.stack((x, y), axis)"],
         ["x=floats(2, 3), y=floats(2, 3, seed=1), axis=-1", "x=given(1), y=given(2), axis=0"],
-        ["x=floats(2), y=floats(3), axis=0", "x=floats(2), y=ints(2), axis=0"],
+        ["x=floats(2), y=floats(3), axis=0"],
+    ),
+    Operator(
+        "stack_of_two_types",
+        ["ops.stack((x, y))"],
+        [],
+        ["x=floats(2), y=ints(2)"],
     ),
     Operator(
         "split",

@@ -102,8 +102,8 @@ def test_a_safetensors_checksum_is_verified():
         ms.load_checkpoint("bad", format="safetensors", crc_check=True)
 
 
-def entry(**tensor):
-    return ckpt._File(entries=[{"name": b"w", "tensor": tensor}]).SerializeToString()
+def entry(dims, type, content):
+    return ckpt._encode("w", dims, type, content)
 
 
 @pytest.mark.parametrize(

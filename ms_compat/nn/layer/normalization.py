@@ -14,6 +14,7 @@ from ms_compat.common.initializer import Init
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn.cell import Cell
 from ms_compat.nn.layer._weights import new_parameter
+from ms_compat.ops import primitives
 
 
 class _BatchNorm(Cell):
@@ -95,6 +96,7 @@ class LayerNorm(Cell):
         self.begin_norm_axis = checks.integer("begin_norm_axis", begin_norm_axis)
         self.begin_params_axis = checks.integer("begin_params_axis", begin_params_axis)
         self.epsilon = checks.real("epsilon", epsilon)
+        self.layer_norm = primitives.LayerNorm(begin_norm_axis, begin_params_axis, epsilon)  # for subclasses
         self.gamma = new_parameter("gamma", gamma_init, tuple(normalized_shape), dtype)
         self.beta = new_parameter("beta", beta_init, tuple(normalized_shape), dtype)
 
