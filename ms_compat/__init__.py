@@ -3,14 +3,17 @@
 Use it as `import ms_compat as ms`, or call `install()` to make `import mindspore` give this package.
 """
 
+import os as _os
 from typing import TYPE_CHECKING
 
 from ms_compat import _imports
 from ms_compat import common as common
 from ms_compat import context as context
+from ms_compat import log as log
 from ms_compat import mint as mint
 from ms_compat import nn as nn
 from ms_compat import ops as ops
+from ms_compat import profiler as profiler
 from ms_compat import train as train
 from ms_compat._core import release as _release
 from ms_compat._core.base import from_torch as from_torch
@@ -51,10 +54,15 @@ from ms_compat.context import STRICT as STRICT
 from ms_compat.context import get_context as get_context
 from ms_compat.context import set_context as set_context
 from ms_compat.context import set_device as set_device
+from ms_compat.log import get_level as get_level
+from ms_compat.log import get_log_config as get_log_config
 from ms_compat.nn._adapter import as_module as as_module
+from ms_compat.profiler import Profiler as Profiler
+from ms_compat.train import SummaryRecord as SummaryRecord
 from ms_compat.train import load_checkpoint as load_checkpoint
 from ms_compat.train import load_param_into_net as load_param_into_net
 from ms_compat.train import save_checkpoint as save_checkpoint
+from ms_compat.train.summary._automatic import Collector as _Collector
 
 from_numpy = Tensor.from_numpy
 
@@ -71,3 +79,5 @@ else:
 
 
 _imports.set_up()
+if _os.environ.get("MS_COMPAT_LOGDIR"):
+    _Collector(_os.environ["MS_COMPAT_LOGDIR"])

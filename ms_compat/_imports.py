@@ -42,6 +42,8 @@ DEEP_PATHS = {
     **_each("ops.function", "grad grad.grad_func", "autodiff"),
     "ops.operations": "ops.primitives",
     **_each("ops.operations", "array_ops math_ops nn_ops other_ops", "ops.primitives"),
+    "ops.operations.debug_ops": "ops.primitives.debug",
+    "profiler.profiling": "profiler",
     "nn.optim.sgd": "nn.optim.momentum",
     "nn.wrap.cell_wrapper": "nn.wrap",
 }

@@ -1,7 +1,7 @@
 import pytest
 
 import ms_compat
-from ms_compat._core import device
+from ms_compat._core import device, summaries
 
 ms_compat.install()
 
@@ -16,6 +16,7 @@ def fresh_program(monkeypatch, tmp_path):
     ms_compat.set_api("2.10")
     ms_compat.set_context(mode=ms_compat.PYNATIVE_MODE)
     ms_compat.set_seed(0)
+    summaries.SUMMARY_TENSOR_CACHE.clear()
 
 
 @pytest.fixture(params=["2.0", "2.10"])

@@ -39,6 +39,9 @@ class State(threading.local):
     rehearsal: bool = False
     """The call is a repeat or a trial, and must leave the members of Cells as they are."""
 
+    updating: bool = False
+    """An optimizer is running, so one that it calls does not make a step of its own."""
+
     taylor: bool = False
     """Tensors carry Taylor series, which no other transform can pass through."""
 

@@ -58,7 +58,19 @@ class GradLevel:
 
 def copy_outside_transforms(target: torch.Tensor, value: torch.Tensor) -> None:
     """Write to a tensor from outside all `torch.func` transforms, which they forbid. `value` must not be batched."""
-    while is_wrapped(value):
-        value = torch._C._functorch.get_unwrapped(value)
     with torch._C._DisableFuncTorch():
-        target.data.copy_(value.detach())
+        target.data.copy_(_innermost(value).detach())
+
+
+def copy_off_all_tapes(t: torch.Tensor) -> torch.Tensor:
+    """A copy that may outlive every transform. Inside `vmap` it holds the values of all items."""
+    if not is_wrapped(t) and not in_functorch_transform():
+        return t.detach().clone()
+    with torch._C._DisableFuncTorch():
+        return _innermost(t).detach().clone()
+
+
+def _innermost(t: torch.Tensor) -> torch.Tensor:
+    while is_wrapped(t):
+        t = torch._C._functorch.get_unwrapped(t)
+    return t

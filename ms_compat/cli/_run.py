@@ -8,11 +8,12 @@ import click
 
 from ms_compat import _imports
 from ms_compat._core import device, release
+from ms_compat.train.summary.summary_record import writable_folder
 
 
 @click.command(
     context_settings={"allow_interspersed_args": False, "ignore_unknown_options": True},
-    options_metavar="[--api RELEASE] [--device DEVICE]",
+    options_metavar="[--api RELEASE] [--device DEVICE] [--logdir DIR]",
 )
 @click.option(
     "--api",
@@ -25,8 +26,13 @@ from ms_compat._core import device, release
     metavar="DEVICE",
     help="cpu, cuda or cuda:N, whatever the script asks for. Default: MS_COMPAT_DEVICE.",
 )
+@click.option(
+    "--logdir",
+    metavar="DIR",
+    help="Write the script's summary operators here for TensorBoard, one step for each update of an optimizer.",
+)
 @click.argument("program", nargs=-1, type=click.UNPROCESSED, metavar="(SCRIPT | -m MODULE) [ARGS]...")
-def run(api: str | None, device_name: str | None, program: tuple[str, ...]) -> None:
+def run(api: str | None, device_name: str | None, logdir: str | None, program: tuple[str, ...]) -> None:
     """Run a Python program in which `import mindspore` gives ms_compat."""
     if not program or program == ("-m",):
         raise click.UsageError("Name a script, or a module after -m.")
@@ -41,6 +47,11 @@ def run(api: str | None, device_name: str | None, program: tuple[str, ...]) -> N
         device.choose()
     except (ValueError, RuntimeError) as error:
         raise click.BadParameter(str(error), param_hint="--device or MS_COMPAT_DEVICE") from None
+    if logdir is not None:
+        try:
+            os.environ["MS_COMPAT_LOGDIR"] = str(writable_folder(logdir))
+        except (ValueError, OSError) as error:
+            raise click.BadParameter(str(error), param_hint="--logdir") from None
     paths = [str(_imports.SITE), str(_imports.metadata_folder()), os.environ.get("PYTHONPATH")]
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
 

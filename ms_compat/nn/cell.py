@@ -22,6 +22,7 @@ from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn._hooks import Hook, Hooks
 from ms_compat.nn._members import Members
+from ms_compat.nn._observers import observed, observers
 from ms_compat.ops import Cast
 
 C = TypeVar("C", bound="Cell")
@@ -61,13 +62,19 @@ class Cell(Members):
                 if type(self).forward is Cell.forward and "forward" not in vars(self):
                     return torch.nn.Module.__call__(self, *args, **kwargs)  # which runs torch's hooks
                 return Cell.forward(self, *args, **kwargs)
-        return self._run(args, kwargs)
+        return self._run_observed(args, kwargs) if observers else self._run(args, kwargs)
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
         """The way in from torch."""
         with override(tape=state.tape or {}, live=True):
-            output = self._run(*tree.map_leaves(wrap, (args, kwargs), torch.Tensor))
+            output = (self._run_observed if observers else self._run)(
+                *tree.map_leaves(wrap, (args, kwargs), torch.Tensor)
+            )
             return tree.map_leaves(unwrap_exact, output, TensorBase)
+
+    def _run_observed(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        with observed(self, (args, kwargs)):
+            return self._run(args, kwargs)
 
     def _run(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         if self._precision is None:

@@ -183,3 +183,4 @@ reduce_prod = primitives.ReduceProd()
 reduce_sum = primitives.ReduceSum()
 
 partial = primitives.Partial()
+print_ = primitives.Print()

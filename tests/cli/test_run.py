@@ -78,6 +78,7 @@ def test_a_script_for_ascend_in_graph_mode():
         (["--api", "3.0", "a.py"], "'3.0' is not one of '2.10', '2.0'"),
         (["--device", "abacus", "a.py"], "but got 'abacus'"),
         (["--device", "cuda:99", "a.py"], "GPUs"),
+        (["--logdir", "", "a.py"], "must not be empty"),
         (["--fast", "a.py"], "--fast"),
     ],
 )
@@ -103,3 +104,4 @@ def test_the_demo():
     result = run(str(ROOT / "scripts/examples/train_digits.py"))
     assert result.returncode == 0, result.stderr
     assert float(re.search(r"test accuracy (.+)%", result.stdout)[1]) >= 97
+    assert result.stdout.endswith("tensorboard --logdir runs/digits\n")

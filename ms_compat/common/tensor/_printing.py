@@ -17,7 +17,7 @@ _ITEMS_PER_LINE = {torch.float32: 12, torch.float64: 12, torch.float16: 12, torc
 def tensor_repr(t: torch.Tensor) -> str:
     head = f"Tensor(shape={list(t.shape)}, dtype={from_torch_dtype(t.dtype)}, value="
     if t.ndim == 0:
-        return f"{head} {_general(t.item())})"
+        return f"{head} {general(t.item())})"
     separator = " " if t.ndim == 1 else "\n"
     if t.numel() == 0:
         return f"{head}{separator})"
@@ -27,7 +27,8 @@ def tensor_repr(t: torch.Tensor) -> str:
     return f"{head}{separator}{_nest(iter(_cells(t)), t, cut, 0)})"
 
 
-def _general(value: Any) -> str:
+def general(value: Any) -> str:
+    """A number as C++ prints it by default."""
     if isinstance(value, complex):
         return f"{value.real:g}{value.imag:+g}j"
     return f"{value:g}" if isinstance(value, float) else str(value)
@@ -37,7 +38,7 @@ def _cells(t: torch.Tensor) -> list[str]:
     values = t.reshape(-1).tolist()
     if t.dtype in _SCIENTIFIC:
         return [format(value, _SCIENTIFIC[t.dtype]) for value in values]
-    cells = [_general(value) for value in values]
+    cells = [general(value) for value in values]
     width = len("False") if t.dtype is torch.bool else 0 if t.is_complex() else max(map(len, cells))
     return [cell.rjust(width) for cell in cells]
 

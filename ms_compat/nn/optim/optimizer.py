@@ -9,11 +9,11 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks, release, writes
+from ms_compat._core import checks, release, summaries, writes
 from ms_compat._core.base import unwrap_exact, wrap_all
 from ms_compat._core.dtypes import float32, int32
 from ms_compat._core.errors import api
-from ms_compat._core.state import override
+from ms_compat._core.state import override, state
 from ms_compat.common.parameter import Parameter, ParameterTuple
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn.cell import Cell
@@ -107,6 +107,15 @@ class Optimizer(Cell):
             self.decay_flags = tuple("beta" not in p.name and "gamma" not in p.name for p in self.parameters)
 
     # The step.
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if not summaries.after_update or state.updating or state.rehearsal:
+            return super().__call__(*args, **kwargs)
+        with override(updating=True):
+            result = super().__call__(*args, **kwargs)
+        for hook in summaries.after_update:
+            hook()
+        return result
 
     @api
     def construct(self, gradients: Sequence[Tensor]) -> tuple[bool, ...]:

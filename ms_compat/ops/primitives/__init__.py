@@ -58,6 +58,12 @@ from ms_compat.ops.primitives.creation import Ones as Ones
 from ms_compat.ops.primitives.creation import OnesLike as OnesLike
 from ms_compat.ops.primitives.creation import Zeros as Zeros
 from ms_compat.ops.primitives.creation import ZerosLike as ZerosLike
+from ms_compat.ops.primitives.debug import Assert as Assert
+from ms_compat.ops.primitives.debug import HistogramSummary as HistogramSummary
+from ms_compat.ops.primitives.debug import ImageSummary as ImageSummary
+from ms_compat.ops.primitives.debug import Print as Print
+from ms_compat.ops.primitives.debug import ScalarSummary as ScalarSummary
+from ms_compat.ops.primitives.debug import TensorSummary as TensorSummary
 from ms_compat.ops.primitives.dropping import Dropout as Dropout
 from ms_compat.ops.primitives.effects import Assign as Assign
 from ms_compat.ops.primitives.effects import AssignAdd as AssignAdd
