@@ -2,10 +2,11 @@
 
 import argparse
 import os
+import shlex
 
 import mindspore as ms
 import numpy as np
-from mindspore import nn
+from mindspore import nn, ops
 
 
 class DigitNet(nn.Cell):
@@ -38,15 +39,19 @@ def load_data():
     return (images[360:], labels[360:]), (images[:360], labels[:360])
 
 
-def train(net, images, labels, epochs, batch_size=32):
+def train(net, images, labels, epochs, record, batch_size=32):
     loss_fn = nn.CrossEntropyLoss()
     optimizer = nn.Adam(net.trainable_params(), learning_rate=2e-3)
+    scalar_summary = ops.ScalarSummary()
 
     def forward(x, y):
-        return loss_fn(net(x), y)
+        loss = loss_fn(net(x), y)
+        scalar_summary("loss", loss)
+        return loss
 
     grad_fn = ms.value_and_grad(forward, None, optimizer.parameters)
     net.set_train()
+    step = 0
     for epoch in range(1, epochs + 1):
         order, losses = np.random.permutation(len(images)), []
         for start in range(0, len(order), batch_size):
@@ -54,6 +59,12 @@ def train(net, images, labels, epochs, batch_size=32):
             loss, gradients = grad_fn(ms.Tensor(images[batch]), ms.Tensor(labels[batch]))
             optimizer(gradients)
             losses.append(float(loss))
+            if start == 0:
+                record.add_value("image", "inputs", ms.Tensor(images[batch]))
+                for parameter in net.trainable_params():
+                    record.add_value("histogram", parameter.name, parameter)
+            step += 1
+            record.record(step)
         print(f"epoch {epoch}/{epochs}  loss {np.mean(losses):.4f}", flush=True)
 
 
@@ -65,15 +76,15 @@ def accuracy(net, images, labels):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--epochs", type=int, default=8)
-    parser.add_argument("--output", default="runs/digits", help="the folder for the checkpoint")
+    parser.add_argument("--output", default="runs/digits", help="the folder for the checkpoint and the logs")
     args = parser.parse_args()
 
     ms.set_seed(1)
     training_set, test_set = load_data()
     net = DigitNet()
-    train(net, *training_set, args.epochs)
+    with ms.SummaryRecord(args.output, network=net) as record:
+        train(net, *training_set, args.epochs, record)
 
-    os.makedirs(args.output, exist_ok=True)
     path = os.path.join(args.output, "digits.ckpt")
     ms.save_checkpoint(net, path)
     print(f"saved {path}")
@@ -81,6 +92,7 @@ def main():
     restored = DigitNet()
     ms.load_param_into_net(restored, ms.load_checkpoint(path))
     print(f"test accuracy {accuracy(restored, *test_set):.2%}")
+    print(f"tensorboard --logdir {shlex.quote(args.output)}")
 
 
 if __name__ == "__main__":
