@@ -146,7 +146,7 @@ def clip_by_global_norm(x: Any, clip_norm: float = 1.0, use_norm: None = None) -
     ts = [unwrap(item) for item in (x if isinstance(x, list | tuple) else [x])]
     if not ts:
         return ()
-    squared_norm = torch.stack([t.float().square().sum() for t in ts]).sum(0, keepdim=True)
+    squared_norm = torch.stack([t.square().sum().float() for t in ts]).sum(0, keepdim=True)
     scale = clip_norm / squared_norm.clamp_min(clip_norm**2).sqrt()  # of shape (1,), as scalars then are in MindSpore
     clipped = tuple(wrap((t * scale).to(t.dtype)) for t in ts)
     return clipped if isinstance(x, list | tuple) else clipped[0]

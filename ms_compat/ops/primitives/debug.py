@@ -102,4 +102,4 @@ class Assert(Primitive):
         limit = None if self.summarize < 0 else self.summarize
         lines = [f"input data: [{' '.join(map(_bare, t[:limit].tolist()))}]" for t in shown]
         print("For 'Assert' condition is false.", *lines, sep="\n")
-        raise RuntimeError("\n".join(["assert failed", *lines]))
+        raise RuntimeError("assert failed")
