@@ -44,7 +44,7 @@ from ms_compat.common import dtype as dtype
 from ms_compat.common import get_seed as get_seed
 from ms_compat.common import mutable as mutable
 from ms_compat.common import set_seed as set_seed
-from ms_compat.common.dtype import *  # noqa: F403
+from ms_compat.common.dtype import *
 from ms_compat.common.tensor import tensor as tensor
 from ms_compat.context import COMPATIBLE as COMPATIBLE
 from ms_compat.context import GRAPH_MODE as GRAPH_MODE

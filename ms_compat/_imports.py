@@ -37,7 +37,6 @@ DEEP_PATHS = {
     "ops.composite.base": "ops.composite",
     "ops.composite.clip_ops": "ops.composite",
     "ops.functional": "ops",
-    "ops.function": "ops",
     **_each("ops.function", "array_func clip_func math_func nn_func", "ops"),
     **_each("ops.function", "grad grad.grad_func", "autodiff"),
     "ops.operations": "ops.primitives",

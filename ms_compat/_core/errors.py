@@ -45,6 +45,7 @@ def keywords(**aliases: str) -> Callable[[F], F]:
                 raise TypeError(f"For '{body.__qualname__}', {list(kwargs)} give one argument twice.")
             return body(*args, **renamed)
 
+        call.keyword_aliases = aliases  # type: ignore[attr-defined]
         return cast(F, call)
 
     return decorate

@@ -19,6 +19,33 @@ from ms_compat._ops._elementwise import binary, shortcut
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
+__all__ = [
+    "add",
+    "addn",
+    "bitwise_and",
+    "bitwise_or",
+    "bitwise_xor",
+    "clamp",
+    "clip",
+    "clip_by_global_norm",
+    "clip_by_value",
+    "div",
+    "divide",
+    "floor_div",
+    "floor_divide",
+    "floor_mod",
+    "maximum",
+    "minimum",
+    "mul",
+    "multiply",
+    "pow",
+    "pows",
+    "remainder",
+    "sub",
+    "subtract",
+    "true_divide",
+]
+
 
 @shortcut(torch.add)
 @op
@@ -195,3 +222,11 @@ def bitwise_or(input: Operand, other: Operand) -> Tensor:
 def bitwise_xor(input: Operand, other: Operand) -> Tensor:
     """`input ^ other`."""
     return binary(torch.bitwise_xor, input, other, True)
+
+
+clip = clamp
+divide = div
+floor_div = floor_divide
+floor_mod = remainder
+multiply = mul
+pows = pow

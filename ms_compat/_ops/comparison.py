@@ -16,6 +16,30 @@ from ms_compat._ops._elementwise import binary, shortcut, unary
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
+__all__ = [
+    "eq",
+    "equal",
+    "ge",
+    "greater",
+    "greater_equal",
+    "gt",
+    "isfinite",
+    "isinf",
+    "isnan",
+    "le",
+    "less",
+    "less_equal",
+    "logical_and",
+    "logical_not",
+    "logical_or",
+    "lt",
+    "masked_fill",
+    "ne",
+    "not_equal",
+    "select",
+    "where",
+]
+
 
 @shortcut(torch.eq)
 @op
@@ -117,3 +141,12 @@ def masked_fill(input: TensorBase, mask: TensorBase, value: Operand) -> Tensor:
     t = unwrap(input)
     fill = as_type(operand(value), t.dtype, t.device)
     return wrap(widened(torch.where, checks.boolean("mask", unwrap(mask)), fill, t, modular=True))
+
+
+eq = equal
+ge = greater_equal
+gt = greater
+le = less_equal
+lt = less
+ne = not_equal
+where = select

@@ -16,6 +16,8 @@ from ms_compat._ops import _window
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
+__all__ = ["conv2d"]
+
 
 @dataclasses.dataclass(frozen=True)
 class Convolution:

@@ -20,6 +20,8 @@ from ms_compat._core.unsigned import widened
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
+__all__ = ["arange", "eye", "fill", "full", "one_hot", "ones", "ones_like", "zeros", "zeros_like"]
+
 
 @keywords(shape="size")
 @op

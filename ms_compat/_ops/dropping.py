@@ -13,6 +13,8 @@ from ms_compat._core.errors import op
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
+__all__ = ["dropout"]
+
 
 @op
 def dropout(input: TensorBase, p: float = 0.5, training: bool = True, seed: int | None = None) -> Tensor:

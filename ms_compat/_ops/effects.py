@@ -16,6 +16,8 @@ from ms_compat._core.unsigned import widened
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
+__all__ = ["assign", "assign_add", "assign_sub", "depend", "identity", "make_tuple", "stop_gradient"]
+
 T = TypeVar("T")
 
 

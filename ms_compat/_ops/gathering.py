@@ -15,6 +15,8 @@ from ms_compat._core.unsigned import widened
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
+__all__ = ["gather", "gather_elements"]
+
 
 @op
 def gather(input_params: TensorBase, input_indices: TensorBase, axis: int, batch_dims: int = 0) -> Tensor:

@@ -16,6 +16,8 @@ from ms_compat._core.unsigned import widened
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
+__all__ = ["cat", "chunk", "concat", "repeat_interleave", "split", "stack", "tile", "unbind", "unstack"]
+
 
 @op
 def concat(tensors: Sequence[TensorBase], axis: int = 0) -> Tensor:
@@ -85,3 +87,7 @@ def repeat_interleave(input: TensorBase, repeats: Shape, axis: int | None = None
     counts = checks.integers("repeats", repeats, at_least=0)
     each = counts[0] if len(counts) == 1 else torch.tensor(counts, dtype=torch.int64, device=t.device)
     return wrap(widened(torch.repeat_interleave, t, each, axis, modular=True))
+
+
+cat = concat
+unbind = unstack

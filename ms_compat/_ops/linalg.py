@@ -15,6 +15,8 @@ from ms_compat._core.unsigned import widened
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
+__all__ = ["bias_add", "bmm", "dense", "matmul", "mm"]
+
 
 @op
 def matmul(input: TensorBase, other: TensorBase) -> Tensor:

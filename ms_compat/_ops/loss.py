@@ -16,6 +16,8 @@ from ms_compat._core.torch_internals import may_be_taped
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
+__all__ = ["cross_entropy", "mse_loss"]
+
 
 def check_reduction(reduction: str) -> str:
     return checks.one_of("reduction", reduction, ("mean", "sum", "none"))

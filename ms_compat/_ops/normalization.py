@@ -15,6 +15,8 @@ from ms_compat._ops import _window
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
+__all__ = ["batch_norm", "layer_norm"]
+
 
 @op
 def batch_norm(

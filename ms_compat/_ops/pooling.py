@@ -19,6 +19,8 @@ from ms_compat._ops import _window
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
+__all__ = ["adaptive_avg_pool2d", "adaptive_max_pool2d", "avg_pool2d", "max_pool2d"]
+
 
 @dataclasses.dataclass(frozen=True)
 class Pool2d:

@@ -18,6 +18,23 @@ from ms_compat._core.unsigned import widen, widened
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
+__all__ = [
+    "all",
+    "amax",
+    "amin",
+    "any",
+    "argmax",
+    "argmin",
+    "cumsum",
+    "max",
+    "mean",
+    "min",
+    "prod",
+    "std",
+    "sum",
+    "var",
+]
+
 
 def _reduce(kernel: Callable[..., Any], t: torch.Tensor, axis: Axes, keep: bool, modular: bool = False) -> torch.Tensor:
     return widened(kernel, t, checks.axes("axis", axis, t.ndim), checks.flag("keepdims", keep), modular=modular)

@@ -17,6 +17,25 @@ from ms_compat._core.promotion import Operand, as_type, operand
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
+__all__ = [
+    "broadcast_to",
+    "cast",
+    "dtype",
+    "expand_dims",
+    "flatten",
+    "numel",
+    "permute",
+    "rank",
+    "ravel",
+    "reshape",
+    "shape",
+    "size",
+    "squeeze",
+    "swapaxes",
+    "transpose",
+    "unsqueeze",
+]
+
 
 @op
 def shape(input_x: TensorBase) -> tuple[int, ...]:
@@ -125,3 +144,8 @@ def expand_dims(input: TensorBase, axis: int) -> Tensor:
 def broadcast_to(input: TensorBase, shape: Shape) -> Tensor:
     """Stretch `input` to `shape`, in which -1 keeps a length."""
     return wrap_view(unwrap(input).expand(checks.integers("shape", shape)), input)
+
+
+size = numel
+transpose = permute
+unsqueeze = expand_dims

@@ -14,6 +14,27 @@ from ms_compat._ops._elementwise import shortcut, unary
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
+__all__ = [
+    "abs",
+    "absolute",
+    "ceil",
+    "cos",
+    "erf",
+    "exp",
+    "floor",
+    "log",
+    "neg",
+    "negative",
+    "reciprocal",
+    "round",
+    "rsqrt",
+    "sign",
+    "sin",
+    "sqrt",
+    "square",
+    "tan",
+]
+
 
 @shortcut(torch.neg)
 @op
@@ -120,3 +141,7 @@ def round(input: TensorBase, *, decimals: int = 0) -> Tensor:
     if checks.integer("decimals", decimals):
         return unary(lambda t: torch.round(t, decimals=decimals), input)
     return unary(torch.round, input)
+
+
+absolute = abs
+negative = neg

@@ -5,7 +5,7 @@ from ms_compat._core.rng import set_seed as set_seed
 from ms_compat.common import dtype as dtype
 from ms_compat.common import initializer as initializer
 from ms_compat.common._mutable import mutable as mutable
-from ms_compat.common.dtype import *  # noqa: F403
+from ms_compat.common.dtype import *
 from ms_compat.common.parameter import Parameter as Parameter
 from ms_compat.common.parameter import ParameterTuple as ParameterTuple
 from ms_compat.common.tensor import Tensor as Tensor

@@ -7,7 +7,26 @@ from typing import Any
 from ms_compat._core.checks import Axes
 from ms_compat._core.dtypes import Bool, Int, Type, UInt, int64
 from ms_compat._ops import arithmetic, comparison, reduction, shaping
+from ms_compat._ops.reduction import sum
 from ms_compat.common.tensor import Tensor
+
+__all__ = [
+    "all",
+    "amax",
+    "amin",
+    "any",
+    "argmax",
+    "argmin",
+    "cumsum",
+    "equal",
+    "max",
+    "mean",
+    "min",
+    "prod",
+    "std",
+    "sum",
+    "var",
+]
 
 
 def mean(input: Tensor, dim: Axes = None, keepdim: bool = False, *, dtype: Type | None = None) -> Tensor:

@@ -1,25 +1,37 @@
-"""The `mint` operators that make, reshape or pick from tensors, where they differ from those in `ops`."""
+"""The `mint` operators that reshape, join and split tensors."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
-import torch
-
-from ms_compat._core import checks
-from ms_compat._core.base import unwrap_exact, wrap_all
 from ms_compat._core.checks import Axes, Ints, Shape
-from ms_compat._core.dtypes import Type
-from ms_compat._core.errors import op
-from ms_compat._core.promotion import Operand
-from ms_compat._ops import comparison, creation, gathering, joining, shaping
+from ms_compat._ops import (
+    joining,
+    shaping,
+)
+from ms_compat._ops.joining import tile
+from ms_compat._ops.shaping import broadcast_to, permute, ravel, reshape, swapaxes
 from ms_compat.common.tensor import Tensor
 
-
-def full(size: Shape, fill_value: Operand, *, dtype: Type | None = None) -> Tensor:
-    """The default type is that of the value."""
-    return creation.full(size, fill_value, dtype=dtype or Tensor(fill_value).dtype)
+__all__ = [
+    "broadcast_to",
+    "cat",
+    "chunk",
+    "concat",
+    "flatten",
+    "permute",
+    "ravel",
+    "repeat_interleave",
+    "reshape",
+    "split",
+    "squeeze",
+    "stack",
+    "swapaxes",
+    "tile",
+    "transpose",
+    "unbind",
+    "unsqueeze",
+]
 
 
 def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
@@ -56,15 +68,6 @@ def repeat_interleave(
     return Tensor.repeat_interleave(input, repeats, dim, output_size=output_size)
 
 
-@op
-def index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
-    checks.rank("index", unwrap_exact(index), 1)
-    return gathering.gather(input, index, dim)
-
-
-@op
-def where(condition: Tensor, input: Any = None, other: Any = None) -> Any:
-    """With a condition alone, the indices along each axis at which it holds."""
-    if input is None and other is None:
-        return wrap_all(torch.where(unwrap_exact(condition)))
-    return comparison.select(condition, input, other)
+concat = cat
+unbind = joining.unstack
+unsqueeze = shaping.expand_dims

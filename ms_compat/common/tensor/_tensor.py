@@ -17,25 +17,11 @@ from ms_compat._core.checks import Ints
 from ms_compat._core.dtypes import Type, from_torch_dtype, numpy_dtype, torch_dtype
 from ms_compat._core.errors import api, summarize
 from ms_compat._core.integer_tape import differentiable
-from ms_compat.common.tensor._arithmetic import ArithmeticMethods
-from ms_compat.common.tensor._comparison import ComparisonMethods
-from ms_compat.common.tensor._conversion import ConversionMethods
-from ms_compat.common.tensor._indexing import IndexingMethods
+from ms_compat.common.tensor._methods import Methods
 from ms_compat.common.tensor._printing import tensor_repr
-from ms_compat.common.tensor._reduction import ReductionMethods
-from ms_compat.common.tensor._shaping import ShapingMethods
-from ms_compat.common.tensor._unary import UnaryMethods
 
 
-class Tensor(
-    ArithmeticMethods,
-    ComparisonMethods,
-    ConversionMethods,
-    IndexingMethods,
-    ReductionMethods,
-    ShapingMethods,
-    UnaryMethods,
-):
+class Tensor(Methods):
     """An array of numbers with MindSpore's interface, over a torch tensor.
 
     It is made from `input_data`, which is copied, or from `shape`, `dtype` and an Initializer in `init`.

@@ -1,3 +1,3 @@
-"""`mindspore.mint.nn`."""
+"""`mindspore.mint.nn`: layers under torch's names and defaults."""
 
 from ms_compat.mint.nn import functional as functional

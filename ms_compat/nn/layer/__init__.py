@@ -1,36 +1,9 @@
 """The layers, a module per topic."""
 
-from ms_compat.nn.layer.activation import ELU as ELU
-from ms_compat.nn.layer.activation import GELU as GELU
-from ms_compat.nn.layer.activation import FastGelu as FastGelu
-from ms_compat.nn.layer.activation import HSigmoid as HSigmoid
-from ms_compat.nn.layer.activation import HSwish as HSwish
-from ms_compat.nn.layer.activation import LeakyReLU as LeakyReLU
-from ms_compat.nn.layer.activation import LogSigmoid as LogSigmoid
-from ms_compat.nn.layer.activation import LogSoftmax as LogSoftmax
-from ms_compat.nn.layer.activation import Mish as Mish
-from ms_compat.nn.layer.activation import PReLU as PReLU
-from ms_compat.nn.layer.activation import ReLU as ReLU
-from ms_compat.nn.layer.activation import ReLU6 as ReLU6
-from ms_compat.nn.layer.activation import SeLU as SeLU
-from ms_compat.nn.layer.activation import Sigmoid as Sigmoid
-from ms_compat.nn.layer.activation import SiLU as SiLU
-from ms_compat.nn.layer.activation import Softmax as Softmax
-from ms_compat.nn.layer.activation import Tanh as Tanh
-from ms_compat.nn.layer.activation import get_activation as get_activation
-from ms_compat.nn.layer.basic import Dense as Dense
-from ms_compat.nn.layer.basic import Dropout as Dropout
-from ms_compat.nn.layer.basic import Flatten as Flatten
-from ms_compat.nn.layer.basic import Identity as Identity
-from ms_compat.nn.layer.basic import MatMul as MatMul
-from ms_compat.nn.layer.container import CellList as CellList
-from ms_compat.nn.layer.container import SequentialCell as SequentialCell
-from ms_compat.nn.layer.conv import Conv2d as Conv2d
-from ms_compat.nn.layer.embedding import Embedding as Embedding
-from ms_compat.nn.layer.normalization import BatchNorm1d as BatchNorm1d
-from ms_compat.nn.layer.normalization import BatchNorm2d as BatchNorm2d
-from ms_compat.nn.layer.normalization import LayerNorm as LayerNorm
-from ms_compat.nn.layer.pooling import AdaptiveAvgPool2d as AdaptiveAvgPool2d
-from ms_compat.nn.layer.pooling import AdaptiveMaxPool2d as AdaptiveMaxPool2d
-from ms_compat.nn.layer.pooling import AvgPool2d as AvgPool2d
-from ms_compat.nn.layer.pooling import MaxPool2d as MaxPool2d
+from ms_compat.nn.layer.activation import *
+from ms_compat.nn.layer.basic import *
+from ms_compat.nn.layer.container import *
+from ms_compat.nn.layer.conv import *
+from ms_compat.nn.layer.embedding import *
+from ms_compat.nn.layer.normalization import *
+from ms_compat.nn.layer.pooling import *

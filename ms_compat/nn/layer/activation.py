@@ -11,6 +11,27 @@ from ms_compat.common.tensor import Tensor
 from ms_compat.nn.cell import Cell
 from ms_compat.ops import primitives
 
+__all__ = [
+    "ELU",
+    "GELU",
+    "FastGelu",
+    "HSigmoid",
+    "HSwish",
+    "LeakyReLU",
+    "LogSigmoid",
+    "LogSoftmax",
+    "Mish",
+    "PReLU",
+    "ReLU",
+    "ReLU6",
+    "SeLU",
+    "SiLU",
+    "Sigmoid",
+    "Softmax",
+    "Tanh",
+    "get_activation",
+]
+
 
 class ReLU(Cell):
     """Layer form of `ops.relu`."""

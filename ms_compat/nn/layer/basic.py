@@ -15,6 +15,8 @@ from ms_compat.nn.layer._weights import default_inits, new_parameter
 from ms_compat.nn.layer.activation import get_activation
 from ms_compat.ops import Primitive
 
+__all__ = ["Dense", "Dropout", "Flatten", "Identity", "MatMul"]
+
 
 class Dense(Cell):
     """`activation(x @ weight.T + bias)` over the last axis."""

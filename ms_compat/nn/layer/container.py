@@ -12,6 +12,8 @@ from ms_compat._core import checks
 from ms_compat._core.errors import api
 from ms_compat.nn.cell import Cell
 
+__all__ = ["CellList", "SequentialCell"]
+
 
 class _CellSequence(Cell):
     """Children under the keys "0", "1" and so on, or under keys of the user's."""

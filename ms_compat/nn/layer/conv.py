@@ -15,6 +15,8 @@ from ms_compat.common.tensor import Tensor
 from ms_compat.nn.cell import Cell
 from ms_compat.nn.layer._weights import default_inits, new_parameter
 
+__all__ = ["Conv2d"]
+
 
 class _Conv(Cell):
     _rank: ClassVar[int]

@@ -11,6 +11,8 @@ from ms_compat.common.tensor import Tensor
 from ms_compat.nn.cell import Cell
 from ms_compat.nn.layer._weights import new_parameter
 
+__all__ = ["Embedding"]
+
 
 class Embedding(Cell):
     """A table with a row for each id. The row at `padding_idx` starts at zero, and trains like any other.

@@ -16,6 +16,8 @@ from ms_compat.nn.cell import Cell
 from ms_compat.nn.layer._weights import new_parameter
 from ms_compat.ops import primitives
 
+__all__ = ["BatchNorm1d", "BatchNorm2d", "LayerNorm"]
+
 
 class _BatchNorm(Cell):
     """The `momentum` argument weights the old statistics. The attribute, like torch's, weights the new ones."""

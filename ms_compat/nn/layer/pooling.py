@@ -12,6 +12,8 @@ from ms_compat._ops import pooling
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn.cell import Cell
 
+__all__ = ["AdaptiveAvgPool2d", "AdaptiveMaxPool2d", "AvgPool2d", "MaxPool2d"]
+
 
 class _Pool(Cell):
     def __init__(self, kernel_size: Ints, stride: Ints, pad_mode: str, **settings: Any) -> None:

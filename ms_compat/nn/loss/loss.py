@@ -11,6 +11,8 @@ from ms_compat.common.tensor import Tensor
 from ms_compat.nn.cell import Cell
 from ms_compat.ops import primitives
 
+__all__ = ["CrossEntropyLoss", "LossBase", "MSELoss", "SoftmaxCrossEntropyWithLogits"]
+
 
 class LossBase(Cell):
     """The base of loss layers. A subclass passes its losses to `get_loss`."""

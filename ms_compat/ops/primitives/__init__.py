@@ -4,134 +4,21 @@ from ms_compat.ops.primitive import Primitive as Primitive
 from ms_compat.ops.primitive import PrimitiveWithCheck as PrimitiveWithCheck
 from ms_compat.ops.primitive import PrimitiveWithInfer as PrimitiveWithInfer
 from ms_compat.ops.primitive import prim_attr_register as prim_attr_register
-from ms_compat.ops.primitives.activation import Elu as Elu
-from ms_compat.ops.primitives.activation import FastGeLU as FastGeLU
-from ms_compat.ops.primitives.activation import FastGelu as FastGelu
-from ms_compat.ops.primitives.activation import GeLU as GeLU
-from ms_compat.ops.primitives.activation import Gelu as Gelu
-from ms_compat.ops.primitives.activation import HSigmoid as HSigmoid
-from ms_compat.ops.primitives.activation import HSwish as HSwish
-from ms_compat.ops.primitives.activation import LogSoftmax as LogSoftmax
-from ms_compat.ops.primitives.activation import Mish as Mish
-from ms_compat.ops.primitives.activation import PReLU as PReLU
-from ms_compat.ops.primitives.activation import ReLU as ReLU
-from ms_compat.ops.primitives.activation import ReLU6 as ReLU6
-from ms_compat.ops.primitives.activation import SeLU as SeLU
-from ms_compat.ops.primitives.activation import Sigmoid as Sigmoid
-from ms_compat.ops.primitives.activation import Softmax as Softmax
-from ms_compat.ops.primitives.activation import Softplus as Softplus
-from ms_compat.ops.primitives.activation import Tanh as Tanh
-from ms_compat.ops.primitives.arithmetic import Add as Add
-from ms_compat.ops.primitives.arithmetic import AddN as AddN
-from ms_compat.ops.primitives.arithmetic import BitwiseAnd as BitwiseAnd
-from ms_compat.ops.primitives.arithmetic import BitwiseOr as BitwiseOr
-from ms_compat.ops.primitives.arithmetic import BitwiseXor as BitwiseXor
-from ms_compat.ops.primitives.arithmetic import Div as Div
-from ms_compat.ops.primitives.arithmetic import FloorDiv as FloorDiv
-from ms_compat.ops.primitives.arithmetic import FloorMod as FloorMod
-from ms_compat.ops.primitives.arithmetic import Maximum as Maximum
-from ms_compat.ops.primitives.arithmetic import Minimum as Minimum
-from ms_compat.ops.primitives.arithmetic import Mul as Mul
-from ms_compat.ops.primitives.arithmetic import Pow as Pow
-from ms_compat.ops.primitives.arithmetic import RealDiv as RealDiv
-from ms_compat.ops.primitives.arithmetic import Sub as Sub
-from ms_compat.ops.primitives.arithmetic import TensorAdd as TensorAdd
-from ms_compat.ops.primitives.comparison import Equal as Equal
-from ms_compat.ops.primitives.comparison import Greater as Greater
-from ms_compat.ops.primitives.comparison import GreaterEqual as GreaterEqual
-from ms_compat.ops.primitives.comparison import IsFinite as IsFinite
-from ms_compat.ops.primitives.comparison import IsInf as IsInf
-from ms_compat.ops.primitives.comparison import IsNan as IsNan
-from ms_compat.ops.primitives.comparison import Less as Less
-from ms_compat.ops.primitives.comparison import LessEqual as LessEqual
-from ms_compat.ops.primitives.comparison import LogicalAnd as LogicalAnd
-from ms_compat.ops.primitives.comparison import LogicalNot as LogicalNot
-from ms_compat.ops.primitives.comparison import LogicalOr as LogicalOr
-from ms_compat.ops.primitives.comparison import MaskedFill as MaskedFill
-from ms_compat.ops.primitives.comparison import NotEqual as NotEqual
-from ms_compat.ops.primitives.comparison import Select as Select
-from ms_compat.ops.primitives.convolution import Conv2D as Conv2D
-from ms_compat.ops.primitives.creation import Eye as Eye
-from ms_compat.ops.primitives.creation import Fill as Fill
-from ms_compat.ops.primitives.creation import OneHot as OneHot
-from ms_compat.ops.primitives.creation import Ones as Ones
-from ms_compat.ops.primitives.creation import OnesLike as OnesLike
-from ms_compat.ops.primitives.creation import Zeros as Zeros
-from ms_compat.ops.primitives.creation import ZerosLike as ZerosLike
-from ms_compat.ops.primitives.debug import Assert as Assert
-from ms_compat.ops.primitives.debug import HistogramSummary as HistogramSummary
-from ms_compat.ops.primitives.debug import ImageSummary as ImageSummary
-from ms_compat.ops.primitives.debug import Print as Print
-from ms_compat.ops.primitives.debug import ScalarSummary as ScalarSummary
-from ms_compat.ops.primitives.debug import TensorSummary as TensorSummary
-from ms_compat.ops.primitives.dropping import Dropout as Dropout
-from ms_compat.ops.primitives.effects import Assign as Assign
-from ms_compat.ops.primitives.effects import AssignAdd as AssignAdd
-from ms_compat.ops.primitives.effects import AssignSub as AssignSub
-from ms_compat.ops.primitives.effects import Depend as Depend
-from ms_compat.ops.primitives.effects import Identity as Identity
-from ms_compat.ops.primitives.effects import StopGradient as StopGradient
-from ms_compat.ops.primitives.gathering import Gather as Gather
-from ms_compat.ops.primitives.gathering import GatherD as GatherD
-from ms_compat.ops.primitives.gathering import GatherV2 as GatherV2
-from ms_compat.ops.primitives.higher_order import HookBackward as HookBackward
-from ms_compat.ops.primitives.higher_order import InsertGradientOf as InsertGradientOf
-from ms_compat.ops.primitives.higher_order import Partial as Partial
-from ms_compat.ops.primitives.joining import Concat as Concat
-from ms_compat.ops.primitives.joining import Pack as Pack
-from ms_compat.ops.primitives.joining import Split as Split
-from ms_compat.ops.primitives.joining import Stack as Stack
-from ms_compat.ops.primitives.joining import Tile as Tile
-from ms_compat.ops.primitives.joining import Unpack as Unpack
-from ms_compat.ops.primitives.joining import Unstack as Unstack
-from ms_compat.ops.primitives.linalg import BatchMatMul as BatchMatMul
-from ms_compat.ops.primitives.linalg import BiasAdd as BiasAdd
-from ms_compat.ops.primitives.linalg import Dense as Dense
-from ms_compat.ops.primitives.linalg import MatMul as MatMul
-from ms_compat.ops.primitives.loss import SoftmaxCrossEntropyWithLogits as SoftmaxCrossEntropyWithLogits
-from ms_compat.ops.primitives.loss import SparseSoftmaxCrossEntropyWithLogits as SparseSoftmaxCrossEntropyWithLogits
-from ms_compat.ops.primitives.normalization import BatchNorm as BatchNorm
-from ms_compat.ops.primitives.normalization import LayerNorm as LayerNorm
-from ms_compat.ops.primitives.pooling import AdaptiveAvgPool2D as AdaptiveAvgPool2D
-from ms_compat.ops.primitives.pooling import AdaptiveMaxPool2D as AdaptiveMaxPool2D
-from ms_compat.ops.primitives.pooling import AvgPool as AvgPool
-from ms_compat.ops.primitives.pooling import MaxPool as MaxPool
-from ms_compat.ops.primitives.reduction import Argmax as Argmax
-from ms_compat.ops.primitives.reduction import ArgMaxWithValue as ArgMaxWithValue
-from ms_compat.ops.primitives.reduction import Argmin as Argmin
-from ms_compat.ops.primitives.reduction import ArgMinWithValue as ArgMinWithValue
-from ms_compat.ops.primitives.reduction import CumSum as CumSum
-from ms_compat.ops.primitives.reduction import ReduceAll as ReduceAll
-from ms_compat.ops.primitives.reduction import ReduceAny as ReduceAny
-from ms_compat.ops.primitives.reduction import ReduceMax as ReduceMax
-from ms_compat.ops.primitives.reduction import ReduceMean as ReduceMean
-from ms_compat.ops.primitives.reduction import ReduceMin as ReduceMin
-from ms_compat.ops.primitives.reduction import ReduceProd as ReduceProd
-from ms_compat.ops.primitives.reduction import ReduceSum as ReduceSum
-from ms_compat.ops.primitives.shaping import BroadcastTo as BroadcastTo
-from ms_compat.ops.primitives.shaping import Cast as Cast
-from ms_compat.ops.primitives.shaping import DType as DType
-from ms_compat.ops.primitives.shaping import ExpandDims as ExpandDims
-from ms_compat.ops.primitives.shaping import Flatten as Flatten
-from ms_compat.ops.primitives.shaping import Rank as Rank
-from ms_compat.ops.primitives.shaping import Reshape as Reshape
-from ms_compat.ops.primitives.shaping import Shape as Shape
-from ms_compat.ops.primitives.shaping import Size as Size
-from ms_compat.ops.primitives.shaping import Squeeze as Squeeze
-from ms_compat.ops.primitives.shaping import Transpose as Transpose
-from ms_compat.ops.primitives.unary import Abs as Abs
-from ms_compat.ops.primitives.unary import Ceil as Ceil
-from ms_compat.ops.primitives.unary import Cos as Cos
-from ms_compat.ops.primitives.unary import Erf as Erf
-from ms_compat.ops.primitives.unary import Exp as Exp
-from ms_compat.ops.primitives.unary import Floor as Floor
-from ms_compat.ops.primitives.unary import Log as Log
-from ms_compat.ops.primitives.unary import Neg as Neg
-from ms_compat.ops.primitives.unary import Reciprocal as Reciprocal
-from ms_compat.ops.primitives.unary import Round as Round
-from ms_compat.ops.primitives.unary import Rsqrt as Rsqrt
-from ms_compat.ops.primitives.unary import Sign as Sign
-from ms_compat.ops.primitives.unary import Sin as Sin
-from ms_compat.ops.primitives.unary import Sqrt as Sqrt
-from ms_compat.ops.primitives.unary import Square as Square
-from ms_compat.ops.primitives.unary import Tan as Tan
+from ms_compat.ops.primitives.activation import *
+from ms_compat.ops.primitives.arithmetic import *
+from ms_compat.ops.primitives.comparison import *
+from ms_compat.ops.primitives.convolution import *
+from ms_compat.ops.primitives.creation import *
+from ms_compat.ops.primitives.debug import *
+from ms_compat.ops.primitives.dropping import *
+from ms_compat.ops.primitives.effects import *
+from ms_compat.ops.primitives.gathering import *
+from ms_compat.ops.primitives.higher_order import *
+from ms_compat.ops.primitives.joining import *
+from ms_compat.ops.primitives.linalg import *
+from ms_compat.ops.primitives.loss import *
+from ms_compat.ops.primitives.normalization import *
+from ms_compat.ops.primitives.pooling import *
+from ms_compat.ops.primitives.reduction import *
+from ms_compat.ops.primitives.shaping import *
+from ms_compat.ops.primitives.unary import *

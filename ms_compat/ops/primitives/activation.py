@@ -7,6 +7,26 @@ from ms_compat._ops import activation
 from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
 
+__all__ = [
+    "Elu",
+    "FastGeLU",
+    "FastGelu",
+    "GeLU",
+    "Gelu",
+    "HSigmoid",
+    "HSwish",
+    "LogSoftmax",
+    "Mish",
+    "PReLU",
+    "ReLU",
+    "ReLU6",
+    "SeLU",
+    "Sigmoid",
+    "Softmax",
+    "Softplus",
+    "Tanh",
+]
+
 
 class ReLU(Primitive):
     """Primitive form of `ops.relu`."""

@@ -3,6 +3,24 @@
 from ms_compat._ops import arithmetic
 from ms_compat.ops.primitive import Primitive
 
+__all__ = [
+    "Add",
+    "AddN",
+    "BitwiseAnd",
+    "BitwiseOr",
+    "BitwiseXor",
+    "Div",
+    "FloorDiv",
+    "FloorMod",
+    "Maximum",
+    "Minimum",
+    "Mul",
+    "Pow",
+    "RealDiv",
+    "Sub",
+    "TensorAdd",
+]
+
 
 class Add(Primitive):
     """Primitive form of `ops.add`."""

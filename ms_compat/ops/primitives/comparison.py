@@ -3,6 +3,23 @@
 from ms_compat._ops import comparison
 from ms_compat.ops.primitive import Primitive
 
+__all__ = [
+    "Equal",
+    "Greater",
+    "GreaterEqual",
+    "IsFinite",
+    "IsInf",
+    "IsNan",
+    "Less",
+    "LessEqual",
+    "LogicalAnd",
+    "LogicalNot",
+    "LogicalOr",
+    "MaskedFill",
+    "NotEqual",
+    "Select",
+]
+
 
 class Equal(Primitive):
     """Primitive form of `ops.equal`."""

@@ -8,6 +8,8 @@ from ms_compat._ops.convolution import Convolution
 from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
 
+__all__ = ["Conv2D"]
+
 
 class Conv2D(Primitive):
     """Primitive form of `ops.conv2d`, without a bias."""

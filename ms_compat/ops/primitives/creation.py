@@ -6,6 +6,8 @@ from ms_compat._ops import creation
 from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
 
+__all__ = ["Eye", "Fill", "OneHot", "Ones", "OnesLike", "Zeros", "ZerosLike"]
+
 
 class Zeros(Primitive):
     """Primitive form of `ops.zeros`."""

@@ -15,6 +15,8 @@ from ms_compat.common.tensor import Tensor
 from ms_compat.common.tensor._printing import general, tensor_repr
 from ms_compat.ops.primitive import Primitive
 
+__all__ = ["Assert", "HistogramSummary", "ImageSummary", "Print", "ScalarSummary", "TensorSummary"]
+
 
 class _Summary(Primitive):
     """It copies the value for the next `SummaryRecord.record`. A graph checks it now, and eager code then."""

@@ -9,6 +9,8 @@ from ms_compat._ops import dropping
 from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
 
+__all__ = ["Dropout"]
+
 
 class Dropout(Primitive):
     """Keep each element with probability `keep_prob`. It returns the result and the mask."""

@@ -3,6 +3,8 @@
 from ms_compat._ops import effects
 from ms_compat.ops.primitive import Primitive
 
+__all__ = ["Assign", "AssignAdd", "AssignSub", "Depend", "Identity", "StopGradient"]
+
 
 class Assign(Primitive):
     """Primitive form of `ops.assign`."""

@@ -6,6 +6,8 @@ from ms_compat._ops import gathering
 from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
 
+__all__ = ["Gather", "GatherD", "GatherV2"]
+
 
 class Gather(Primitive):
     """Primitive form of `ops.gather`."""

@@ -9,6 +9,8 @@ from ms_compat.autodiff._custom import intercept
 from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
 
+__all__ = ["HookBackward", "InsertGradientOf", "Partial"]
+
 
 class Partial(Primitive):
     """Bind the first arguments of a function."""

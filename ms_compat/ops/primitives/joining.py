@@ -8,6 +8,8 @@ from ms_compat._ops import joining, shaping
 from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
 
+__all__ = ["Concat", "Pack", "Split", "Stack", "Tile", "Unpack", "Unstack"]
+
 
 class _AlongAxis(Primitive):
     @api

@@ -6,6 +6,8 @@ from ms_compat._ops import linalg, shaping
 from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
 
+__all__ = ["BatchMatMul", "BiasAdd", "Dense", "MatMul"]
+
 
 class _Product(Primitive):
     @api

@@ -6,6 +6,8 @@ from ms_compat._ops import activation, creation, effects, loss
 from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
 
+__all__ = ["SoftmaxCrossEntropyWithLogits", "SparseSoftmaxCrossEntropyWithLogits"]
+
 
 class SoftmaxCrossEntropyWithLogits(Primitive):
     """The cross entropy of each row, and its gradient with respect to the logits."""

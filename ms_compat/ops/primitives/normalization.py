@@ -6,6 +6,8 @@ from ms_compat._ops import _window, creation, effects, normalization, reduction,
 from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
 
+__all__ = ["BatchNorm", "LayerNorm"]
+
 
 class BatchNorm(Primitive):
     """Primitive form of `ops.batch_norm`.

@@ -8,6 +8,8 @@ from ms_compat._ops import _window, pooling
 from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
 
+__all__ = ["AdaptiveAvgPool2D", "AdaptiveMaxPool2D", "AvgPool", "MaxPool"]
+
 
 class _Pool(Primitive):
     @keywords(ksize="kernel_size", padding="pad_mode")

@@ -9,6 +9,21 @@ from ms_compat._ops import reduction, shaping
 from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
 
+__all__ = [
+    "ArgMaxWithValue",
+    "ArgMinWithValue",
+    "Argmax",
+    "Argmin",
+    "CumSum",
+    "ReduceAll",
+    "ReduceAny",
+    "ReduceMax",
+    "ReduceMean",
+    "ReduceMin",
+    "ReduceProd",
+    "ReduceSum",
+]
+
 
 class _Reduce(Primitive):
     @api

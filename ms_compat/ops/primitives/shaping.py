@@ -7,6 +7,20 @@ from ms_compat._ops import shaping
 from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
 
+__all__ = [
+    "BroadcastTo",
+    "Cast",
+    "DType",
+    "ExpandDims",
+    "Flatten",
+    "Rank",
+    "Reshape",
+    "Shape",
+    "Size",
+    "Squeeze",
+    "Transpose",
+]
+
 
 class Shape(Primitive):
     """Primitive form of `ops.shape`."""

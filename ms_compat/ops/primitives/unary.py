@@ -4,6 +4,25 @@ from ms_compat._ops import unary
 from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
 
+__all__ = [
+    "Abs",
+    "Ceil",
+    "Cos",
+    "Erf",
+    "Exp",
+    "Floor",
+    "Log",
+    "Neg",
+    "Reciprocal",
+    "Round",
+    "Rsqrt",
+    "Sign",
+    "Sin",
+    "Sqrt",
+    "Square",
+    "Tan",
+]
+
 
 class Neg(Primitive):
     """Primitive form of `ops.neg`."""

@@ -1,0 +1,21 @@
+"""The methods of Tensor, gathered from a mixin per topic."""
+
+from ms_compat.common.tensor._arithmetic import ArithmeticMethods
+from ms_compat.common.tensor._comparison import ComparisonMethods
+from ms_compat.common.tensor._conversion import ConversionMethods
+from ms_compat.common.tensor._indexing import IndexingMethods
+from ms_compat.common.tensor._reduction import ReductionMethods
+from ms_compat.common.tensor._shaping import ShapingMethods
+from ms_compat.common.tensor._unary import UnaryMethods
+
+
+class Methods(
+    ArithmeticMethods,
+    ComparisonMethods,
+    ConversionMethods,
+    IndexingMethods,
+    ReductionMethods,
+    ShapingMethods,
+    UnaryMethods,
+):
+    __slots__ = ()
