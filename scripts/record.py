@@ -24,43 +24,62 @@ warnings.simplefilter("ignore")
 
 import mindspore  # noqa: E402
 
-from tests.oracle import cases, outcomes  # noqa: E402
+from tests.oracle import cases, outcomes, signatures  # noqa: E402
 
 SECONDS_PER_CASE = 120
+HARMLESS = (None, "AttributeError", "NameError")
 
 
-def run_isolated(function):
-    """MindSpore may crash, or report one call's error in the next, so each case gets a process and a folder."""
-    with tempfile.TemporaryDirectory() as folder:
-        reply = Path(folder, "reply.json")
+def run_in_child(functions):
+    """The outcomes of the first one or more of `functions`, from a process and a folder of their own.
+
+    MindSpore may crash, or report one call's error in the next, so the process ends at the first error.
+    """
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as replies:
         child = os.fork()
         if child == 0:
             try:
-                signal.alarm(SECONDS_PER_CASE)
                 os.chdir(folder)
                 for descriptor in (1, 2):
                     os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
-                try:
-                    outcome = function()
-                except Exception as error:
-                    outcome = {"error": type(error).__name__, "details": traceback.format_exc()}
-                reply.write_text(json.dumps(outcome))
+                for function in functions:
+                    signal.alarm(SECONDS_PER_CASE)
+                    outcome = attempt(function)
+                    print(json.dumps(outcome), file=replies, flush=True)
+                    if outcome.get("error", outcome.get("gradient error")) not in HARMLESS:
+                        break
             finally:
                 os._exit(0)
         os.waitpid(child, 0)
-        return json.loads(reply.read_text()) if reply.exists() else {"error": "crash", "details": "crashed"}
+        replies.seek(0)
+        return [json.loads(line) for line in replies] or [{"error": "crash", "details": "crashed"}]
+
+
+def attempt(function):
+    try:
+        return function()
+    except Exception as error:
+        return {"error": type(error).__name__, "details": traceback.format_exc()}
 
 
 def record(release, topic, members, again):
-    old, new = outcomes.load(release, topic), {}
+    old, runs, alone = outcomes.load(release, topic), {}, set()
     for case in members:
-        is_scenario = isinstance(case, cases.Scenario)
         for key, function in case.runs() if release in getattr(case, "releases", [release]) else ():
-            new[key] = old[key] if key in old and not (again or is_scenario) else run_isolated(function)
-            details = new[key].pop("details", None)
-            if details and is_scenario:
+            runs[key] = function
+            if isinstance(case, cases.Scenario):
+                old.pop(key, None)
+            if isinstance(case, cases.Scenario) or key.startswith("graph"):
+                alone.add(key)
+    new = {} if again else {key: old[key] for key in runs if key in old}
+    while left := [key for key in runs if key not in new]:
+        batch = left[:1] if left[0] in alone else [key for key in left if key not in alone]
+        for key, outcome in zip(batch, run_in_child([runs[key] for key in batch])):
+            details = outcome.pop("details", None)
+            if details and key.count(" | ") == 1:
                 print(f"{release} fails {topic} {key}:\n{details[-1200:]}")
-    outcomes.store(release, topic, new)
+            new[key] = outcome
+    outcomes.store(release, topic, {key: new[key] for key in runs})
     print(f"{release} {topic}: {len(new)} cases", flush=True)
 
 
@@ -72,9 +91,10 @@ def main():
     release = mindspore.__version__.rpartition(".")[0]
     if mindspore.__name__ != "mindspore" or release not in outcomes.RELEASES:
         sys.exit(f"This needs real MindSpore {' or '.join(outcomes.RELEASES)}.")
-    for topic, members in cases.collect().items():
-        if re.search(args.topics, topic):
-            record(release, topic, members, args.again)
+    for topic, members in cases.collect(args.topics).items():
+        record(release, topic, members, args.again)
+    if re.search(args.topics, "signatures"):
+        outcomes.store(release, "signatures", signatures.surface())
 
 
 if __name__ == "__main__":

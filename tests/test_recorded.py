@@ -1,13 +1,14 @@
-"""Replays every `cases_*.py` against what the real releases did."""
+"""Replays every `cases_*.py` against what the real releases did. The variable `TOPICS`, a regex, narrows that."""
 
 import functools
+import os
 
 import pytest
 
 import ms_compat
 from tests.oracle import cases, outcomes
 
-TOPICS = cases.collect()
+TOPICS = cases.collect(os.environ.get("TOPICS", ""))
 MISSING_NAME = ("AttributeError", "NameError")
 
 load = functools.cache(outcomes.load)

@@ -4,6 +4,7 @@ import ast
 import dataclasses
 import functools
 import importlib
+import re
 import sys
 import types
 from pathlib import Path
@@ -37,6 +38,7 @@ class Operator:
 
     Each spelling runs on each sample that defines exactly the names it uses. We must compute all `samples`, even if a
     release lacks the spelling or the kernel. On those in `bad` we must raise wherever the release does.
+    `reads_values` gives the reason, if there is one, why the row cannot run on a device that holds no values.
     """
 
     name: str
@@ -46,6 +48,7 @@ class Operator:
     modes: tuple = EAGER
     helpers: dict = dataclasses.field(default_factory=dict)
     has_own_test: bool = False
+    reads_values: str = ""
 
     def spellings_for(self, sample):
         variables = set().union(*map(_defined, [*self.samples, *self.bad]))
@@ -61,6 +64,9 @@ class Operator:
                 for spelling in self.spellings_for(sample):
                     yield self.key(mode, sample, spelling), functools.partial(self.run, mode, sample, spelling)
 
+    def call(self, sample, spelling):
+        return eval(spelling, {**NAMESPACE, **self.helpers, **_evaluate(sample)})
+
     def run(self, mode, sample, spelling):
         """The result, the inputs that changed, and in eager mode the gradients of the floating inputs."""
         arguments = _evaluate(sample)
@@ -73,7 +79,7 @@ class Operator:
         outcome["changed"] = {name: after[name] for name in before if str(after[name]) != str(before[name])}
         if mode == "eager" and not outcome["changed"]:
             try:
-                outcome["gradients"] = describe(_gradients(spelling, _evaluate(sample)))
+                outcome["gradients"] = describe(_gradients(spelling, _evaluate(sample), self.helpers))
             except Exception as error:
                 outcome["gradient error"] = type(error).__name__
         return outcome
@@ -120,13 +126,16 @@ def raised(function, /, *args, **kwargs):
     return None
 
 
-def collect():
-    """The cases of each topic, such as "ops.activation"."""
+def collect(pattern=""):
+    """The cases of each topic that matches `pattern`. A topic has a name such as "ops.activation"."""
     topics = {}
     for path in sorted(Path(__file__).parents[1].glob("*/cases_*.py")):
+        topic = f"{path.parent.name}.{path.stem[len('cases_') :]}"
+        if not re.search(pattern, topic):
+            continue
         members = vars(importlib.import_module(f"tests.{path.parent.name}.{path.stem}"))
         cases = [*members.get("TABLE", ()), *(value for value in members.values() if isinstance(value, Scenario))]
-        topics[f"{path.parent.name}.{path.stem[len('cases_') :]}"] = cases
+        topics[topic] = cases
     return topics
 
 
@@ -159,12 +168,12 @@ def _is_floating(value):
     return isinstance(value, ms.Tensor) and "Float" in str(value.dtype)
 
 
-def _gradients(spelling, arguments):
+def _gradients(spelling, arguments, helpers):
     """Each output element gets a weight of its own, so that a misplaced gradient shows."""
     names = [name for name, value in arguments.items() if _is_floating(value) and not isinstance(value, ms.Parameter)]
 
     def weighted(*values):
-        result = eval(spelling, {**NAMESPACE, **arguments, **dict(zip(names, values))})
+        result = eval(spelling, {**NAMESPACE, **helpers, **arguments, **dict(zip(names, values))})
         outputs = [y for y in (result if isinstance(result, (tuple, list)) else [result]) if _is_floating(y)]
         weights = [np.cos(np.arange(y.size, dtype=np.float32) + i).reshape(y.shape) for i, y in enumerate(outputs)]
         return tuple(y * ms.Tensor(w).astype(y.dtype) for y, w in zip(outputs, weights))

@@ -35,6 +35,10 @@ def count(*shape, dtype="float32"):
     return given(np.arange(np.prod(shape, dtype=int)).reshape(shape), dtype)
 
 
+def param(x):
+    return Parameter(x, name="p")
+
+
 def put(x, index, value):
     """Index assignment as an expression."""
     x = x.copy()

@@ -1,0 +1,90 @@
+"""The public names of the computing interface, and their signatures as JSON."""
+
+import ast
+import functools
+import importlib
+import inspect
+import re
+
+MODULES = (
+    "",
+    "common.initializer",
+    "mint",
+    "mint.linalg",
+    "mint.nn",
+    "mint.nn.functional",
+    "mint.special",
+    "nn",
+    "nn.probability.bijector",
+    "nn.probability.distribution",
+    "numpy",
+    "ops",
+    "scipy.linalg",
+)
+CLASSES = ("COOTensor", "CSRTensor", "Parameter", "RowTensor", "Tensor", "nn.Cell", "ops.Primitive")
+_PREFIXES = {inspect.Parameter.VAR_POSITIONAL: "*", inspect.Parameter.VAR_KEYWORD: "**"}
+
+
+def find(name):
+    """The object with a dotted `name` under `mindspore`, or None."""
+    parts = name.split(".") if name else []
+    module = max((m for m in MODULES if m.split(".") == parts[: m.count(".") + 1]), key=len, default="")
+    try:
+        found = importlib.import_module(f"mindspore.{module}".rstrip("."))
+        return functools.reduce(getattr, parts[len(module.split(".")) if module else 0 :], found)
+    except (ImportError, AttributeError):
+        return None
+
+
+def surface():
+    """Each public name with its parameters, or with None if it has none that can be read."""
+    names = {}
+    for prefix in (*MODULES, *CLASSES):
+        owner = find(prefix)
+        for name in dir(owner) if owner else ():
+            member = None if name.startswith("_") else getattr(owner, name, None)
+            inherited = prefix == "Parameter" and member is getattr(find("Tensor"), name, None)
+            if member is None or inspect.ismodule(member) or inherited:
+                continue
+            key = f"{prefix}.{name}".lstrip(".")
+            names[key] = parameters(member) or documented(name, member)
+            if inspect.isclass(member) and len(parameters(vars(member).get("construct")) or ()) > 1:
+                names[f"{key}.construct"] = parameters(member.construct)
+    return names
+
+
+def parameters(member):
+    """A row for each parameter: its name, whether it is keyword-only, and its default if it has one."""
+    try:
+        found = list(signature_of(member).parameters.values())
+    except (TypeError, ValueError):
+        return None
+    found = found[1:] if found and found[0].name in ("self", "cls") else found
+    if [p.kind for p in found] == list(_PREFIXES):
+        return None
+    return [_row(_PREFIXES.get(p.kind, "") + p.name, p.kind is p.KEYWORD_ONLY, p.default) for p in found]
+
+
+def signature_of(member):
+    return inspect.signature(member.__init__ if inspect.isclass(member) else member)
+
+
+def documented(name, member):
+    """An overloaded function has no signature, but its docstring begins with that of its first form."""
+    head = re.match(rf"\s*{name}(\(.*?\))\s*(->|$)", getattr(member, "__doc__", None) or "", re.M)
+    if not head or not callable(member) or parameters(member) is not None:
+        return parameters(member)
+    try:
+        scope = {"mindspore": find(""), "mstype": find("dtype")}
+        exec(ast.unparse(ast.parse(f"def function{head[1]}: pass")), scope)
+    except (SyntaxError, NameError):
+        return None
+    return parameters(scope["function"])
+
+
+def _row(name, keyword_only, default):
+    if default is inspect.Parameter.empty:
+        return [name, keyword_only]
+    if isinstance(default, (bool, int, float, str, type(None))):
+        return [name, keyword_only, default]
+    return [name, keyword_only, re.sub(r" at 0x\w+|mindspore\.[\w.]*\.|ms_compat\.[\w.]*\.", "", str(default))]
