@@ -10,7 +10,6 @@ from ms_compat import _imports
 from ms_compat import common as common
 from ms_compat import context as context
 from ms_compat import log as log
-from ms_compat import mint as mint
 from ms_compat import nn as nn
 from ms_compat import ops as ops
 from ms_compat import profiler as profiler
@@ -37,6 +36,7 @@ from ms_compat.autodiff import recompute as recompute
 from ms_compat.autodiff import value_and_grad as value_and_grad
 from ms_compat.autodiff import vjp as vjp
 from ms_compat.autodiff import vmap as vmap
+from ms_compat.common import *
 from ms_compat.common import Parameter as Parameter
 from ms_compat.common import ParameterTuple as ParameterTuple
 from ms_compat.common import Tensor as Tensor
@@ -75,7 +75,7 @@ else:
             return _release.current().version
         if name in ("bool", "int", "float"):  # not globals, so that `from mindspore import *` leaves Python's alone
             return getattr(dtype, name)
-        raise AttributeError(_imports.lacking(f"mindspore.{name}"))
+        return _imports.load_or_refuse(name)
 
 
 _imports.set_up()

@@ -8,10 +8,10 @@ import importlib.machinery
 import importlib.metadata
 import importlib.util
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Any, NoReturn
+from typing import Any
 
 from ms_compat._core import release
 
@@ -47,6 +47,8 @@ DEEP_PATHS = {
     "nn.wrap.cell_wrapper": "nn.wrap",
 }
 """MindSpore's module paths that are no natural home here, and the module that answers for each."""
+
+_LOADED_ON_FIRST_USE = ("mint", "nn.probability", "numpy", "scipy", "scipy.linalg")
 
 
 def install() -> None:
@@ -87,20 +89,32 @@ def _link() -> None:
         root, dot, path = name.partition(".")
         if root == _OURS and "__main__" not in path:
             if name == module.__name__ and not any(part.startswith("_") for part in path.split(".")):
-                vars(module).setdefault("__getattr__", _refuser(_THEIRS + dot + path))
+                _finish(module, path)
             if _THEIRS in _finder.roots:
                 sys.modules[_THEIRS + dot + path] = module
 
 
-def lacking(name: str) -> str:
+def _finish(module: ModuleType, path: str) -> None:
+    """Explain the names that a public module lacks. Keep a package's own modules out of `from package import *`."""
+    members = vars(module)
+    if path and "__getattr__" not in members and not getattr(module.__spec__, "_initializing", False):
+        members["__getattr__"] = lambda name: load_or_refuse(f"{path}.{name}")
+        if "__path__" in members:
+            public = [name for name, value in members.items() if name[0] != "_" and not isinstance(value, ModuleType)]
+            members.setdefault("__all__", public)
+
+
+def load_or_refuse(path: str) -> ModuleType:
+    """What reading an attribute that is not there yet comes to."""
+    if path not in _LOADED_ON_FIRST_USE:
+        raise AttributeError(_lacking(f"{_THEIRS}.{path}"))
+    module = importlib.import_module(f"{_OURS}.{path}")
+    _link()
+    return module
+
+
+def _lacking(name: str) -> str:
     return f"ms_compat does not provide {name!r}."
-
-
-def _refuser(module: str) -> Callable[[str], NoReturn]:
-    def __getattr__(name: str) -> NoReturn:
-        raise AttributeError(lacking(f"{module}.{name}"))
-
-    return __getattr__
 
 
 class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
@@ -124,7 +138,7 @@ class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             return alias
         # An import statement gets the reason. `importlib.util.find_spec` is only asking, and gets None.
         if sys._getframe(2).f_code.co_name == "_find_and_load_unlocked" and not rest.rpartition(".")[2].startswith("_"):
-            raise ModuleNotFoundError(lacking(_THEIRS + dot + rest), name=_THEIRS + dot + rest)
+            raise ModuleNotFoundError(_lacking(_THEIRS + dot + rest), name=_THEIRS + dot + rest)
         return None
 
     def exec_module(self, module: ModuleType) -> None:

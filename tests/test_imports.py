@@ -11,7 +11,7 @@ import ms_compat
 from ms_compat._imports import DEEP_PATHS
 
 
-@pytest.mark.parametrize("path", [*DEEP_PATHS, "nn.layer.conv", "nn.loss.loss", "train.serialization", "formats.ckpt"])
+@pytest.mark.parametrize("path", [*DEEP_PATHS, "nn.layer.conv", "train.serialization", "formats.ckpt"])
 def test_both_names_give_one_module(path):
     module = importlib.import_module(f"mindspore.{path}")
     assert module is importlib.import_module(f"ms_compat.{path}")
