@@ -29,6 +29,8 @@ class Release:
     """A tensor given to `arange` brings its type. Otherwise it counts as a Python number."""
     clamp_promotes: bool
     """`clamp` promotes its arguments and has slope 1 at a bound. Otherwise it is `clip_by_value`."""
+    inner_keeps_input_type: bool
+    """`inner` with a scalar tensor has the type of its first operand. Otherwise it promotes."""
 
     # Tensor methods.
     max_returns_indices: bool
@@ -90,6 +92,7 @@ _V2_0 = Release(
     extremum_index_dtype=torch.int32,
     arange_keeps_tensor_types=True,
     clamp_promotes=False,
+    inner_keeps_input_type=True,
     max_returns_indices=False,
     transpose_swaps=False,
     repeat_tiles=False,
@@ -120,6 +123,7 @@ _V2_10 = Release(
     extremum_index_dtype=torch.int64,
     arange_keeps_tensor_types=False,
     clamp_promotes=True,
+    inner_keeps_input_type=False,
     max_returns_indices=True,
     transpose_swaps=True,
     repeat_tiles=True,

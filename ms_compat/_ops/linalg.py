@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import torch
@@ -9,13 +10,16 @@ import torch.nn.functional as F
 
 from ms_compat._core import checks
 from ms_compat._core.base import TensorBase, unwrap, unwrap_optional, wrap
+from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.errors import keywords, op
 from ms_compat._core.unsigned import widened
+from ms_compat._ops import arithmetic, reduction
+from ms_compat._ops._matrix import matrices, multiply
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
-__all__ = ["bias_add", "bmm", "dense", "matmul", "mm"]
+__all__ = ["addbmm", "addmm", "addmv", "addr", "baddbmm", "bias_add", "bidense", "bmm", "dense", "matmul", "mm", "mv"]
 
 
 @op
@@ -23,10 +27,7 @@ def matmul(input: TensorBase, other: TensorBase) -> Tensor:
     """`input @ other`, with NumPy's rules for vectors and batches."""
     a, b = unwrap(input), unwrap(other)
     checks.same_dtype("input", a, "other", b)
-    if not a.is_cpu and not (a.is_floating_point() or a.is_complex()):
-        # CUDA has no integer product.
-        return wrap(widened(torch.matmul, a.cpu(), b.cpu(), modular=True).to(a.device))
-    return wrap(widened(torch.matmul, a, b, modular=True))
+    return wrap(multiply(torch.matmul, a, b))
 
 
 @op
@@ -41,10 +42,66 @@ def mm(input: TensorBase, mat2: TensorBase) -> Tensor:
 @op
 def bmm(input: TensorBase, mat2: TensorBase) -> Tensor:
     """The products of two batches of matrices. The batch axes broadcast."""
-    for name, t in (("input", unwrap(input)), ("mat2", unwrap(mat2))):
-        if t.ndim < 2:
-            raise ValueError(f"'{name}' must have at least 2 axes, but got shape {tuple(t.shape)}.")
+    matrices("input", unwrap(input))
+    matrices("mat2", unwrap(mat2))
     return matmul(input, mat2)
+
+
+@op
+def mv(mat: TensorBase, vec: TensorBase) -> Tensor:
+    """The product of a matrix and a vector."""
+    checks.rank("mat", unwrap(mat), 2)
+    checks.rank("vec", unwrap(vec), 1)
+    return matmul(mat, vec)
+
+
+@op
+def addmm(input: TensorBase, mat1: TensorBase, mat2: TensorBase, *, beta: float = 1, alpha: float = 1) -> Tensor:
+    """`beta * input + alpha * (mat1 @ mat2)`."""
+    return _blend(input, mm(mat1, mat2), beta, alpha)
+
+
+@op
+def baddbmm(input: TensorBase, batch1: TensorBase, batch2: TensorBase, beta: float = 1, alpha: float = 1) -> Tensor:
+    """`addmm` for batches of matrices."""
+    x = unwrap(input)
+    checks.same_dtype("input", x, "batch1", unwrap(batch1))
+    if not is_inexact(x.dtype):
+        beta, alpha = checks.instance("beta", beta, int, bool), checks.instance("alpha", alpha, int, bool)
+    return _blend(input, bmm(batch1, batch2), beta, alpha)
+
+
+@op
+def addbmm(input: TensorBase, batch1: TensorBase, batch2: TensorBase, *, beta: float = 1, alpha: float = 1) -> Tensor:
+    """`beta * input + alpha * (batch1 @ batch2).sum(0)`."""
+    checks.rank("batch1", unwrap(batch1), 3)
+    checks.rank("batch2", unwrap(batch2), 3)
+    return _blend(input, reduction.sum(matmul(batch1, batch2), 0), beta, alpha)
+
+
+@keywords(x="input")
+@op
+def addmv(input: TensorBase, mat: TensorBase, vec: TensorBase, *, beta: float = 1, alpha: float = 1) -> Tensor:
+    """`beta * input + alpha * (mat @ vec)`. For an integer `input`, the factors are truncated."""
+    return _blend(input, mv(mat, vec), beta, alpha, truncate=True)
+
+
+@op
+def addr(x: TensorBase, vec1: TensorBase, vec2: TensorBase, *, beta: float = 1, alpha: float = 1) -> Tensor:
+    """`beta * x + alpha * outer(vec1, vec2)`. For an integer `x`, the factors are truncated."""
+    a, b = checks.rank("vec1", unwrap(vec1), 1), checks.rank("vec2", unwrap(vec2), 1)
+    checks.same_dtype("vec1", a, "vec2", b)
+    return _blend(x, wrap(torch.outer(a, b)), beta, alpha, truncate=True)
+
+
+def _blend(input: TensorBase, product: Tensor, beta: float, alpha: float, truncate: bool = False) -> Tensor:
+    """With a `beta` of 0, `input` gives only its shape and type: it may be uninitialized."""
+    x = unwrap(input)
+    beta, alpha = checks.instance("beta", beta, int, float, bool), checks.instance("alpha", alpha, int, float, bool)
+    if truncate and not is_inexact(x.dtype):
+        beta, alpha = int(beta), int(alpha)
+    terms = ((wrap(torch.zeros_like(x)) if beta == 0 else input, beta), (product, alpha))
+    return arithmetic.add(*[t if type(scale) is int and scale == 1 else arithmetic.mul(t, scale) for t, scale in terms])
 
 
 @op
@@ -53,7 +110,22 @@ def dense(input: TensorBase, weight: TensorBase, bias: TensorBase | None = None)
     x, w, b = unwrap(input), unwrap(weight), unwrap_optional(bias)
     checks.same_dtype("input", x, "weight", w)
     checks.same_dtype("input", x, "bias", b)
-    return wrap(F.linear(x, w, b))
+    if is_inexact(x.dtype):
+        return wrap(F.linear(x, w, b))
+    y = multiply(torch.matmul, x, w.t())
+    return wrap(y if b is None else y + b)
+
+
+@op
+def bidense(input1: TensorBase, input2: TensorBase, weight: TensorBase, bias: TensorBase | None = None) -> Tensor:
+    """`input1 @ weight[k] @ input2 + bias[k]` for each output channel `k`."""
+    x, y, w, b = unwrap(input1), unwrap(input2), checks.rank("weight", unwrap(weight), 3), unwrap_optional(bias)
+    for name, t in (("input2", y), ("weight", w), ("bias", b)):
+        checks.same_dtype("input1", x, name, t)
+    checks.shape_is("input1", x, (*x.shape[:-1], w.shape[1]))
+    checks.shape_is("input2", y, (*x.shape[:-1], w.shape[2]))
+    z = multiply(partial(torch.einsum, "...i,kij,...j->...k"), x, w, y)
+    return wrap(z if b is None else z + checks.shape_is("bias", b, w.shape[:1]))
 
 
 @op

@@ -1,5 +1,6 @@
 """`mindspore.mint`: the operators under torch's names and defaults."""
 
+from ms_compat.mint import linalg as linalg
 from ms_compat.mint import nn as nn
 from ms_compat.mint._creation import *
 from ms_compat.mint._elementwise import *

@@ -13,6 +13,10 @@ TABLE = [
             "x=floats(2, 1, 2, 3), y=floats(3, 3, 2)",
             "x=ints(2, 3), y=ints(3, 2)",
             "x=floats(2, 3, dtype='float16'), y=floats(3, 2, dtype='float16')",
+            "x=floats(2, 3, dtype='float64'), y=floats(2, 3, 2, dtype='float64')",
+            "x=given([[1 + 2j, 3]], 'complex64'), y=given([[1j], [2]], 'complex64')",
+            "x=floats(3), y=floats(2, 3, 2)",
+            "x=floats(0, 3), y=floats(3, 2)",
         ],
         MISMATCHED,
     ),
@@ -26,6 +30,8 @@ TABLE = [
             "x=floats(2, 3), y=floats(3, 4)",
             "x=floats(3, 2), y=floats(3, 4), a=True, b=False",
             "x=floats(3, 2), y=floats(4, 3), a=True, b=True",
+            "x=floats(2, 3, dtype='float16'), y=floats(4, 3, dtype='float16'), a=False, b=True",
+            "x=ints(2, 3), y=ints(3, 2)",
         ],
         [*MISMATCHED, "x=floats(2, 2, 2), y=floats(2, 2)", "x=floats(2, 2), y=floats(2, 2), a=1, b=False"],
     ),
@@ -36,8 +42,14 @@ TABLE = [
     ),
     Operator(
         "bmm",
-        ["ops.bmm(x, y)", "ops.BatchMatMul()(x, y)", "x.bmm(y)", "ops.BatchMatMul(transpose_b=b)(x, y)"],
-        ["x=floats(2, 2, 3), y=floats(2, 3, 4)", "x=floats(2, 1, 2, 3), y=floats(2, 1, 4, 3), b=True"],
+        ["ops.bmm(x, y)", "ops.BatchMatMul()(x, y)", "x.bmm(y)", "ops.BatchMatMul(a, b)(x, y)", "mint.bmm(x, y)"],
+        [
+            "x=floats(2, 2, 3), y=floats(2, 3, 4)",
+            "x=floats(2, 2, 3, dtype='float16'), y=floats(2, 3, 4, dtype='float16')",
+            "x=ints(2, 2, 3), y=ints(2, 3, 4)",
+            "x=floats(2, 1, 2, 3), y=floats(2, 1, 4, 3), a=False, b=True",
+            "x=floats(2, 3, 2), y=floats(2, 3, 4), a=True, b=False",
+        ],
         ["x=floats(2, 2, 3), y=floats(2, 2, 3)"],
     ),
     Operator(
@@ -71,7 +83,71 @@ TABLE = [
     Operator(
         "bias_add",
         ["ops.bias_add(x, b)", "ops.BiasAdd()(x, b)"],
-        ["x=floats(2, 3), b=floats(3)", "x=floats(2, 3, 2, 2), b=floats(3)"],
+        [
+            "x=floats(2, 3), b=floats(3)",
+            "x=floats(2, 3, 2, 2), b=floats(3)",
+            "x=floats(2, 3, 2, dtype='float16'), b=floats(3, dtype='float16')",
+            "x=ints(2, 3), b=ints(3)",
+        ],
         ["x=floats(2, 3), b=floats(2)", "x=floats(3), b=floats(3)"],
+    ),
+    Operator("integer_dense", ["ops.dense(x, w, b)"], ["x=ints(2, 3), w=ints(4, 3), b=ints(4)"]),
+    Operator(
+        "bidense",
+        ["ops.bidense(x, y, w, b)", "ops.bidense(x, y, w)"],
+        [
+            "x=floats(2, 2, 3), y=floats(2, 2, 4), w=floats(2, 3, 4), b=floats(2)",
+            "x=floats(3), y=floats(2), w=floats(2, 3, 2)",
+        ],
+        ["x=floats(2, 3), y=floats(1, 4), w=floats(2, 3, 4)"],
+    ),
+    Operator(
+        "mv",
+        ["ops.mv(x, y)", "mint.mv(x, y)"],
+        ["x=floats(2, 3), y=floats(3)", "x=ints(2, 3), y=ints(3)"],
+    ),
+    Operator(
+        "addmm",
+        [
+            "ops.addmm(x, y, z, **kw)",
+            "x.addmm(y, z, **kw)",
+            "mint.addmm(x, y, z, **kw)",
+            "x.copy().addmm_(y, z, **kw)",
+        ],
+        [
+            "x=floats(2, 2), y=floats(2, 3), z=floats(3, 2), kw={}",
+            "x=floats(2, 2), y=floats(2, 3), z=floats(3, 2), kw=dict(beta=0.5, alpha=-2)",
+            "x=floats(2, 2), y=floats(2, 3), z=floats(3, 2), kw=dict(beta=0)",
+            "x=ints(2, 2), y=ints(2, 3), z=ints(3, 2), kw=dict(beta=2, alpha=3)",
+        ],
+    ),
+    Operator(
+        "addmm_promotes",
+        ["ops.addmm(x, y, z, alpha=a)"],
+        ["x=ints(2), y=ints(2, 3), z=ints(3, 2), a=1.0", "x=floats(2, 1, 2), y=ints(2, 3), z=ints(3, 2), a=2"],
+        ["x=floats(2), y=floats(2, 3), z=floats(3, 2), a='1'"],
+    ),
+    Operator(
+        "baddbmm",
+        ["ops.baddbmm(x, y, z, **kw)", "x.baddbmm(y, z, **kw)", "mint.baddbmm(x, y, z, **kw)"],
+        ["x=floats(2, 2), y=floats(2, 2, 3), z=floats(2, 3, 2), kw=dict(beta=0.5, alpha=2)"],
+    ),
+    Operator(
+        "addbmm",
+        ["ops.addbmm(x, y, z, **kw)", "x.addbmm(y, z, **kw)", "mint.addbmm(x, y, z, **kw)"],
+        ["x=floats(2, 2), y=floats(2, 2, 3), z=floats(2, 3, 2), kw=dict(beta=0.5, alpha=2)"],
+    ),
+    Operator(
+        "addmv",
+        ["ops.addmv(x, y, z, **kw)", "x.addmv(y, z, **kw)", "mint.addmv(x, y, z, **kw)"],
+        ["x=floats(2), y=floats(2, 3), z=floats(3), kw=dict(beta=0.5, alpha=2)"],
+    ),
+    Operator(
+        "addr",
+        ["ops.addr(x, y, z, **kw)", "x.addr(y, z, **kw)", "mint.addr_(x.copy(), y, z, **kw)"],
+        [
+            "x=floats(2, 3), y=floats(2), z=floats(3), kw=dict(beta=0.5, alpha=2)",
+            "x=ints(2, 3), y=ints(2), z=ints(3), kw=dict(beta=2.5, alpha=1.5)",
+        ],
     ),
 ]

@@ -4,6 +4,7 @@ from ms_compat.common.tensor._arithmetic import ArithmeticMethods
 from ms_compat.common.tensor._comparison import ComparisonMethods
 from ms_compat.common.tensor._conversion import ConversionMethods
 from ms_compat.common.tensor._indexing import IndexingMethods
+from ms_compat.common.tensor._linalg import LinalgMethods
 from ms_compat.common.tensor._reduction import ReductionMethods
 from ms_compat.common.tensor._shaping import ShapingMethods
 from ms_compat.common.tensor._unary import UnaryMethods
@@ -14,6 +15,7 @@ class Methods(
     ComparisonMethods,
     ConversionMethods,
     IndexingMethods,
+    LinalgMethods,
     ReductionMethods,
     ShapingMethods,
     UnaryMethods,

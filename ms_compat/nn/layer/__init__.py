@@ -5,5 +5,6 @@ from ms_compat.nn.layer.basic import *
 from ms_compat.nn.layer.container import *
 from ms_compat.nn.layer.conv import *
 from ms_compat.nn.layer.embedding import *
+from ms_compat.nn.layer.linalg import *
 from ms_compat.nn.layer.normalization import *
 from ms_compat.nn.layer.pooling import *

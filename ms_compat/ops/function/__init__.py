@@ -3,6 +3,7 @@
 from ms_compat._ops.activation import *
 from ms_compat._ops.arithmetic import *
 from ms_compat._ops.comparison import *
+from ms_compat._ops.contraction import *
 from ms_compat._ops.convolution import *
 from ms_compat._ops.creation import *
 from ms_compat._ops.dropping import *
@@ -12,6 +13,7 @@ from ms_compat._ops.joining import *
 from ms_compat._ops.linalg import *
 from ms_compat._ops.loss import *
 from ms_compat._ops.normalization import *
+from ms_compat._ops.norms import *
 from ms_compat._ops.pooling import *
 from ms_compat._ops.reduction import *
 from ms_compat._ops.shaping import *

@@ -18,6 +18,7 @@ from ms_compat.ops.primitives.joining import *
 from ms_compat.ops.primitives.linalg import *
 from ms_compat.ops.primitives.loss import *
 from ms_compat.ops.primitives.normalization import *
+from ms_compat.ops.primitives.norms import *
 from ms_compat.ops.primitives.pooling import *
 from ms_compat.ops.primitives.reduction import *
 from ms_compat.ops.primitives.shaping import *

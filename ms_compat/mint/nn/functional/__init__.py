@@ -5,4 +5,5 @@ from ms_compat.mint.nn.functional.convolution import *
 from ms_compat.mint.nn.functional.dropping import *
 from ms_compat.mint.nn.functional.loss import *
 from ms_compat.mint.nn.functional.normalization import *
+from ms_compat.mint.nn.functional.norms import *
 from ms_compat.mint.nn.functional.pooling import *

@@ -1,0 +1,52 @@
+"""What the operators on matrices share: shape checks, and the types for which torch lacks kernels."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+
+from ms_compat._core import tree
+from ms_compat._core.dtypes import from_torch_dtype, is_inexact
+from ms_compat._core.unsigned import widened
+
+HALVES = (torch.float16, torch.bfloat16)
+
+
+def matrices(name: str, t: torch.Tensor) -> torch.Tensor:
+    """A matrix, or a batch of them."""
+    if t.ndim < 2:
+        raise ValueError(f"'{name}' must have at least 2 axes, but got shape {tuple(t.shape)}.")
+    return t
+
+
+def square(name: str, t: torch.Tensor) -> torch.Tensor:
+    """A square matrix of floating or complex type, or a batch of them."""
+    if t.ndim < 2 or t.shape[-1] != t.shape[-2]:
+        raise ValueError(f"'{name}' must hold square matrices, but got shape {tuple(t.shape)}.")
+    return inexact(name, t)
+
+
+def inexact(name: str, t: torch.Tensor) -> torch.Tensor:
+    if not is_inexact(t.dtype):
+        raise TypeError(f"'{name}' must have a floating or complex type, but got {from_torch_dtype(t.dtype)}.")
+    return t
+
+
+def multiply(kernel: Callable[..., torch.Tensor], *operands: torch.Tensor) -> torch.Tensor:
+    """Call a kernel that sums products, on operands of one type. Only the CPU has such kernels for integers."""
+    first = operands[0]
+    if is_inexact(first.dtype):
+        return kernel(*operands)
+    if first.is_cpu or first.is_meta:
+        return widened(kernel, *operands, modular=True)
+    return widened(kernel, *[t.cpu() for t in operands], modular=True).to(first.device)
+
+
+def in_single(kernel: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """Call `kernel`. If its first argument has half precision, compute in float32 and round the results."""
+    dtype = args[0].dtype
+    if dtype not in HALVES:
+        return kernel(*args, **kwargs)
+    result = kernel(*[t.float() if isinstance(t, torch.Tensor) and t.dtype is dtype else t for t in args], **kwargs)
+    result = tuple(result) if isinstance(result, tuple) else result
+    return tree.map_leaves(lambda t: t.to(dtype) if t.dtype is torch.float32 else t, result, torch.Tensor)

@@ -1,0 +1,44 @@
+"""Tensor methods for linear algebra."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ms_compat._core import checks, writes
+from ms_compat._core.base import TensorBase
+from ms_compat._core.errors import api
+from ms_compat._ops import contraction, linalg, norms, shaping
+
+if TYPE_CHECKING:
+    from ms_compat.common.tensor import Tensor
+
+
+class LinalgMethods(TensorBase):
+    __slots__ = ()
+
+    addbmm = linalg.addbmm
+    addmm = linalg.addmm
+    baddbmm = linalg.baddbmm
+    cross = contraction.cross
+    ger = contraction.ger
+    inner = contraction.inner
+    outer = contraction.outer
+    norm = norms.norm
+    renorm = norms.renorm
+
+    def addmv(self, mat: Tensor, vec: Tensor, beta: float = 1, alpha: float = 1) -> Tensor:
+        return linalg.addmv(self, mat, vec, beta=beta, alpha=alpha)
+
+    def addr(self, vec1: Tensor, vec2: Tensor, beta: float = 1, alpha: float = 1) -> Tensor:
+        return linalg.addr(self, vec1, vec2, beta=beta, alpha=alpha)
+
+    @api
+    def addmm_(self, mat1: Tensor, mat2: Tensor, *, beta: float = 1, alpha: float = 1) -> TensorBase:
+        """`addmm` in place."""
+        result = linalg.addmm(self, mat1, mat2, beta=beta, alpha=alpha)._t
+        writes.assign(self, checks.shape_is("mat1 @ mat2", result, self._t.shape))
+        return self
+
+    def dot(self, other: Tensor) -> Tensor:
+        """`ops.dot`, or the dot product of two vectors."""
+        return contraction.vector_dot(self, other) if shaping.rank(self) == 1 else contraction.dot(self, other)

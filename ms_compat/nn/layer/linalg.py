@@ -1,0 +1,28 @@
+"""Layers for linear algebra."""
+
+from ms_compat._core import checks, release
+from ms_compat._core.checks import Ints
+from ms_compat._core.errors import api
+from ms_compat._ops import norms
+from ms_compat.common.tensor import Tensor
+from ms_compat.nn.cell import Cell
+
+__all__ = ["Norm"]
+
+
+class Norm(Cell):
+    """The root of the sum of squares along `axis`, by default along all."""
+
+    @api
+    def __init__(self, axis: Ints = (), keep_dims: bool = False) -> None:
+        super().__init__()
+        release.note_removed("nn.Norm")
+        checks.integers("axis", axis)
+        self.axis = axis
+        self.keep_dims = checks.flag("keep_dims", keep_dims)
+
+    def construct(self, x: Tensor) -> Tensor:
+        return norms.euclidean_norm(x, self.axis, self.keep_dims)
+
+    def extend_repr(self) -> str:
+        return f"axis={self.axis}, keep_dims={self.keep_dims}"
