@@ -22,6 +22,7 @@ from ms_compat._imports import install as install
 from ms_compat.autodiff import JitConfig as JitConfig
 from ms_compat.autodiff import _no_grad as _no_grad
 from ms_compat.autodiff import constexpr as constexpr
+from ms_compat.autodiff import enable_dynamic as enable_dynamic
 from ms_compat.autodiff import get_grad as get_grad
 from ms_compat.autodiff import grad as grad
 from ms_compat.autodiff import jacfwd as jacfwd
@@ -32,7 +33,10 @@ from ms_compat.autodiff import jvp as jvp
 from ms_compat.autodiff import lazy_inline as lazy_inline
 from ms_compat.autodiff import ms_class as ms_class
 from ms_compat.autodiff import ms_function as ms_function
+from ms_compat.autodiff import no_inline as no_inline
 from ms_compat.autodiff import recompute as recompute
+from ms_compat.autodiff import register_saved_tensors_hooks as register_saved_tensors_hooks
+from ms_compat.autodiff import saved_tensors_hooks as saved_tensors_hooks
 from ms_compat.autodiff import value_and_grad as value_and_grad
 from ms_compat.autodiff import vjp as vjp
 from ms_compat.autodiff import vmap as vmap
@@ -45,7 +49,9 @@ from ms_compat.common import get_seed as get_seed
 from ms_compat.common import mutable as mutable
 from ms_compat.common import set_seed as set_seed
 from ms_compat.common.dtype import *
+from ms_compat.common.symbol import Symbol as Symbol
 from ms_compat.common.tensor import tensor as tensor
+from ms_compat.common.tensor._storage import frombuffer as frombuffer
 from ms_compat.context import COMPATIBLE as COMPATIBLE
 from ms_compat.context import GRAPH_MODE as GRAPH_MODE
 from ms_compat.context import LAX as LAX
@@ -57,12 +63,15 @@ from ms_compat.context import set_device as set_device
 from ms_compat.log import get_level as get_level
 from ms_compat.log import get_log_config as get_log_config
 from ms_compat.nn._adapter import as_module as as_module
+from ms_compat.ops import is_tensor as is_tensor
 from ms_compat.profiler import Profiler as Profiler
 from ms_compat.train import SummaryRecord as SummaryRecord
 from ms_compat.train import load_checkpoint as load_checkpoint
 from ms_compat.train import load_param_into_net as load_param_into_net
 from ms_compat.train import save_checkpoint as save_checkpoint
 from ms_compat.train.summary._automatic import Collector as _Collector
+from ms_compat.utils import from_dlpack as from_dlpack
+from ms_compat.utils import to_dlpack as to_dlpack
 
 from_numpy = Tensor.from_numpy
 

@@ -42,6 +42,7 @@ DEEP_PATHS = {
     "ops.operations": "ops.primitives",
     **_each("ops.operations", "array_ops math_ops nn_ops other_ops", "ops.primitives"),
     "ops.operations.debug_ops": "ops.primitives.debug",
+    "utils.dlpack": "utils",
     "profiler.profiling": "profiler",
     "nn.optim.sgd": "nn.optim.momentum",
     "nn.wrap.cell_wrapper": "nn.wrap",

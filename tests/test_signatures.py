@@ -48,8 +48,11 @@ def compare(theirs, ours, aliases):
                 yield f"lacks {name}"
             continue
         mine = aliases.get(name, name)
+        if re.fullmatch(r"arg\d+", name):  # a positional parameter of a C++ method
+            continue
         if mine not in names:
-            yield f"lacks {name!r}"
+            if not (keyword_only and any(other.startswith("**") for other in names)):
+                yield f"lacks {name!r}"
             continue
         _, mine_is_keyword_only, *my_default = ours[names.index(mine)]
         if not keyword_only and (mine_is_keyword_only or names.index(mine) != position):

@@ -34,6 +34,9 @@ class TensorBase:
     _is_member = False
     """Whether a Cell holds this tensor as an attribute."""
 
+    _is_placeholder = False
+    """Whether this only describes a tensor, so that reading `_t` raises."""
+
 
 class ParameterBase(TensorBase):
     """A tensor that owns a `torch.nn.Parameter`. What `_t` hands out decides what is taped."""

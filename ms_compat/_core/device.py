@@ -5,6 +5,8 @@ import sys
 
 import torch
 
+TARGETS = ("Ascend", "GPU", "CPU")
+
 _requested_target: str | None = None
 _requested_id = 0
 _device: torch.device | None = None

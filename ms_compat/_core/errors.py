@@ -53,7 +53,7 @@ def keywords(**aliases: str) -> Callable[[F], F]:
 
 def summarize(value: object) -> str:
     """A short account of `value` for a message."""
-    if isinstance(value, TensorBase):
+    if isinstance(value, TensorBase) and not value._is_placeholder:
         return f"{from_torch_dtype(value._t.dtype)}{list(value._t.shape)}"
     if isinstance(value, list | tuple) and any(isinstance(item, TensorBase) for item in value):
         return f"[{', '.join(map(summarize, value[:8]))}]"

@@ -31,6 +31,8 @@ class Release:
     """`clamp` promotes its arguments and has slope 1 at a bound. Otherwise it is `clip_by_value`."""
     inner_keeps_input_type: bool
     """`inner` with a scalar tensor has the type of its first operand. Otherwise it promotes."""
+    checkpoint_suffix_needs_dot: bool
+    """`save_checkpoint` adds ".ckpt" to a name that ends in "ckpt" with no dot before it."""
 
     # Tensor methods.
     max_returns_indices: bool
@@ -93,6 +95,7 @@ _V2_0 = Release(
     arange_keeps_tensor_types=True,
     clamp_promotes=False,
     inner_keeps_input_type=True,
+    checkpoint_suffix_needs_dot=True,
     max_returns_indices=False,
     transpose_swaps=False,
     repeat_tiles=False,
@@ -124,6 +127,7 @@ _V2_10 = Release(
     arange_keeps_tensor_types=False,
     clamp_promotes=True,
     inner_keeps_input_type=False,
+    checkpoint_suffix_needs_dot=False,
     max_returns_indices=True,
     transpose_swaps=True,
     repeat_tiles=True,

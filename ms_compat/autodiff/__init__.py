@@ -13,9 +13,11 @@ from ms_compat.autodiff._hints import add_flags as add_flags
 from ms_compat.autodiff._hints import cell_attr_register as cell_attr_register
 from ms_compat.autodiff._hints import constexpr as constexpr
 from ms_compat.autodiff._hints import core as core
+from ms_compat.autodiff._hints import enable_dynamic as enable_dynamic
 from ms_compat.autodiff._hints import jit_class as jit_class
 from ms_compat.autodiff._hints import lazy_inline as lazy_inline
 from ms_compat.autodiff._hints import ms_class as ms_class
+from ms_compat.autodiff._hints import no_inline as no_inline
 from ms_compat.autodiff._jit import JitConfig as JitConfig
 from ms_compat.autodiff._jit import jit as jit
 from ms_compat.autodiff._jit import ms_function as ms_function
@@ -26,6 +28,8 @@ from ms_compat.autodiff._products import linearize as linearize
 from ms_compat.autodiff._products import vjp as vjp
 from ms_compat.autodiff._retention import _no_grad as _no_grad
 from ms_compat.autodiff._retention import recompute as recompute
+from ms_compat.autodiff._retention import register_saved_tensors_hooks as register_saved_tensors_hooks
+from ms_compat.autodiff._retention import saved_tensors_hooks as saved_tensors_hooks
 from ms_compat.autodiff._taylor import derivative as derivative
 from ms_compat.autodiff._taylor import jet as jet
 from ms_compat.autodiff._vmap import vmap as vmap

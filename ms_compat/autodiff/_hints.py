@@ -54,4 +54,14 @@ def lazy_inline(fn: Callable[..., Any] | None = None, attrs: Any = None, policy:
     return lazy_inline if fn is None else fn
 
 
+def no_inline(fn: Callable[..., Any] | None = None) -> Any:
+    """Mark a function that the compiler should keep as a graph of its own."""
+    return no_inline if fn is None else fn
+
+
+def enable_dynamic(**placeholders: Any) -> Callable[[T], T]:
+    """Mark the arguments of a graph whose shapes vary."""
+    return lambda fn: fn
+
+
 cell_attr_register = lazy_inline

@@ -19,9 +19,17 @@ _COMPILER_OPTIONS = (
 class JitConfig:
     """Options of MindSpore's graph compiler. They have no effect here."""
 
-    def __init__(self, jit_level: str = "", exc_mode: str = "auto", *args: Any, **kwargs: Any) -> None:
-        positional = dict(zip(("jit_syntax_level", "debug_level", "infer_boost"), args, strict=False))
-        self.jit_config_dict = {"jit_level": jit_level, "exc_mode": exc_mode, **positional, **kwargs}
+    def __init__(
+        self,
+        jit_level: str = "",
+        exc_mode: str = "auto",
+        jit_syntax_level: str = "",
+        debug_level: str = "RELEASE",
+        infer_boost: str = "off",
+        **kwargs: Any,
+    ) -> None:
+        levels = {"jit_level": jit_level, "jit_syntax_level": jit_syntax_level, "debug_level": debug_level}
+        self.jit_config_dict = {**levels, "exc_mode": exc_mode, "infer_boost": infer_boost, **kwargs}
 
 
 @keywords(function="fn")

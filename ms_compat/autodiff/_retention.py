@@ -1,4 +1,4 @@
-"""Keeping less on the tape: `recompute` and `_no_grad`."""
+"""What the tape keeps: `recompute`, `saved_tensors_hooks` and `_no_grad`."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import torch
 import torch.utils.checkpoint
 
 from ms_compat._core import tree
-from ms_compat._core.base import ParameterBase, TensorBase, wrap
+from ms_compat._core.base import ParameterBase, TensorBase, unwrap_exact, wrap
 from ms_compat._core.errors import summarize
 from ms_compat._core.state import override, snapshot, state
 from ms_compat._core.torch_internals import in_functorch_transform
@@ -51,6 +51,27 @@ def recompute(
         return torch.utils.checkpoint.checkpoint(
             call, *(x._t for x in inputs), use_reentrant=False, context_fn=contexts
         )
+
+
+class saved_tensors_hooks(contextlib.ContextDecorator):
+    """In a block or a decorated function, the tape keeps `pack_hook(x)` for `x`, and reads it with `unpack_hook`."""
+
+    def __init__(self, pack_hook: Callable[[Any], Any], unpack_hook: Callable[[Any], Any]) -> None:
+        self.pack_hook, self.unpack_hook = pack_hook, unpack_hook
+
+    def _torch_hooks(self) -> torch.autograd.graph.saved_tensors_hooks:
+        return torch.autograd.graph.saved_tensors_hooks(
+            lambda t: self.pack_hook(wrap(t.detach())), lambda packed: unwrap_exact(self.unpack_hook(packed))
+        )
+
+    def __enter__(self) -> None:
+        self._torch_hooks().__enter__()
+
+    def __exit__(self, *exception: object) -> None:
+        self._torch_hooks().__exit__(*exception)
+
+
+register_saved_tensors_hooks = saved_tensors_hooks
 
 
 class _no_grad(contextlib.ContextDecorator):

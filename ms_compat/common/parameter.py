@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ import torch
 
 from ms_compat._core import checks, release, writes
 from ms_compat._core.base import ParameterBase, wrap
-from ms_compat._core.dtypes import Type, int32, is_inexact, torch_dtype
+from ms_compat._core.dtypes import int32, is_inexact
 from ms_compat._core.errors import api, summarize
 from ms_compat.common.initializer import Init, initializer
 from ms_compat.common.tensor import Tensor
@@ -25,6 +25,18 @@ class Parameter(ParameterBase, Tensor):
     """A named tensor that a Cell keeps and an optimizer updates."""
 
     __slots__ = ()
+
+    # For MindSpore's parallel machinery and its embedding cache. They are kept, and change no result.
+    cache_enable = False
+    cache_shape: Sequence[int] = ()
+    comm_fusion = 1
+    inited_param = None
+    is_init = False
+    key = -1
+    parallel_optimizer_comm_recompute = False
+    pipeline_stages: tuple[int, ...] = ()
+    sliced = False
+    unique = False
 
     @api
     def __init__(
@@ -87,6 +99,10 @@ class Parameter(ParameterBase, Tensor):
     def data(self) -> Parameter:
         return self
 
+    @data.setter
+    def data(self, value: Tensor) -> None:
+        self.assign_value(value)
+
     def value(self) -> Tensor:
         """The present value, which later updates leave alone."""
         return wrap(self._t.clone())
@@ -108,18 +124,20 @@ class Parameter(ParameterBase, Tensor):
         writes.replace(self, new.to(self._p.dtype))
         return self
 
-    @api
-    def set_dtype(self, dtype: Type) -> Type:
-        """Convert this Parameter to `dtype`."""
-        return self.assign_value(wrap(self._t.to(torch_dtype(dtype)))).dtype
-
     def assign_value(self, value: Tensor) -> Parameter:
         trainable = self.requires_grad
         super().assign_value(value)
         self.requires_grad = trainable
         return self
 
-    def init_data(self, layout: None = None, set_sliced: bool = False) -> Parameter:
+    @api
+    def add_pipeline_stage(self, stage: int) -> None:
+        self.pipeline_stages += (checks.integer("stage", stage, at_least=0),)
+
+    def set_param_ps(self, init_in_server: bool = False) -> None:
+        """Mark this Parameter for a parameter server. Without one it stays where it is."""
+
+    def init_data(self, layout: None = None, set_sliced: bool = False) -> Parameter:  # type: ignore[override]
         """This Parameter, which has held its values since it was made."""
         checks.unsupported("layout", layout)
         return self

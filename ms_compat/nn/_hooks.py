@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 from collections import OrderedDict
 from collections.abc import Callable
@@ -10,8 +11,12 @@ from typing import TYPE_CHECKING, Any
 from torch.utils.hooks import RemovableHandle
 
 from ms_compat._core import release
+from ms_compat._core.base import unwrap_exact
 from ms_compat._core.errors import summarize
+from ms_compat._core.state import state
 from ms_compat.autodiff._custom import intercept
+from ms_compat.autodiff._tape import substituted
+from ms_compat.common.parameter import Parameter
 
 if TYPE_CHECKING:
     from ms_compat.nn.cell import Cell
@@ -22,14 +27,17 @@ class Hook:
     function: Callable[..., Any]
     with_kwargs: bool = False
     always_call: bool = False
+    parameters: tuple[Parameter, ...] | None = None
 
 
 class Hooks:
-    """Four kinds of hook. Each may return None, or a value that replaces the last one it was given."""
+    """Each kind of hook may return None, or a value that replaces the last one it was given."""
+
+    saving: contextlib.AbstractContextManager[None] = contextlib.nullcontext()
 
     def __init__(self) -> None:
         self._registered: dict[str, OrderedDict[int, Hook]] = {
-            kind: OrderedDict() for kind in ("forward_pre", "forward", "backward_pre", "backward")
+            kind: OrderedDict() for kind in ("parameter_forward", "forward_pre", "forward", "backward_pre", "backward")
         }
 
     def add(self, kind: str, hook: Hook, prepend: bool = False) -> RemovableHandle:
@@ -72,7 +80,8 @@ class Hooks:
         if self._registered["backward"]:
             args = intercept(args, at_inputs, anchors=cell.trainable_params())
         try:
-            output = compute(args, kwargs)
+            with self.saving, self._replacing_parameters(cell):
+                output = compute(args, kwargs)
         except Exception:
             self._after(who, args, kwargs, None, failed=True)
             raise
@@ -82,6 +91,16 @@ class Hooks:
             if self._registered["backward"] or self._registered["backward_pre"]
             else output
         )
+
+    def _replacing_parameters(self, cell: Cell) -> contextlib.AbstractContextManager[Any]:
+        values: dict[int, tuple[Parameter, Any]] = {}
+        for hook in self._each("parameter_forward") if state.graph else ():
+            for parameter in cell.get_parameters() if hook.parameters is None else hook.parameters:
+                _, value = values.get(id(parameter), (None, parameter))
+                values[id(parameter)] = parameter, hook.function(value)
+        if not values:
+            return contextlib.nullcontext()
+        return substituted([x for x, _ in values.values()], [unwrap_exact(value) for _, value in values.values()])
 
     def _after(self, who: Any, args: tuple[Any, ...], kwargs: dict[str, Any], output: Any, failed: bool) -> Any:
         for hook in self._each("forward"):

@@ -30,6 +30,29 @@ class _TiedParameters(dict[str, Any]):
         return type(self), (self.owners, dict(self))
 
 
+class _TiedBuffers(dict[str, Any]):
+    """`Module._buffers`, likewise. A write may give a Tensor a new torch tensor, so reads look at the owners first."""
+
+    def __init__(self, owners: dict[str, Tensor], entries: Any = ()) -> None:
+        super().__init__(entries)
+        self.owners = owners
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        super().__setitem__(name, value)
+        if name in self.owners and value is not None:
+            self.owners[name]._t = value
+
+    def __getitem__(self, name: str) -> Any:
+        return self.owners[name]._t if name in self.owners else super().__getitem__(name)
+
+    def items(self) -> Any:
+        self.update({name: owner._t for name, owner in self.owners.items()})
+        return super().items()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.owners, dict(self))
+
+
 class _Children(MutableMapping[str, Any]):
     """`Cell._cells`, through which users' code replaces layers."""
 
@@ -63,6 +86,7 @@ class Members(torch.nn.Module):
         super().__init__()
         self._params: dict[str, Parameter] = {}
         self._parameters: dict[str, Any] = _TiedParameters(self._params)
+        self._buffers: _TiedBuffers = _TiedBuffers({})
         self._auto_prefix = auto_prefix
         self._unnamed_count = 0
 
@@ -98,6 +122,8 @@ class Members(torch.nn.Module):
             if value is not None:
                 raise TypeError(f"For {type(self).__name__!r}, {name!r} must be a Cell, but got {summarize(value)}.")
             self._set_child(name, None)
+        elif name in self._buffers and (name in self._buffers.owners or isinstance(value, Tensor)):
+            self._overwrite_buffer(name, value)
         elif isinstance(value, torch.Tensor) or name in self._buffers:
             super().__setattr__(name, value)
         else:
@@ -115,6 +141,8 @@ class Members(torch.nn.Module):
     def __delattr__(self, name: str) -> None:
         if name in self._params or name in self._modules:
             self._forget(name, vars(self), self._params, self._parameters, self._modules)
+        elif name in self._buffers.owners:
+            self._forget(name, vars(self), self._buffers.owners, self._buffers)
         else:
             super().__delattr__(name)
 
@@ -141,6 +169,12 @@ class Members(torch.nn.Module):
             parameter.set_data(value)
         else:
             raise TypeError(f"For {type(self).__name__!r}, {name!r} must be a Tensor, but got {summarize(value)}.")
+
+    def _overwrite_buffer(self, name: str, value: Any) -> None:
+        if isinstance(value, torch.Tensor):
+            self._buffers[name] = value
+        else:
+            self.register_buffer(name, value, name not in self._non_persistent_buffers_set)
 
     def _adopt_sequence(self, parameters: Any) -> None:
         """A ParameterTuple registers its members under their own names. A plain list or tuple only names them."""

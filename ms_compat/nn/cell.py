@@ -16,21 +16,22 @@ from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api, summarize
 from ms_compat._core.graph import call_as_graph
 from ms_compat._core.state import override, settings, state
-from ms_compat.autodiff import _cell_graph_executor, recompute
+from ms_compat.autodiff import _cell_graph_executor, recompute, saved_tensors_hooks
 from ms_compat.autodiff._custom import call_with_bprop
-from ms_compat.common.parameter import Parameter
+from ms_compat.common.parameter import Parameter, ParameterTuple
 from ms_compat.common.tensor import Tensor
+from ms_compat.nn._hints import Hints
 from ms_compat.nn._hooks import Hook, Hooks
-from ms_compat.nn._members import Members
 from ms_compat.nn._observers import observed, observers
-from ms_compat.ops import Cast
+from ms_compat.nn._state import State
+from ms_compat.ops import Cast, mixed_precision_cast
 
 C = TypeVar("C", bound="Cell")
 
 _PRECISION_FLAGS = {"fp16": dtypes.float16, "bf16": dtypes.bfloat16, "fp32": dtypes.float32}
 
 
-class Cell(Members):
+class Cell(Hints, State):
     """A network or a layer. A subclass makes its members in `__init__` and computes in `construct`.
 
     It is also a `torch.nn.Module`: called with torch tensors, it returns torch tensors that are on torch's tape.
@@ -151,6 +152,21 @@ class Cell(Members):
         """The gradients of the inputs, which it may replace, and those of the outputs, in the release's order."""
         return self._add_hook("backward", Hook(hook_fn))
 
+    @api
+    def register_parameter_forward_hook(self, hook: Callable[[Tensor], Tensor] | list[dict[str, Any]]) -> None:
+        """In a graph, use `hook(parameter)` for each Parameter. A list gives a `hook` for each group of `params`."""
+        groups: list[Any] = [{"params": None, "hook": hook}] if callable(hook) else checks.instance("hook", hook, list)
+        for group in groups:
+            if not {"params", "hook"} <= checks.instance("hook", group, dict).keys():
+                raise ValueError(f"each group must have the keys 'params' and 'hook', but got {list(group)}.")
+            chosen = None if group["params"] is None else ParameterTuple(group["params"])
+            self._add_hook("parameter_forward", Hook(group["hook"], parameters=chosen))
+
+    def register_saved_tensors_hooks(self, pack_hook: Callable[..., Any], unpack_hook: Callable[..., Any]) -> None:
+        """Call this Cell under `saved_tensors_hooks`."""
+        self._hooks = self._hooks or Hooks()
+        self._hooks.saving = saved_tensors_hooks(pack_hook, unpack_hook)
+
     def _add_hook(self, kind: str, hook: Hook, prepend: bool = False) -> RemovableHandle:
         self._hooks = self._hooks or Hooks()
         return self._hooks.add(kind, hook, prepend)
@@ -212,6 +228,20 @@ class Cell(Members):
         """The Parameters by `name`."""
         return OrderedDict((parameter.name, parameter) for parameter in self.get_parameters(recurse))
 
+    def parameters_broadcast_dict(self, recurse: bool = True) -> OrderedDict[str, Parameter] | None:
+        """Those of `parameters_dict` that every process holds alike, or None if there are none."""
+        shared = ((name, x) for name, x in self.parameters_dict(recurse).items() if not x.layerwise_parallel)
+        return OrderedDict(shared) or None
+
+    def check_names(self) -> None:
+        """Refuse two Parameters of one name."""
+        ParameterTuple(self.get_parameters())
+
+    def check_names_and_refresh_name(self) -> None:
+        """If two Parameters have one name, name them all by their paths."""
+        if len(self.parameters_dict()) < len(list(self.get_parameters())):
+            self.update_parameters_name()
+
     def update_parameters_name(self, prefix: str = "", recurse: bool = True) -> None:
         """Name each Parameter `prefix` and then its attribute path."""
         for path, parameter in self.parameters_and_names(expand=recurse):
@@ -261,6 +291,10 @@ class Cell(Members):
         if dst_type not in _PRECISION_FLAGS.values():
             raise ValueError(f"'dst_type' must be Float16, BFloat16 or Float32, but got {summarize(dst_type)}.")
         return self.add_flags_recursive(**{flag: dtype is dst_type for flag, dtype in _PRECISION_FLAGS.items()})
+
+    def cast_inputs(self, inputs: Any, dst_type: Type) -> tuple[Any, ...]:
+        """`inputs`, with each floating tensor cast."""
+        return tuple(mixed_precision_cast(dst_type, inputs))
 
     def add_flags(self: C, **flags: Any) -> C:
         """Set flags, which are also attributes. `training`, `fp16`, `bf16` and `fp32` have an effect."""

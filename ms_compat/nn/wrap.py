@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
-from ms_compat._core import checks
-from ms_compat._core.errors import api
-from ms_compat._ops import effects
+from ms_compat._core import checks, dtypes
+from ms_compat._core.errors import api, summarize
+from ms_compat._ops import effects, python_values
 from ms_compat.autodiff import GradOperation, _cotangents
 from ms_compat.autodiff._tape import Recording
+from ms_compat.common.parameter import Parameter, ParameterTuple
 from ms_compat.nn.cell import Cell
 
 
@@ -26,6 +28,78 @@ class WithLossCell(Cell):
     @property
     def backbone_network(self) -> Cell:
         return self._backbone
+
+
+class WithEvalCell(Cell):
+    """The loss, the network's output and the label, for metrics."""
+
+    @api
+    def __init__(self, network: Cell, loss_fn: Cell, add_cast_fp32: bool = False) -> None:
+        super().__init__(auto_prefix=False)
+        self._network = network
+        self._loss_fn = loss_fn
+        self.add_cast_fp32 = checks.flag("add_cast_fp32", add_cast_fp32)
+
+    def construct(self, data: Any, label: Any) -> tuple[Any, Any, Any]:
+        output = self._network(data)
+        if self.add_cast_fp32:
+            output, label = python_values.mixed_precision_cast(dtypes.float32, (output, label))
+        return self._loss_fn(output, label), output, label
+
+
+class WithGradCell(Cell):
+    """The gradients of the trainable Parameters. It puts the network into training."""
+
+    def __init__(self, network: Cell, loss_fn: Cell | None = None, sens: Any = None) -> None:
+        super().__init__(auto_prefix=False)
+        self.network = network
+        self.loss_fn = loss_fn
+        self.weights = ParameterTuple(network.trainable_params())
+        self.sens = sens
+        self.network_with_loss = (network if loss_fn is None else WithLossCell(network, loss_fn)).set_train()
+
+    def construct(self, *inputs: Any) -> Any:
+        seeds = () if self.sens is None else (self.sens,)
+        gradients = GradOperation(get_by_list=True, sens_param=bool(seeds))
+        return gradients(self.network_with_loss, self.weights)(*inputs, *seeds)
+
+
+class ForwardValueAndGrad(Cell):
+    """The network's output, and the gradients that `GradOperation` gives with these flags."""
+
+    @api
+    def __init__(
+        self,
+        network: Callable[..., Any],
+        weights: Any = None,
+        get_all: bool = False,
+        get_by_list: bool = False,
+        sens_param: bool = False,
+    ) -> None:
+        super().__init__(auto_prefix=False)
+        if not callable(network):
+            raise TypeError(f"'network' must be a Cell or a function, but got {summarize(network)}.")
+        self.grad = GradOperation(checks.flag("get_all", get_all), checks.flag("get_by_list", get_by_list), sens_param)
+        self.network = network
+        self.weights = checks.instance("weights", weights, tuple, list) if get_by_list else None
+        self.get_all, self.get_by_list, self.sens_param = get_all, get_by_list, sens_param
+
+    def construct(self, *inputs: Any) -> tuple[Any, Any]:
+        output = self.network(*(inputs[:-1] if self.sens_param else inputs))
+        return output, self.grad(self.network, self.weights)(*inputs)
+
+
+class ParameterUpdate(Cell):
+    """Assign the input to a Parameter, and return it."""
+
+    @api
+    def __init__(self, param: Parameter) -> None:
+        super().__init__(auto_prefix=False)
+        self._param = checks.instance("param", param, Parameter)
+
+    def construct(self, x: Any) -> Any:
+        effects.assign(self._param, x)
+        return x
 
 
 class TrainOneStepCell(Cell):

@@ -20,4 +20,5 @@ from ms_compat.ops.composite import HyperMap as HyperMap
 from ms_compat.ops.composite import Map as Map
 from ms_compat.ops.composite import MultitypeFuncGraph as MultitypeFuncGraph
 from ms_compat.ops.function import *
+from ms_compat.ops.primitive import prim_arg_register as prim_arg_register
 from ms_compat.ops.primitives import *

@@ -7,13 +7,21 @@ import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from typing_extensions import Self
+
+from ms_compat._core import checks
+from ms_compat._core.errors import api
 from ms_compat._core.state import state
 from ms_compat.autodiff import constexpr as constexpr
 from ms_compat.autodiff._custom import call_with_bprop
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_COMPILER_ATTRS = ("primitive_target", "side_effect_io", "side_effect_mem", "fusion", "recompute")
+_KERNEL_ATTRS = (
+    "axis", "cast_type", "data_format", "dst_type", "format", "groups", "keep_dims", "pad_list", "pad_mode",
+    "transpose_x1", "transpose_x2",
+)  # fmt: skip
+"""Other names under which MindSpore's kernels read their settings."""
 
 
 def _is_ours(cls: type) -> bool:
@@ -27,6 +35,14 @@ class Primitive:
     """
 
     __primitive_flag__ = True
+
+    _arguments: tuple[tuple[Any, ...], dict[str, Any]]
+    _hints: frozenset[str] = frozenset()
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        self = super().__new__(cls)
+        self._arguments = args, kwargs
+        return self
 
     def __init__(self, name: str | None = None) -> None:
         self.name = name or type(self).__name__
@@ -43,20 +59,73 @@ class Primitive:
         """The settings."""
         return {key: value for key, value in vars(self).items() if key != "name" and not key.startswith("_")}
 
+    def get_attr_dict(self) -> dict[str, Any]:
+        return self.attrs
+
     def add_prim_attr(self, name: str, value: Any) -> Primitive:
-        """Set an attribute. The settings that an operator's constructor has checked cannot change."""
-        if _is_ours(type(self)) and name not in _COMPILER_ATTRS:
-            raise NotImplementedError(f"For {self.name!r}, ms_compat cannot set {name!r}. Pass it to the constructor.")
+        """Set an attribute. If that is an argument of the constructor, the operator is set up again with it."""
+        if _is_ours(type(self)) and name not in self._hints:
+            given = inspect.signature(type(self).__init__).bind(self, *self._arguments[0], **self._arguments[1])
+            if name in given.signature.parameters:
+                given.arguments[name] = value
+                self._arguments = given.args[1:], given.kwargs
+                type(self).__init__(*given.args, **given.kwargs)
+                return self
+            if (name in vars(self) or name in _KERNEL_ATTRS) and vars(self).get(name) != value:
+                raise NotImplementedError(f"For {self.name!r}, ms_compat cannot set {name!r}. Use the constructor.")
+            self._hints = self._hints | {name}
         setattr(self, name, value)
+        return self
+
+    def del_prim_attr(self, name: str) -> Primitive:
+        """Remove an attribute that `add_prim_attr` added."""
+        if name in self._hints or not _is_ours(type(self)):
+            vars(self).pop(name, None)
+        elif name in vars(self):
+            raise NotImplementedError(f"For {self.name!r}, ms_compat cannot delete the setting {name!r}.")
         return self
 
     def init_prim_io_names(self, inputs: list[str], outputs: list[str]) -> None:
         """Record the names of the operands and results."""
         self._io_names = inputs, outputs
 
+    # Hints for MindSpore's compiler and its parallel machinery. They are kept as attributes, and change no result.
+
+    @api
     def recompute(self, mode: bool = True) -> Primitive:
-        """A hint for the compiler. To save memory here, call `recompute` on a Cell."""
+        """To save memory here, call `recompute` on a Cell."""
+        checks.flag("mode", mode)
         return self
+
+    @api
+    def shard(
+        self, in_strategy: tuple[Any, ...] | None = None, out_strategy: tuple[Any, ...] | None = None
+    ) -> Primitive:
+        """Say how to split the operands over devices. Each process here holds them whole."""
+        if in_strategy is None and out_strategy is not None:
+            raise ValueError("'in_strategy' must be given if 'out_strategy' is.")
+        for name, strategy in (("in_strategy", in_strategy), ("out_strategy", out_strategy)):
+            if strategy is not None:
+                self.add_prim_attr(name, checks.instance(name, strategy, tuple))
+        return self
+
+    def set_device(self, device_target: str) -> Primitive:
+        return self.add_prim_attr("primitive_target", device_target)
+
+    def set_stage(self, stage: int) -> Primitive:
+        return self.add_prim_attr("stage", stage)
+
+    def place(self, role: str, rank_id: int) -> None:
+        self.add_prim_attr("ms_role", role).add_prim_attr("rank_id", rank_id)
+
+    def set_prim_instance_name(self, instance_name: str) -> Primitive:
+        return self.add_prim_attr("instance_name", instance_name)
+
+    def set_const_prim(self, is_const: bool, /) -> None:
+        self.add_prim_attr("_is_const", is_const)
+
+    def set_const_input_indexes(self, indexes: list[int], /) -> None:
+        self.add_prim_attr("_const_inputs", indexes)
 
     def __repr__(self) -> str:
         settings = ", ".join(f"{key}={value}" for key, value in self.attrs.items())
@@ -100,6 +169,9 @@ def prim_attr_register(init: F) -> F:
         init(self, *args, **kwargs)
 
     return __init__  # type: ignore[return-value]
+
+
+prim_arg_register = prim_attr_register
 
 
 class _BpropGetters:

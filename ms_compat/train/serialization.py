@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from ms_compat._core import checks, dtypes, writes
+from ms_compat._core import checks, dtypes, release, writes
 from ms_compat._core.errors import api, summarize
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
@@ -50,7 +50,7 @@ def save_checkpoint(
     path = _path(ckpt_file_name)
     if path.is_dir():
         raise IsADirectoryError(f"For 'save_checkpoint', 'ckpt_file_name' must name a file, but {path} is a folder.")
-    if not path.name.endswith(f".{format}"):
+    if not path.name.endswith(f".{format}" if release.current().checkpoint_suffix_needs_dot else format):
         path = path.with_name(f"{path.name}.{format}")
 
     values = {name: value for name, value in _named_values(save_obj) if choice_func is None or choice_func(name)}

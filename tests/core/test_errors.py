@@ -22,10 +22,16 @@ from ms_compat._core import torch_internals
         (lambda x: ops.sqrt(x=x, input=x), TypeError, "For 'sqrt', ['x', 'input'] give one argument twice."),
         (lambda x: Tensor("text"), TypeError, "For 'Tensor', a Tensor is made from a number, a list, an array or a"),
         (
-            lambda x: Tensor(shape=[None], dtype=ms.int8),
-            NotImplementedError,
-            "For 'Tensor', ms_compat does not support",
+            lambda x: x + Tensor(shape=[None], dtype=ms.int8),
+            TypeError,
+            "For 'add', a Tensor of shape (-1,) only describes",
         ),
+        (
+            lambda x: ops.MatMul().add_prim_attr("transpose_x1", True),
+            NotImplementedError,
+            "For 'MatMul', ms_compat cannot",
+        ),
+        (lambda x: nn.ReLU().set_boost("less_bn"), NotImplementedError, "For 'set_boost', ms_compat does not support"),
         (lambda x: ms.set_api(2.1), ValueError, "For 'set_api', 'release' must be one of the strings ['2.10', '2.0']"),
     ],
 )

@@ -177,3 +177,15 @@ def test_crossing_the_boundary_copies_nothing():
     assert ms.to_torch(ms.from_torch(t)) is t
     assert_close(torch.cat([ms.from_torch(t), t]), torch.zeros(4))
     assert ops.relu(t).tolist() == [0, 0]
+
+
+def test_a_buffer_is_one_tensor_to_both_sides():
+    cell = nn.Dense(2, 2)
+    cell.register_buffer("count", ms.Tensor([1.0]))
+    cell.count[0] = 2
+    assert torch.equal(cell.state_dict()["count"], torch.tensor([2.0]))
+    assert [type(t) for t in (*cell.buffers(), *cell.state_dict().values())] == [torch.Tensor] * 4
+    cell.to(torch.float64).load_state_dict({"count": torch.tensor([5.0])}, strict=False)
+    assert (cell.count.dtype, cell.count.tolist()) == (ms.float64, [5])
+    assert copy.deepcopy(cell).to(torch.float16).count.dtype == ms.float16
+    assert cell.count.dtype == ms.float64

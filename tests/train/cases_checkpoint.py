@@ -134,3 +134,9 @@ def bad_input():
         raised(ms.load_param_into_net, network(), None),
         raised(ms.load_param_into_net, network(), {"a": 1}),
     ]
+
+
+@scenario
+def a_name_that_ends_in_ckpt_without_a_dot():
+    ms.save_checkpoint(nn.Dense(1, 1), "./net_ckpt")
+    return sorted(name for name in os.listdir() if name.startswith("net"))

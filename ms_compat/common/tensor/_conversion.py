@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ms_compat._core import arrays, checks, dtypes, release
+from ms_compat._core import arrays, checks, device, dtypes, release
 from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api, keywords, summarize
-from ms_compat._ops import indexing, shaping
+from ms_compat._ops import indexing, python_values, shaping
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -68,7 +68,7 @@ class ConversionMethods(TensorBase):
     @api
     def astype(self, dtype: Any, copy: builtins.bool = True) -> Tensor:
         """Cast to a MindSpore, NumPy or Python type, or to one given by name."""
-        if not isinstance(checks.instance("dtype", dtype, Type, type, np.dtype, str), Type):
+        if not isinstance(checks.instance("dtype", dtype, Type, builtins.type, np.dtype, str), Type):
             dtype = dtypes.from_numpy_dtype(dtype.lower().removesuffix("_") if isinstance(dtype, str) else dtype)
         if not copy and dtypes.torch_dtype(dtype) is self._t.dtype:
             return self  # type: ignore[return-value]
@@ -76,12 +76,38 @@ class ConversionMethods(TensorBase):
 
     @keywords(other="dtype")
     @api
-    def to(self, dtype: Type | TensorBase, non_blocking: builtins.bool = False, copy: builtins.bool = False) -> Tensor:
-        """Cast to `dtype`, or to the type of another tensor."""
-        if isinstance(dtype, str):
-            raise NotImplementedError(f"ms_compat keeps all tensors on one device, and cannot move one to {dtype!r}.")
-        result = shaping.cast(self, shaping.dtype(dtype) if isinstance(dtype, TensorBase) else dtype)
+    def to(self, *args: Any, **kwargs: Any) -> Tensor:
+        """Cast to a `dtype`, or to the type of another tensor. A `device` may come first, and moves nothing."""
+        target, args = (args[0], args[1:]) if args and isinstance(args[0], str) else (kwargs.pop("device", None), args)
+        if target is not None:
+            checks.one_of("device", str(target).partition(":")[0], device.TARGETS)
+        return self._to(*args, **kwargs)
+
+    def _to(
+        self, dtype: Type | TensorBase | None = None, non_blocking: builtins.bool = False, copy: builtins.bool = False
+    ) -> Tensor:
+        like = self if dtype is None else dtype
+        result = shaping.cast(self, shaping.dtype(like) if isinstance(like, TensorBase) else like)
         return wrap(result._t.clone()) if copy else result
+
+    def type(self, dtype: Any = None) -> Any:
+        """The name of this tensor's type, or with an argument, `astype`."""
+        return str(shaping.dtype(self)) if dtype is None else self.astype(dtype)
+
+    def type_as(self, other: TensorBase) -> Tensor:
+        return shaping.cast(self, shaping.dtype(other))
+
+    is_complex = python_values.is_complex
+    is_floating_point = python_values.is_floating_point
+
+    def is_signed(self) -> builtins.bool:
+        return self._t.is_signed()
+
+    def byte(self) -> Tensor:
+        return shaping.cast(self, dtypes.uint8)
+
+    def short(self) -> Tensor:
+        return shaping.cast(self, dtypes.int16)
 
     def bool(self) -> Tensor:
         return shaping.cast(self, dtypes.bool_)

@@ -7,6 +7,7 @@ from ms_compat.common.tensor._indexing import IndexingMethods
 from ms_compat.common.tensor._linalg import LinalgMethods
 from ms_compat.common.tensor._reduction import ReductionMethods
 from ms_compat.common.tensor._shaping import ShapingMethods
+from ms_compat.common.tensor._storage import StorageMethods
 from ms_compat.common.tensor._unary import UnaryMethods
 
 
@@ -18,6 +19,7 @@ class Methods(
     LinalgMethods,
     ReductionMethods,
     ShapingMethods,
+    StorageMethods,
     UnaryMethods,
 ):
     __slots__ = ()

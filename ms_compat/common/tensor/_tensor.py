@@ -15,8 +15,9 @@ from ms_compat._core import arrays, checks, tree, writes
 from ms_compat._core.base import ParameterBase, TensorBase, register_tensor_class, unwrap, unwrap_exact, wrap, wrap_view
 from ms_compat._core.checks import Ints
 from ms_compat._core.dtypes import Type, from_torch_dtype, numpy_dtype, torch_dtype
-from ms_compat._core.errors import api, summarize
+from ms_compat._core.errors import api, keywords, summarize
 from ms_compat._core.integer_tape import differentiable
+from ms_compat.common.symbol import Symbol
 from ms_compat.common.tensor._methods import Methods
 from ms_compat.common.tensor._printing import tensor_repr
 
@@ -30,6 +31,7 @@ class Tensor(Methods):
     __slots__ = ()
 
     init: Callable[[np.ndarray], Any] | None = None
+    const_arg = False
 
     @api
     def __init__(
@@ -43,7 +45,12 @@ class Tensor(Methods):
         *,
         internal: bool = False,
     ) -> None:
-        if shape is not None or init is not None:
+        if const_arg is not False:
+            self.set_const_arg(const_arg)
+        if input_data is None and init is None and dtype is not None and (lengths := _unknown_lengths(shape)):
+            self.__class__ = Placeholder
+            vars(self).update(_shape=lengths, _dtype=checks.instance("dtype", dtype, Type))
+        elif shape is not None or init is not None:
             if input_data is not None or shape is None or dtype is None:
                 raise ValueError("give either 'input_data', or both 'shape' and 'dtype' with an optional 'init'.")
             self._t = _filled(shape, dtype, init)
@@ -105,8 +112,25 @@ class Tensor(Methods):
 
     nelement = numel
 
-    def init_data(self) -> Tensor:
-        """This tensor. Its initializer ran when it was made."""
+    def value(self) -> Tensor:
+        return self
+
+    @api
+    def set_const_arg(self, const_arg: bool = True) -> Tensor:
+        """Tell MindSpore's compiler that this argument never changes."""
+        self.const_arg = checks.flag("const_arg", const_arg)
+        return self
+
+    @api
+    def set_dtype(self, dtype: Type) -> Type:
+        """Convert this tensor to `dtype`."""
+        return self.assign_value(wrap(self._t.to(torch_dtype(dtype)))).dtype
+
+    @api
+    def init_data(self, slice_index: None = None, shape: None = None, opt_shard_group: None = None) -> Tensor:
+        """This tensor, whole. Its initializer ran when it was made."""
+        for name, value in {"slice_index": slice_index, "shape": shape, "opt_shard_group": opt_shard_group}.items():
+            checks.unsupported(name, value)
         self.init = None
         return self
 
@@ -116,6 +140,7 @@ class Tensor(Methods):
         writes.replace(self, unwrap_exact(value))
         return self
 
+    @keywords(hook_fn="hook")
     @api
     def register_hook(self, hook: Callable[[Tensor], Tensor | None]) -> RemovableHandle:
         """Call `hook` with this tensor's gradient. A tensor that it returns replaces that gradient."""
@@ -174,6 +199,44 @@ class Tensor(Methods):
 register_tensor_class(Tensor)
 
 
+class Placeholder(Tensor):
+    """What `Tensor` makes of a shape with unknown lengths, for `Cell.set_inputs`. It has no values."""
+
+    __slots__ = ()
+
+    _is_placeholder = True
+    _shape: tuple[int, ...]
+    _dtype: Type
+
+    @property
+    def _t(self) -> torch.Tensor:  # type: ignore[override]
+        raise TypeError(f"a Tensor of shape {self._shape} only describes an input, and has no values.")
+
+    shape = property(lambda self: self._shape)
+    dtype = property(lambda self: self._dtype)
+    ndim = property(lambda self: len(self._shape))
+    size = property(lambda self: 0)
+
+    def __repr__(self) -> str:
+        return f"Tensor(shape={list(self._shape)}, dtype={self._dtype}, value=\n)"
+
+    __str__ = __repr__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return object.__new__, (Placeholder,), vars(self)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Tensor:
+        return self
+
+
+def _unknown_lengths(shape: Any) -> tuple[int, ...] | None:
+    """`shape` with -1 for each unknown length, if it has any. An unknown number of axes is `(-2,)`."""
+    if not isinstance(shape, tuple | list):
+        return (-2,) if shape is None else None
+    lengths = tuple(-1 if length is None or isinstance(length, Symbol) else length for length in shape)
+    return lengths if -1 in lengths else None
+
+
 def tensor(
     input_data: Any = None,
     dtype: Type | None = None,
@@ -187,8 +250,8 @@ def tensor(
 
 
 def _filled(shape: Ints, dtype: Type, init: Callable[[np.ndarray], Any] | None) -> torch.Tensor:
-    if isinstance(shape, tuple | list) and None in shape:
-        raise NotImplementedError(f"ms_compat does not support a 'shape' with unknown lengths, but got {shape}.")
+    if _unknown_lengths(shape):
+        raise ValueError(f"'shape' must have no unknown length when there is an 'init', but got {shape}.")
     array = np.zeros(checks.integers("shape", shape, at_least=0), numpy_dtype(checks.instance("dtype", dtype, Type)))
     if init is not None:
         init(array)

@@ -1,9 +1,9 @@
-"""Cells that hold a sequence of Cells."""
+"""Cells that hold other Cells, in order or by name."""
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
 from typing import Any
 
 import torch
@@ -12,18 +12,46 @@ from ms_compat._core import checks
 from ms_compat._core.errors import api
 from ms_compat.nn.cell import Cell
 
-__all__ = ["CellList", "SequentialCell"]
+__all__ = ["CellDict", "CellList", "SequentialCell"]
 
 
-class _CellSequence(Cell):
+class _Container(Cell):
+    """Children that are added after the parent may have named their Parameters."""
+
+    def __len__(self) -> int:
+        return len(self._modules)
+
+    def _place(self, entries: Iterable[tuple[str, Any]], prefix: str) -> None:
+        for key, cell in entries:
+            self._set_child(key, checks.instance("cell", cell, Cell, torch.nn.Module))
+            if self._auto_prefix and isinstance(cell, Cell):
+                cell.update_parameters_name(f"{prefix}{key}.")
+
+    def _prefix(self) -> str:
+        """What the parent has put before the names of the Parameters, as far as those here now tell.
+
+        So a Cell appended to an empty container gets no prefix. Checkpoints carry such names.
+        """
+        named = (
+            (key, parameter.name.split("."))
+            for key, cell in self._modules.items()
+            if isinstance(cell, Cell)
+            for parameter in itertools.islice(cell.get_parameters(), 1)
+        )
+        key, parts = next(named, ("", []))
+        other_key, other_parts = next(named, ("", []))
+        depths = [depth for depth, part in enumerate(parts) if part == key]
+        confirmed = [depth for depth in depths if other_parts[depth : depth + 1] == [other_key]]
+        depth = confirmed[0] if confirmed else max(depths, default=0)
+        return "".join(f"{part}." for part in parts[:depth])
+
+
+class _CellSequence(_Container):
     """Children under the keys "0", "1" and so on, or under keys of the user's."""
 
     def __init__(self, auto_prefix: bool = True) -> None:
         super().__init__(auto_prefix)
         self._own_keys: set[str] = set()
-
-    def __len__(self) -> int:
-        return len(self._modules)
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._modules.values())
@@ -48,35 +76,11 @@ class _CellSequence(Cell):
         key = str(int(index) % len(self))
         return list(self._modules)[index] if self._own_keys or key not in self._modules else key
 
-    def _place(self, entries: Iterable[tuple[str, Any]], prefix: str) -> None:
-        for key, cell in entries:
-            self._set_child(key, checks.instance("cell", cell, Cell, torch.nn.Module))
-            if self._auto_prefix and isinstance(cell, Cell):
-                cell.update_parameters_name(f"{prefix}{key}.")
-
     def _renumber(self, entries: list[tuple[str, Any]]) -> None:
         prefix = self._prefix()
         for key in list(self._modules):
             delattr(self, key)
         self._place([(key if key in self._own_keys else str(i), cell) for i, (key, cell) in enumerate(entries)], prefix)
-
-    def _prefix(self) -> str:
-        """What the parent has put before the names of the Parameters, as far as those here now tell.
-
-        So a Cell appended to an empty container gets no prefix. Checkpoints carry such names.
-        """
-        named = (
-            (key, parameter.name.split("."))
-            for key, cell in self._modules.items()
-            if isinstance(cell, Cell)
-            for parameter in itertools.islice(cell.get_parameters(), 1)
-        )
-        key, parts = next(named, ("", []))
-        other_key, other_parts = next(named, ("", []))
-        depths = [depth for depth, part in enumerate(parts) if part == key]
-        confirmed = [depth for depth in depths if other_parts[depth : depth + 1] == [other_key]]
-        depth = confirmed[0] if confirmed else max(depths, default=0)
-        return "".join(f"{part}." for part in parts[:depth])
 
 
 class SequentialCell(_CellSequence):
@@ -151,3 +155,54 @@ class CellList(_CellSequence):
         entries = list(self._modules.items())
         entries.insert(position, ("", checks.instance("cell", cell, Cell, torch.nn.Module)))
         self._renumber(entries)
+
+
+class CellDict(_Container):
+    """Cells by name. It cannot be called."""
+
+    __cell_as_dict__ = True
+
+    def __init__(self, cells: Any = (), /, *, auto_prefix: bool = True) -> None:
+        super().__init__(auto_prefix)
+        self.update(cells)
+
+    def construct(self, *inputs: Any) -> Any:
+        raise NotImplementedError("A CellDict cannot be called. Call its members.")
+
+    def __getitem__(self, key: str) -> Any:
+        return self._modules[key]
+
+    @api
+    def __setitem__(self, key: str, cell: Cell) -> None:
+        self._check_member_name("key", key, self._modules, True)
+        self._place([(key, cell)], self._prefix())
+
+    def __delitem__(self, key: str) -> None:
+        self.pop(key)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._modules)
+
+    def keys(self) -> KeysView[str]:
+        return self._modules.keys()
+
+    def values(self) -> ValuesView[Any]:
+        return self._modules.values()
+
+    def items(self) -> ItemsView[str, Any]:
+        return self._modules.items()
+
+    def pop(self, key: str) -> Any:
+        cell = self[key]
+        delattr(self, key)
+        return cell
+
+    def clear(self) -> None:
+        for key in list(self):
+            delattr(self, key)
+
+    @api
+    def update(self, cells: Mapping[str, Cell] | CellDict | Iterable[tuple[str, Cell]]) -> None:
+        """Add Cells from a mapping, or from pairs of a key and a Cell."""
+        for key, cell in cells.items() if isinstance(cells, Mapping | CellDict) else cells:
+            self[key] = cell

@@ -15,6 +15,7 @@ from ms_compat._ops.loss import *
 from ms_compat._ops.normalization import *
 from ms_compat._ops.norms import *
 from ms_compat._ops.pooling import *
+from ms_compat._ops.python_values import *
 from ms_compat._ops.reduction import *
 from ms_compat._ops.shaping import *
 from ms_compat._ops.unary import *

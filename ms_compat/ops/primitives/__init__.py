@@ -7,6 +7,7 @@ from ms_compat.ops.primitive import prim_attr_register as prim_attr_register
 from ms_compat.ops.primitives.activation import *
 from ms_compat.ops.primitives.arithmetic import *
 from ms_compat.ops.primitives.comparison import *
+from ms_compat.ops.primitives.control_flow import *
 from ms_compat.ops.primitives.convolution import *
 from ms_compat.ops.primitives.creation import *
 from ms_compat.ops.primitives.debug import *
