@@ -33,6 +33,10 @@ class Release:
     """`inner` with a scalar tensor has the type of its first operand. Otherwise it promotes."""
     checkpoint_suffix_needs_dot: bool
     """`save_checkpoint` adds ".ckpt" to a name that ends in "ckpt" with no dot before it."""
+    bce_labels_get_gradients: bool
+    """The labels of `binary_cross_entropy` get their gradient. Otherwise they get zeros."""
+    bce_with_logits_follows_target: bool
+    """`binary_cross_entropy_with_logits` gives the type of the target. Otherwise that of the logits."""
 
     # Tensor methods.
     max_returns_indices: bool
@@ -96,6 +100,8 @@ _V2_0 = Release(
     clamp_promotes=False,
     inner_keeps_input_type=True,
     checkpoint_suffix_needs_dot=True,
+    bce_labels_get_gradients=False,
+    bce_with_logits_follows_target=False,
     max_returns_indices=False,
     transpose_swaps=False,
     repeat_tiles=False,
@@ -128,6 +134,8 @@ _V2_10 = Release(
     clamp_promotes=True,
     inner_keeps_input_type=False,
     checkpoint_suffix_needs_dot=False,
+    bce_labels_get_gradients=True,
+    bce_with_logits_follows_target=True,
     max_returns_indices=True,
     transpose_swaps=True,
     repeat_tiles=True,
