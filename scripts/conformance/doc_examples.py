@@ -1,0 +1,160 @@
+"""Run the examples in MindSpore's docstrings on ms_compat, and compare them with what MindSpore computed.
+
+    doc_examples.py 2.10                        the score of each namespace
+    doc_examples.py 2.0 -v -k '^nn\\.Conv'       some examples, with each difference
+    doc_examples.py 2.0 --show ops.Softmax      one example's source
+
+Compared: the type, shape and values of everything that an example prints or leaves in a variable. Each layer gets
+repeatable weights, and the example's own `np.random` calls get a stream of their own. Where an example draws from
+MindSpore's random streams, only types and shapes are compared.
+"""
+
+from __future__ import annotations
+
+import argparse
+import ast
+import collections
+import functools
+import importlib.util
+import json
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+import _examples as examples
+import _harness as harness
+import _values as values
+
+SECONDS_PER_EXAMPLE = 60
+UNREPEATABLE = re.compile(
+    r"(?i)seed|empty|rand|bernoulli|multinomial|dropout|shuffle|sampler|\.sample\(|"
+    r"poisson|uniform_|normal_|generator\(|rng_state|rrelu|gumbel|fractional|memory|\bid\(|"
+    r"nondeterministic|lognormalreverse|buffersample|choice_with_mask|augment|cutmix|cutout|mixup|offload"
+)
+LAYER_WITH_WEIGHTS = re.compile(
+    r"(Bi)?Dense|_?Linear|Conv\w*\dd\w*|Embedding\w*|(RNN|LSTM|GRU)(Cell)?|MultiheadAttention"
+)
+# Many examples assume these imports.
+PRELUDE = """
+import numpy as np, mindspore, mindspore as ms
+from mindspore import Tensor, Parameter, nn, ops, dtype as mstype
+_random = np.random.RandomState(0)
+"""
+
+
+def fill_new_layers(variables: dict[str, Any], filled: dict[int, Any]) -> None:
+    """Give repeatable weights to the library's layers that the example has just built."""
+    import mindspore as ms
+
+    for net in [value for value in variables.values() if isinstance(value, ms.nn.Cell)]:
+        for _, layer in net.cells_and_names():
+            if id(layer) not in filled and LAYER_WITH_WEIGHTS.fullmatch(type(layer).__name__):
+                filled[id(layer)] = layer
+                for name, weight in layer.parameters_and_names():
+                    if weight.dtype == ms.float32:
+                        weight.set_data(ms.Tensor(values.weight_for(name, weight.shape)))
+
+
+def observe(source: str, variables: list[str] | None = None) -> dict[str, Any]:
+    """Run one example as a module on disk, since graph mode reads the source of what it compiles."""
+    source = re.sub(r"\bnp\.complex\b", "complex", source)  # an alias that NumPy 1.24 removed
+    statements = map(ast.unparse, ast.parse(re.sub(r"\bnp\.random\.", "_random.", source)).body)
+    Path("example.py").write_text(PRELUDE + "".join(f"{statement}\n_fill()\n" for statement in statements))
+    spec: Any = importlib.util.spec_from_file_location("example", "example.py")
+    module = sys.modules["example"] = importlib.util.module_from_spec(spec)
+    scope, printed = vars(module), []
+    prints_in_a_graph = re.search(r"^ {4,}print\(", source, re.M) and re.search("jit|GRAPH_MODE|ms_function", source)
+    if not prints_in_a_graph:
+        scope["print"] = lambda *items, **_: printed.append(values.describe(items))
+    scope["_fill"] = functools.partial(fill_new_layers, scope, {})
+    spec.loader.exec_module(module)
+    if variables is None:
+        variables = sorted(name for name in scope if name[0] != "_" and holds_numbers(values.describe(scope[name])))
+    return {"variables": variables, "observed": [printed, [values.describe(scope.get(name)) for name in variables]]}
+
+
+def holds_numbers(description: Any) -> bool:
+    return "dtype" in json.dumps(description)
+
+
+def repeatable_part(first: Any, second: Any, keep_values: bool) -> Any:
+    """What two runs of an example agree on."""
+    if isinstance(first, list):
+        same_length = isinstance(second, list) and len(first) == len(second)
+        return [repeatable_part(*pair, keep_values) for pair in zip(first, second)] if same_length else None
+    if first is None or not isinstance(second, dict):
+        return None
+    agrees = {
+        "dtype": True,
+        "shape": first["shape"] == second["shape"],
+        "values": keep_values and values.difference(first, second) is None,
+    }
+    return {field: first[field] for field in agrees if agrees[field]}
+
+
+def observe_twice(source: str) -> dict[str, Any]:
+    first, second = observe(source), observe(source)
+    keep_values = not UNREPEATABLE.search(re.sub(r"np\.random\.\w+", "", source))
+    return {**first, "observed": repeatable_part(first["observed"], second["observed"], keep_values)}
+
+
+def record(release: str, pattern: str) -> None:
+    """Keep the examples that the release itself can run on a CPU."""
+    cases = harness.read_recording(f"doc-examples-{release}")
+    for name, source in examples.load(release).items():
+        if re.search(pattern, name):
+            reply = harness.run_isolated(functools.partial(observe_twice, source), SECONDS_PER_EXAMPLE)
+            print(name, reply.get("error", "recorded").splitlines()[0], flush=True)
+            cases.pop(name, None)
+            if holds_numbers(reply.get("result")):
+                cases[name] = reply["result"]
+    harness.write_recording(f"doc-examples-{release}", cases)
+
+
+def namespace_of(name: str) -> str:
+    prefix, _, last = name.rpartition(".")
+    return "ops (classes)" if prefix == "ops" and last[0].isupper() else prefix
+
+
+def check(release: str, pattern: str, verbose: bool) -> float:
+    """Print the scores, and return the percentage that match."""
+    sources, matched, total = examples.load(release), collections.Counter(), collections.Counter()
+    for name, case in harness.read_recording(f"doc-examples-{release}").items():
+        if not re.search(pattern, name):
+            continue
+        reply = harness.run_isolated(functools.partial(observe, sources[name], case["variables"]), SECONDS_PER_EXAMPLE)
+        fault = reply.get("error") or values.difference(case["observed"], reply["result"]["observed"])
+        total[namespace_of(name)] += 1
+        matched[namespace_of(name)] += not fault
+        if fault and verbose:
+            print(f"FAIL {name}: {fault}")
+    for namespace in sorted(total):
+        print(f"{namespace:34}{matched[namespace]:5} / {total[namespace]}")
+    good, count = sum(matched.values()), sum(total.values())
+    percent = 100 * good / max(count, 1)
+    print(f"MindSpore {release} examples matched: {good} of {count} ({percent:.1f}%)")
+    return percent
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("release", choices=harness.RELEASES)
+    parser.add_argument("-k", default="", metavar="REGEX", help="only the names that match")
+    parser.add_argument("-v", action="store_true", help="print each difference")
+    parser.add_argument("--at-least", type=float, default=0, metavar="PERCENT", help="exit with 1 below this score")
+    parser.add_argument("--show", metavar="NAME", help="print one example")
+    parser.add_argument("--record", action="store_true", help="record anew; run with the release's Python")
+    args = parser.parse_args()
+    if args.show:
+        print(examples.load(args.release)[args.show])
+        return
+    harness.load_mindspore(args.release, real=args.record)
+    if args.record:
+        record(args.release, args.k)
+    else:
+        sys.exit(check(args.release, args.k, args.v) < args.at_least)
+
+
+if __name__ == "__main__":
+    main()
