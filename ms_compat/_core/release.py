@@ -37,6 +37,14 @@ class Release:
     """The labels of `binary_cross_entropy` get their gradient. Otherwise they get zeros."""
     bce_with_logits_follows_target: bool
     """`binary_cross_entropy_with_logits` gives the type of the target. Otherwise that of the logits."""
+    cumprod_casts_first: bool
+    """`cumprod` casts its input to `dtype`, and integers to int64. Otherwise it casts the result."""
+    run_index_dtype: torch.dtype
+    """The type of the indices and counts from `unique_consecutive`."""
+    histogram_counts_are_floats: bool
+    """`histc` of floats gives floats. Otherwise it gives int32."""
+    index_add_method_writes: bool
+    """`x.index_add(dim, index, source)` changes `x`, as `ops.index_add` does."""
 
     # Tensor methods.
     max_returns_indices: bool
@@ -102,6 +110,10 @@ _V2_0 = Release(
     checkpoint_suffix_needs_dot=True,
     bce_labels_get_gradients=False,
     bce_with_logits_follows_target=False,
+    cumprod_casts_first=False,
+    run_index_dtype=torch.int32,
+    histogram_counts_are_floats=False,
+    index_add_method_writes=True,
     max_returns_indices=False,
     transpose_swaps=False,
     repeat_tiles=False,
@@ -136,6 +148,10 @@ _V2_10 = Release(
     checkpoint_suffix_needs_dot=False,
     bce_labels_get_gradients=True,
     bce_with_logits_follows_target=True,
+    cumprod_casts_first=True,
+    run_index_dtype=torch.int64,
+    histogram_counts_are_floats=True,
+    index_add_method_writes=False,
     max_returns_indices=True,
     transpose_swaps=True,
     repeat_tiles=True,

@@ -129,22 +129,6 @@ def cumsum(input: TensorBase, axis: int, dtype: Type | None = None) -> Tensor:
 
 
 @op
-def scan(input: TensorBase, axis: int, exclusive: bool, reverse: bool) -> Tensor:
-    """`cumsum` that may leave each element out of its own sum, and may start at the end."""
-    t = unwrap(input)
-    axis = checks.axis("axis", axis, t.ndim)
-
-    def kernel(t: torch.Tensor) -> torch.Tensor:
-        t = t.flip(axis) if reverse else t
-        if exclusive and t.numel():
-            t = torch.cat([torch.zeros_like(t.narrow(axis, 0, 1)), t.narrow(axis, 0, t.shape[axis] - 1)], axis)
-        sums = cumsum(wrap(t), axis)._t
-        return sums.flip(axis) if reverse else sums
-
-    return wrap(widened(kernel, t, modular=True))
-
-
-@op
 def amax(
     input: TensorBase, axis: Axes = None, keepdims: bool = False, *, initial: Number | None = None, where: Any = None
 ) -> Tensor:

@@ -8,4 +8,6 @@ from ms_compat.mint._gathering import *
 from ms_compat.mint._products import *
 from ms_compat.mint._reduction import *
 from ms_compat.mint._shaping import *
+from ms_compat.mint._sorting import *
+from ms_compat.mint._statistics import *
 from ms_compat.mint.nn.functional import softmax as softmax

@@ -1,22 +1,29 @@
-"""The `mint` operators that pick elements by index."""
+"""The `mint` operators that pick or place elements by index."""
 
 from __future__ import annotations
 
-from ms_compat._core import checks
-from ms_compat._core.base import unwrap_exact
-from ms_compat._core.errors import op
-from ms_compat._ops import (
-    gathering,
-)
+from ms_compat._core.promotion import Operand
+from ms_compat._ops import gathering, placing
+from ms_compat._ops.gathering import masked_select, nonzero, take
 from ms_compat.common.tensor import Tensor
 
-__all__ = ["gather", "index_select"]
+__all__ = ["gather", "index_add", "index_select", "masked_select", "nonzero", "scatter", "scatter_add", "take"]
 
 
-@op
 def index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
-    checks.rank("index", unwrap_exact(index), 1)
-    return gathering.gather(input, index, dim)
+    """A scalar `index` counts as a vector."""
+    return gathering.index_select(
+        input, dim, index.reshape(1) if isinstance(index, Tensor) and not index.ndim else index
+    )
+
+
+def scatter(input: Tensor, dim: int, index: Tensor, src: Operand) -> Tensor:
+    return placing.scatter(input, dim, index, src)
+
+
+def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
+    return placing.scatter_elements(input, dim, index, src, "add")
 
 
 gather = gathering.gather_elements
+index_add = placing.index_added

@@ -1,4 +1,4 @@
-"""Tensor methods that pick or overwrite elements."""
+"""Tensor methods that index, or pick elements."""
 
 from __future__ import annotations
 
@@ -20,6 +20,13 @@ class IndexingMethods(TensorBase):
 
     __getitem__ = indexing.getitem
     gather_elements = gathering.gather_elements
+    gather_nd = gathering.gather_nd
+    index_select = keywords(dim="axis")(gathering.index_select)
+    choose = gathering.choose
+    masked_select = gathering.masked_select
+    nonzero = gathering.nonzero
+    argwhere = gathering.argwhere
+    take = keywords(index="indices")(gathering.take_along)
 
     def __setitem__(self, index: Any, value: Any) -> None:
         # In a graph `a[0][1] = v` changes `a`, and `b = a[0]; b[1] = v` does not. Only the name tells them apart.

@@ -6,7 +6,9 @@ from ms_compat.common.tensor._conversion import ConversionMethods
 from ms_compat.common.tensor._indexing import IndexingMethods
 from ms_compat.common.tensor._linalg import LinalgMethods
 from ms_compat.common.tensor._reduction import ReductionMethods
+from ms_compat.common.tensor._scattering import ScatteringMethods
 from ms_compat.common.tensor._shaping import ShapingMethods
+from ms_compat.common.tensor._sorting import SortingMethods
 from ms_compat.common.tensor._storage import StorageMethods
 from ms_compat.common.tensor._unary import UnaryMethods
 
@@ -18,7 +20,9 @@ class Methods(
     IndexingMethods,
     LinalgMethods,
     ReductionMethods,
+    ScatteringMethods,
     ShapingMethods,
+    SortingMethods,
     StorageMethods,
     UnaryMethods,
 ):

@@ -11,14 +11,13 @@ from ms_compat._core.checks import Axes
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api, keywords
 from ms_compat._core.promotion import Number
-from ms_compat._ops import arithmetic, reduction, shaping
+from ms_compat._ops import arithmetic, counting, cumulative, reduction, segments, shaping, statistics
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
 _keep_dims_names = keywords(dim="axis", keepdim="keep_dims")
 _keepdims_names = keywords(dim="axis", keepdim="keepdims")
-_spread_names = keywords(dim="axis", keepdim="keepdims", correction="ddof")
 
 
 def _extremum(name: str, with_indices: Callable[..., Any], over_axes: Callable[..., Tensor]) -> Callable[..., Any]:
@@ -53,14 +52,32 @@ class ReductionMethods(TensorBase):
     prod = _keep_dims_names(reduction.prod)
     all = _keep_dims_names(reduction.all)
     any = _keep_dims_names(reduction.any)
-    var = _spread_names(reduction.var)
-    std = _spread_names(reduction.std)
+    std = keywords(dim="axis", keepdim="keepdims", correction="ddof")(reduction.std)
     amax = reduction.amax
     amin = reduction.amin
     max = _extremum("max", reduction.max, reduction.amax)
     min = _extremum("min", reduction.min, reduction.amin)
     argmax = reduction.argmax
     argmin = reduction.argmin
+    aminmax = statistics.aminmax
+    ptp = statistics.ptp
+    logsumexp = statistics.logsumexp
+    median = statistics.median
+    nanmedian = statistics.nanmedian
+    nanmean = statistics.nanmean
+    quantile = statistics.quantile
+    nanquantile = statistics.nanquantile
+    cov = statistics.cov
+    cumprod = cumulative.cumprod
+    cummax = cumulative.cummax
+    cummin = cumulative.cummin
+    logcumsumexp = cumulative.logcumsumexp
+    diff = cumulative.diff
+    bincount = counting.bincount
+    histc = counting.histc
+    unsorted_segment_max = segments.unsorted_segment_max
+    unsorted_segment_min = segments.unsorted_segment_min
+    unsorted_segment_prod = segments.unsorted_segment_prod
 
     @_keepdims_names
     @api
@@ -76,6 +93,41 @@ class ReductionMethods(TensorBase):
     @_keep_dims_names
     def mean(self, axis: Axes = None, keep_dims: bool = False, *, dtype: Type | None = None) -> Tensor:
         return reduction.mean(self if dtype is None else shaping.cast(self, dtype), axis, keep_dims)
+
+    def var(
+        self,
+        axis: Axes = None,
+        ddof: int = 0,
+        keepdims: bool = False,
+        *,
+        dim: Axes = None,
+        correction: int | None = None,
+        keepdim: bool | None = None,
+    ) -> Tensor:
+        """The variance. With any of torch's keywords, the divisor is N - 1 by default."""
+        if correction is None:
+            correction = ddof if dim is None and keepdim is None else ddof or 1
+        return reduction.var(self, axis if dim is None else dim, correction, keepdim or keepdims)
+
+    @_keepdims_names
+    def nansum(self, axis: Axes = None, keepdims: bool = False, dtype: Type | None = None) -> Tensor:
+        return statistics.nansum(self, axis, keepdims, dtype=dtype)
+
+    def count_nonzero(
+        self, axis: Axes = None, keep_dims: bool = False, dtype: Type | None = None, *, dim: Axes = None
+    ) -> Tensor:
+        """The count is int32 by default, and int64 with the keyword `dim`."""
+        if dim is not None:
+            return counting.count_nonzero(self, dim, keep_dims, dtype or dtypes.int64)
+        return counting.count_nonzero(self, axis, keep_dims, dtype or dtypes.int32)
+
+    def argmax_with_value(self, axis: int = 0, keep_dims: bool = False) -> tuple[Tensor, Tensor]:
+        """`ops.max`: despite the name, the values come first."""
+        return reduction.max(self, axis, keep_dims)
+
+    def argmin_with_value(self, axis: int = 0, keep_dims: bool = False) -> tuple[Tensor, Tensor]:
+        """`ops.min`: despite the name, the values come first."""
+        return reduction.min(self, axis, keep_dims)
 
     @keywords(dim="axis")
     def cumsum(self, axis: int | None = None, dtype: Type | None = None) -> Tensor:

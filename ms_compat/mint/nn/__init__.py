@@ -1,4 +1,5 @@
 """`mindspore.mint.nn`: layers under torch's names and defaults."""
 
 from ms_compat.mint.nn import functional as functional
+from ms_compat.mint.nn.lookup import *
 from ms_compat.mint.nn.loss import *

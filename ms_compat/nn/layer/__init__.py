@@ -8,4 +8,5 @@ from ms_compat.nn.layer.embedding import *
 from ms_compat.nn.layer.linalg import *
 from ms_compat.nn.layer.normalization import *
 from ms_compat.nn.layer.pooling import *
+from ms_compat.nn.layer.statistics import *
 from ms_compat.nn.layer.tensor_array import *

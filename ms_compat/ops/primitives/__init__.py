@@ -9,8 +9,11 @@ from ms_compat.ops.primitives.arithmetic import *
 from ms_compat.ops.primitives.comparison import *
 from ms_compat.ops.primitives.control_flow import *
 from ms_compat.ops.primitives.convolution import *
+from ms_compat.ops.primitives.counting import *
 from ms_compat.ops.primitives.creation import *
+from ms_compat.ops.primitives.cumulative import *
 from ms_compat.ops.primitives.debug import *
+from ms_compat.ops.primitives.distinct import *
 from ms_compat.ops.primitives.dropping import *
 from ms_compat.ops.primitives.effects import *
 from ms_compat.ops.primitives.gathering import *
@@ -20,7 +23,13 @@ from ms_compat.ops.primitives.linalg import *
 from ms_compat.ops.primitives.loss import *
 from ms_compat.ops.primitives.normalization import *
 from ms_compat.ops.primitives.norms import *
+from ms_compat.ops.primitives.placing import *
 from ms_compat.ops.primitives.pooling import *
 from ms_compat.ops.primitives.reduction import *
+from ms_compat.ops.primitives.scattering import *
+from ms_compat.ops.primitives.segments import *
 from ms_compat.ops.primitives.shaping import *
+from ms_compat.ops.primitives.sorting import *
+from ms_compat.ops.primitives.statistics import *
+from ms_compat.ops.primitives.tokens import *
 from ms_compat.ops.primitives.unary import *

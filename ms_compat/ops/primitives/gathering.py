@@ -1,12 +1,12 @@
-"""Primitives that pick elements by a tensor of indices."""
+"""Primitives that pick elements by a tensor of indices, or by a mask."""
 
 from ms_compat._core import checks
 from ms_compat._core.errors import api
-from ms_compat._ops import gathering
+from ms_compat._ops import gathering, lookup
 from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
 
-__all__ = ["Gather", "GatherD", "GatherV2"]
+__all__ = ["EmbeddingLookup", "Gather", "GatherD", "GatherNd", "GatherV2", "MaskedSelect", "NonZero", "SparseGatherV2"]
 
 
 class Gather(Primitive):
@@ -25,6 +25,37 @@ class GatherD(Primitive):
     """Primitive form of `ops.gather_elements`."""
 
     __call__ = staticmethod(gathering.gather_elements)
+
+
+class GatherNd(Primitive):
+    """Primitive form of `ops.gather_nd`."""
+
+    __call__ = staticmethod(gathering.gather_nd)
+
+
+class SparseGatherV2(Primitive):
+    """`ops.gather`. Its gradient is dense here."""
+
+    def __call__(self, input_params: Tensor, input_indices: Tensor, axis: int) -> Tensor:
+        return gathering.gather(input_params, input_indices, axis)
+
+
+class EmbeddingLookup(Primitive):
+    """Rows of the part of a table that starts at an offset. An id outside that part gives zeros."""
+
+    __call__ = staticmethod(lookup.embedding_lookup)
+
+
+class MaskedSelect(Primitive):
+    """Primitive form of `ops.masked_select`."""
+
+    __call__ = staticmethod(gathering.masked_select)
+
+
+class NonZero(Primitive):
+    """Primitive form of `ops.argwhere`."""
+
+    __call__ = staticmethod(gathering.argwhere)
 
 
 GatherV2 = Gather

@@ -14,7 +14,6 @@ __all__ = [
     "ArgMinWithValue",
     "Argmax",
     "Argmin",
-    "CumSum",
     "ReduceAll",
     "ReduceAny",
     "ReduceMax",
@@ -90,14 +89,19 @@ class ReduceAny(_Reduce):
         return reduction.any(x, axis, self.keep_dims)
 
 
+def index_type(name: str, dtype: Type) -> Type:
+    """`dtype`, if a Primitive may give indices in it."""
+    if dtype not in (int32, int64):
+        raise TypeError(f"'{name}' must be Int32 or Int64, but got {dtype}.")
+    return dtype
+
+
 class _Position(Primitive):
     @api
     def __init__(self, axis: int = -1, output_type: Type = int32) -> None:
         super().__init__()
         self.axis = checks.integer("axis", axis)
-        if output_type not in (int32, int64):
-            raise TypeError(f"'output_type' must be Int32 or Int64, but got {output_type}.")
-        self.output_type = output_type
+        self.output_type = index_type("output_type", output_type)
 
 
 class Argmax(_Position):
@@ -133,16 +137,3 @@ class ArgMinWithValue(_PositionWithValue):
 
     def __call__(self, input: Tensor) -> tuple[Tensor, Tensor]:
         return reduction.min(input, self.axis, self.keep_dims)[::-1]
-
-
-class CumSum(Primitive):
-    """Running sums. `exclusive` leaves each element out of its own sum, and `reverse` starts at the end."""
-
-    @api
-    def __init__(self, exclusive: bool = False, reverse: bool = False) -> None:
-        super().__init__()
-        self.exclusive = checks.flag("exclusive", exclusive)
-        self.reverse = checks.flag("reverse", reverse)
-
-    def __call__(self, input: Tensor, axis: int) -> Tensor:
-        return reduction.scan(input, axis, self.exclusive, self.reverse)

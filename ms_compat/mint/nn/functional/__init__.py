@@ -3,6 +3,7 @@
 from ms_compat.mint.nn.functional.activation import *
 from ms_compat.mint.nn.functional.convolution import *
 from ms_compat.mint.nn.functional.dropping import *
+from ms_compat.mint.nn.functional.lookup import *
 from ms_compat.mint.nn.functional.loss import *
 from ms_compat.mint.nn.functional.normalization import *
 from ms_compat.mint.nn.functional.norms import *

@@ -1,0 +1,48 @@
+"""Kernels that combine `updates[i]` into `t[index[i]]`, out of place. A repeated index applies each of its updates."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import torch
+
+from ms_compat._core.dtypes import is_inexact
+
+Combine: TypeAlias = Callable[[torch.Tensor, torch.Tensor, torch.Tensor], torch.Tensor]
+
+
+def spread(index: torch.Tensor, updates: torch.Tensor) -> torch.Tensor:
+    """The row of each element of `updates`, as `torch.scatter` wants it."""
+    return index.reshape(-1, *[1] * (updates.ndim - 1)).expand(updates.shape)
+
+
+def replace(t: torch.Tensor, index: torch.Tensor, updates: torch.Tensor) -> torch.Tensor:
+    # On the CPU, `scatter` lets the last of several updates win. `index_copy` leaves that to its threads.
+    return t.scatter(0, spread(index, updates), updates)
+
+
+def add(t: torch.Tensor, index: torch.Tensor, updates: torch.Tensor) -> torch.Tensor:
+    return t.index_add(0, index, updates)
+
+
+def subtract(t: torch.Tensor, index: torch.Tensor, updates: torch.Tensor) -> torch.Tensor:
+    return t.index_add(0, index, -updates)
+
+
+def multiply(t: torch.Tensor, index: torch.Tensor, updates: torch.Tensor) -> torch.Tensor:
+    return t.scatter_reduce(0, spread(index, updates), updates, "prod")
+
+
+def divide(t: torch.Tensor, index: torch.Tensor, updates: torch.Tensor) -> torch.Tensor:
+    """Integers are truncated. The divisors are multiplied first, in a type wide enough for their product."""
+    inexact = is_inexact(t.dtype)
+    wide = torch.promote_types(t.dtype, torch.float64 if inexact else torch.int64)
+    divisors = multiply(torch.ones_like(t, dtype=wide), index, updates.to(wide))
+    return torch.div(t, divisors, rounding_mode=None if inexact else "trunc").to(t.dtype)
+
+
+def maximum(t: torch.Tensor, index: torch.Tensor, updates: torch.Tensor) -> torch.Tensor:
+    return t.scatter_reduce(0, spread(index, updates), updates, "amax")
+
+
+def minimum(t: torch.Tensor, index: torch.Tensor, updates: torch.Tensor) -> torch.Tensor:
+    return t.scatter_reduce(0, spread(index, updates), updates, "amin")

@@ -1,0 +1,172 @@
+"""Statistics along axes, beyond the plain reductions."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import torch
+
+from ms_compat._core import checks
+from ms_compat._core.base import TensorBase, unwrap, unwrap_optional, wrap
+from ms_compat._core.checks import Axes
+from ms_compat._core.dtypes import Type, is_inexact, torch_dtype
+from ms_compat._core.errors import keywords, op
+from ms_compat._core.unsigned import widened
+from ms_compat._ops import reduction
+
+if TYPE_CHECKING:
+    from ms_compat.common.tensor import Tensor
+
+__all__ = [
+    "aminmax",
+    "cov",
+    "logsumexp",
+    "median",
+    "nanmean",
+    "nanmedian",
+    "nanquantile",
+    "nansum",
+    "quantile",
+    "std_mean",
+    "var_mean",
+]
+
+
+@keywords(axis="dim", keep_dims="keepdim", keepdims="keepdim")
+@op
+def logsumexp(input: TensorBase, dim: Axes, keepdim: bool = False) -> Tensor:
+    """`log(sum(exp(input)))`, without its overflow."""
+    t = unwrap(input)
+    return wrap(torch.logsumexp(t, checks.axes("dim", dim, t.ndim), checks.flag("keepdim", keepdim)))
+
+
+@op
+def aminmax(input: TensorBase, *, axis: int | None = 0, keepdims: bool = False) -> tuple[Tensor, Tensor]:
+    """The smallest and the largest values along `axis`."""
+    if axis is None:
+        return reduction.amin(input, None, keepdims), reduction.amax(input, None, keepdims)
+    return reduction.min(input, axis, keepdims)[0], reduction.max(input, axis, keepdims)[0]
+
+
+@op
+def ptp(input: TensorBase, axis: Axes = None, keepdims: bool = False) -> Tensor:
+    """The largest value less the smallest."""
+    high, low = reduction.amax(input, axis, keepdims), reduction.amin(input, axis, keepdims)
+    return wrap(widened(torch.sub, high._t, low._t, modular=True))
+
+
+@op
+def var_mean(input: TensorBase, axis: Axes = None, ddof: int = 0, keepdims: bool = False) -> tuple[Tensor, Tensor]:
+    """The variance, with divisor N - `ddof`, and the mean."""
+    return reduction.var(input, axis, ddof, keepdims), _mean(input, axis, keepdims)
+
+
+@op
+def std_mean(input: TensorBase, axis: Axes = None, ddof: int = 0, keepdims: bool = False) -> tuple[Tensor, Tensor]:
+    """The standard deviation, with divisor N - `ddof`, and the mean."""
+    return reduction.std(input, axis, ddof, keepdims), _mean(input, axis, keepdims)
+
+
+def _mean(input: TensorBase, axis: Axes, keepdims: bool) -> Tensor:
+    t = unwrap(input)
+    if not is_inexact(t.dtype):
+        checks.floating("input", t)
+    return reduction.mean(input, axis, keepdims)
+
+
+@op
+def square_sum_all(x: TensorBase, y: TensorBase) -> tuple[Tensor, Tensor]:
+    """The sum of the squares of each of two tensors of one shape and type."""
+    a = checks.floating("x", unwrap(x))
+    b = checks.shape_is("y", unwrap(y), a.shape)
+    checks.same_dtype("x", a, "y", b)
+    return wrap(a.square().sum()), wrap(b.square().sum())
+
+
+@op
+def median(input: TensorBase, axis: int = -1, keepdims: bool = False) -> tuple[Tensor, Tensor]:
+    """The middle value along `axis`, or the lower of the two, and its int64 index. A NaN spoils it."""
+    return _middle(torch.median, unwrap(input), axis, keepdims)
+
+
+@op
+def nanmedian(input: TensorBase, axis: int = -1, keepdims: bool = False) -> tuple[Tensor, Tensor]:
+    """`median` of the values that are not NaN."""
+    return _middle(torch.nanmedian, unwrap(input), axis, keepdims)
+
+
+def _middle(kernel: Any, t: torch.Tensor, axis: int, keep: bool) -> tuple[Tensor, Tensor]:
+    values, indices = widened(kernel, t, checks.axis("axis", axis, t.ndim), checks.flag("keepdims", keep))
+    return wrap(values), wrap(indices)
+
+
+@op
+def global_median(input: TensorBase, ignore_nan: bool = False) -> Tensor:
+    """The median of all elements. Those that equal it share the gradient."""
+    return wrap(widened(torch.nanmedian if ignore_nan else torch.median, unwrap(input)))
+
+
+@op
+def quantile(input: TensorBase, q: float | TensorBase, axis: int | None = None, keepdims: bool = False) -> Tensor:
+    """The linearly interpolated quantiles. A vector `q` adds a first axis."""
+    return _quantile(torch.quantile, unwrap(input), q, axis, keepdims)
+
+
+@op
+def nanquantile(input: TensorBase, q: float | TensorBase, axis: int | None = None, keepdims: bool = False) -> Tensor:
+    """`quantile` of the values that are not NaN."""
+    return _quantile(torch.nanquantile, unwrap(input), q, axis, keepdims)
+
+
+def _quantile(kernel: Any, t: torch.Tensor, q: float | TensorBase, axis: int | None, keep: bool) -> Tensor:
+    wide = checks.floating("input", t).to(torch.promote_types(t.dtype, torch.float32))
+    levels = unwrap(q).to(wide.dtype) if isinstance(q, TensorBase) else float(checks.real("q", q, 0, 1))
+    axis = None if axis is None else checks.axis("axis", axis, t.ndim)
+    return wrap(kernel(wide, levels, axis, checks.flag("keepdims", keep)).to(t.dtype))
+
+
+@op
+def nansum(input: TensorBase, axis: Axes = None, keepdims: bool = False, *, dtype: Type | None = None) -> Tensor:
+    """The sum of the values that are not NaN. It is taken in their own type, and then cast to `dtype`."""
+    t = unwrap(input)
+    if t.is_complex():
+        raise TypeError("'input' must not be complex.")
+    t = t.long() if t.dtype is torch.bool else t
+    total = widened(torch.nansum, t, checks.axes("axis", axis, t.ndim), checks.flag("keepdims", keepdims), modular=True)
+    return wrap(total.to(t.dtype).to(torch_dtype(dtype, t.dtype)))
+
+
+@op
+def nanmean(input: TensorBase, axis: Axes = None, keepdims: bool = False, *, dtype: Type | None = None) -> Tensor:
+    """The mean of the values that are not NaN."""
+    t = checks.floating("input", unwrap(input))
+    wide = t.to(torch.promote_types(t.dtype, torch.float32))  # torch sums before it divides
+    mean = torch.nanmean(wide, checks.axes("axis", axis, t.ndim), checks.flag("keepdims", keepdims))
+    return wrap(mean.to(torch_dtype(dtype, t.dtype)))
+
+
+@op
+def cov(
+    input: TensorBase, *, correction: int = 1, fweights: TensorBase | None = None, aweights: TensorBase | None = None
+) -> Tensor:
+    """The covariances of the rows. `fweights` counts each observation, and `aweights` weighs it."""
+    t = checks.rank("input", unwrap(input), 0, 1, 2)
+    if t.dtype is torch.bool:
+        raise TypeError("'input' must hold numbers, but got type Bool.")
+    rows = torch.atleast_2d(t).to(torch.promote_types(t.dtype, torch.float32))
+    counts, importance = unwrap_optional(fweights), unwrap_optional(aweights)
+    weights = rows.real.new_ones(rows.shape[1])
+    if counts is not None:
+        weights = weights * _per_observation("fweights", checks.indices("fweights", counts), weights)
+    total, lost = weights.sum(), checks.integer("correction", correction)
+    if importance is not None:
+        importance = _per_observation("aweights", checks.floating("aweights", importance), weights)
+        weights = weights * importance
+        total = weights.sum()
+        lost = lost * (weights * importance).sum() / total
+    centered = rows - (rows * weights).sum(1, keepdim=True) / total
+    return wrap((centered @ (centered * weights).mT / (total - lost).clamp(min=0)).squeeze())
+
+
+def _per_observation(name: str, given: torch.Tensor, like: torch.Tensor) -> torch.Tensor:
+    return checks.shape_is(name, torch.atleast_1d(given), like.shape).to(like.dtype)

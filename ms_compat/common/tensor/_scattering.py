@@ -1,0 +1,76 @@
+"""Tensor methods that place values by an index or a mask. Those that end in `_` change the tensor and return it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from ms_compat._core import release, writes
+from ms_compat._core.base import TensorBase
+from ms_compat._core.errors import keywords
+from ms_compat._core.promotion import Number, Operand
+from ms_compat._ops import placing, scattering
+
+if TYPE_CHECKING:
+    from ms_compat.common.tensor import Tensor
+
+T = TypeVar("T", bound=TensorBase)
+
+
+def _overwritten(x: T, value: TensorBase) -> T:
+    writes.assign(x, value._t)
+    return x
+
+
+class ScatteringMethods(TensorBase):
+    __slots__ = ()
+
+    scatter = keywords(dim="axis", value="src")(placing.scatter)
+    scatter_sub = scattering.tensor_scatter_sub
+    scatter_mul = scattering.tensor_scatter_mul
+    scatter_div = scattering.tensor_scatter_div
+    scatter_max = scattering.tensor_scatter_max
+    scatter_min = scattering.tensor_scatter_min
+    index_fill = placing.index_fill
+    index_put = placing.index_put
+    masked_scatter = keywords(tensor="source")(placing.masked_scatter)
+    inplace_update = placing.inplace_update
+    itemset = placing.itemset
+    put_ = placing.put_
+
+    def scatter_add(self, *args: Any, **kwargs: Any) -> Tensor:
+        """`(indices, updates)` is `ops.tensor_scatter_add`, and `(dim, index, src)` is `mint.scatter_add`."""
+        if len(args) + len(kwargs) == 3:
+            return placing.scatter_elements(self, *args, **kwargs, reduce="add")  # type: ignore[misc]
+        return scattering.tensor_scatter_add(self, *args, **kwargs)
+
+    def index_add(self, *args: Any, **kwargs: Any) -> Tensor:
+        """`(indices, y, axis)` is `ops.index_add`, and `(dim, index, source, *, alpha=1)` is `mint.index_add`."""
+        if "indices" in kwargs or (args and isinstance(args[0], TensorBase)):
+            return placing.index_add(self, *args, **kwargs)
+        result = placing.index_added(self, *args, **kwargs)
+        if release.current().index_add_method_writes:
+            writes.assign(self, result._t)
+        return result
+
+    @keywords(value="src")
+    def scatter_(self: T, dim: int, index: TensorBase, src: Operand, *, reduce: str | None = None) -> T:
+        return _overwritten(self, placing.scatter_elements(self, dim, index, src, reduce))
+
+    def scatter_add_(self: T, dim: int, index: TensorBase, src: TensorBase) -> T:
+        return _overwritten(self, placing.scatter_elements(self, dim, index, src, "add"))
+
+    def index_add_(self: T, dim: int, index: TensorBase, source: TensorBase, *, alpha: Number = 1) -> T:
+        return _overwritten(self, placing.index_added(self, dim, index, source, alpha=alpha))
+
+    def index_copy_(self: T, dim: int, index: TensorBase, tensor: TensorBase) -> T:
+        return _overwritten(self, placing.index_copy(self, dim, index, tensor))
+
+    def index_fill_(self: T, dim: int, index: TensorBase, value: Operand) -> T:
+        return _overwritten(self, placing.index_fill(self, dim, index, value))
+
+    def index_put_(self: T, indices: Sequence[TensorBase], values: TensorBase, accumulate: bool = False) -> T:
+        return _overwritten(self, placing.index_put(self, indices, values, accumulate))
+
+    def masked_scatter_(self: T, mask: TensorBase, source: TensorBase) -> T:
+        return _overwritten(self, placing.masked_scatter(self, mask, source))

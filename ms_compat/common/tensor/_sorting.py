@@ -1,0 +1,45 @@
+"""Tensor methods that order, search or deduplicate elements."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from ms_compat._core import arrays, checks
+from ms_compat._core.base import TensorBase, wrap
+from ms_compat._core.errors import api, keywords
+from ms_compat._ops import distinct, searching, sorting
+
+if TYPE_CHECKING:
+    from ms_compat.common.tensor import Tensor
+
+
+class SortingMethods(TensorBase):
+    __slots__ = ()
+
+    msort = sorting.msort
+    topk = sorting.topk
+    top_k = sorting.top_k
+    kthvalue = sorting.kthvalue
+    unique = distinct.sorted_unique
+    unique_consecutive = distinct.unique_consecutive
+    unique_with_pad = distinct.unique_with_pad
+
+    @keywords(dim="axis")
+    @api
+    def sort(self, axis: int = -1, descending: bool = False, stable: bool = False) -> tuple[Tensor, Tensor]:
+        """`ops.sort`, which is always stable."""
+        checks.flag("stable", stable)
+        return sorting.sort(self, axis, descending)
+
+    @keywords(dim="axis")
+    def argsort(self, axis: int = -1, descending: bool = False, stable: bool = False) -> Tensor:
+        return self.sort(axis, descending, stable)[1]
+
+    @api
+    def searchsorted(self, v: Any, side: str = "left", sorter: Any = None) -> Tensor:
+        """`ops.searchsorted`, with int32 positions. `v` and `sorter` may be lists."""
+        v, sorter = (
+            x if x is None or isinstance(x, TensorBase) else wrap(arrays.from_data(x).to(self._t.device))
+            for x in (v, sorter)
+        )
+        return searching.searchsorted(self, v, out_int32=True, side=side, sorter=sorter)
