@@ -45,6 +45,10 @@ class Release:
     """`histc` of floats gives floats. Otherwise it gives int32."""
     index_add_method_writes: bool
     """`x.index_add(dim, index, source)` changes `x`, as `ops.index_add` does."""
+    seeded_primitives_restart: bool
+    """A random Primitive with a seed gives the same numbers on every call. Otherwise its stream goes on."""
+    bernoulli_method_reads_tensor: bool
+    """`x.bernoulli()` takes `x` as the probabilities. Otherwise they are 0.5."""
 
     # Tensor methods.
     max_returns_indices: bool
@@ -114,6 +118,8 @@ _V2_0 = Release(
     run_index_dtype=torch.int32,
     histogram_counts_are_floats=False,
     index_add_method_writes=True,
+    seeded_primitives_restart=True,
+    bernoulli_method_reads_tensor=False,
     max_returns_indices=False,
     transpose_swaps=False,
     repeat_tiles=False,
@@ -152,6 +158,8 @@ _V2_10 = Release(
     run_index_dtype=torch.int64,
     histogram_counts_are_floats=True,
     index_add_method_writes=False,
+    seeded_primitives_restart=False,
+    bernoulli_method_reads_tensor=True,
     max_returns_indices=True,
     transpose_swaps=True,
     repeat_tiles=True,

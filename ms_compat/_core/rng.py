@@ -1,13 +1,33 @@
 """The global seed, and the streams of operators that have a seed of their own."""
 
+from typing import TypeAlias
+
 import numpy as np
 import torch
 
 from ms_compat._core import checks
 from ms_compat._core.errors import api
 
+
+class Stream:
+    """Random numbers that follow from a seed, on whichever device asks for them."""
+
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+        self._generators: dict[torch.device, torch.Generator] = {}
+
+    def on(self, device: torch.device) -> torch.Generator | None:
+        """What to give a torch kernel as its `generator`."""
+        if device.type != "meta" and device not in self._generators:
+            self._generators[device] = torch.Generator(device).manual_seed(self._seed)
+        return self._generators.get(device)
+
+
+Seed: TypeAlias = int | Stream | None
+"""A function's `seed` argument, through which a Primitive or a `Generator` passes its own stream."""
+
 _seed: int | None = None
-_streams: dict[tuple[int, torch.device], torch.Generator] = {}
+_streams: dict[int, Stream] = {}
 
 
 @api
@@ -25,17 +45,29 @@ def get_seed() -> int | None:
     return _seed
 
 
-def new_stream(seed: int, device: torch.device) -> torch.Generator:
+def fixed(*seeds: int) -> Stream:
+    """A stream that depends on `seeds` alone."""
+    return Stream(_mixed(*(seed % 2**64 for seed in seeds)))
+
+
+def new_stream(seed: int, device: torch.device) -> torch.Generator | None:
     """A generator that depends on an operator's `seed` and on the global one."""
-    entropy = np.random.SeedSequence([seed, _seed or 0])
-    return torch.Generator(device).manual_seed(int(entropy.generate_state(1, np.uint64)[0]))
+    return Stream(_mixed(seed, _seed or 0)).on(device)
 
 
-def stream(seed: int | None, device: torch.device) -> torch.Generator | None:
-    """The generator behind a function's `seed` argument. It goes on from call to call, until `set_seed`."""
-    if seed is None:
+def stream(seed: Seed, device: torch.device) -> torch.Generator | None:
+    """The generator behind a function's `seed` argument. It goes on from call to call, until `set_seed`.
+
+    A seed of 0 is no seed, and gives None, which is torch's own generator.
+    """
+    if isinstance(seed, Stream):
+        return seed.on(device)
+    if seed is None or checks.integer("seed", seed, at_least=0) == 0:
         return None
-    key = (checks.integer("seed", seed, at_least=0), device)
-    if key not in _streams:
-        _streams[key] = new_stream(*key)
-    return _streams[key]
+    if seed not in _streams:
+        _streams[seed] = Stream(_mixed(seed, _seed or 0))
+    return _streams[seed].on(device)
+
+
+def _mixed(*seeds: int) -> int:
+    return int(np.random.SeedSequence(seeds).generate_state(1, np.uint64)[0])

@@ -16,7 +16,27 @@ from ms_compat._core.unsigned import widened
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
-__all__ = ["cat", "chunk", "concat", "repeat_interleave", "split", "stack", "tile", "unbind", "unstack"]
+__all__ = [
+    "cat",
+    "chunk",
+    "column_stack",
+    "concat",
+    "dsplit",
+    "dstack",
+    "hsplit",
+    "hstack",
+    "repeat_elements",
+    "repeat_interleave",
+    "row_stack",
+    "split",
+    "stack",
+    "tensor_split",
+    "tile",
+    "unbind",
+    "unstack",
+    "vsplit",
+    "vstack",
+]
 
 
 @op
@@ -35,9 +55,35 @@ def stack(tensors: Sequence[TensorBase], axis: int = 0) -> Tensor:
     return wrap(torch.stack(parts, checks.axis("axis", axis, parts[0].ndim + 1)))
 
 
-def _unwrap_sequence(tensors: Sequence[TensorBase]) -> list[torch.Tensor]:
+@op
+def hstack(tensors: Sequence[TensorBase]) -> Tensor:
+    """Join along the second axis, or vectors end to end."""
+    return wrap(torch.hstack(_unwrap_sequence(tensors)))
+
+
+@keywords(inputs="tensors")
+@op
+def vstack(tensors: Sequence[TensorBase]) -> Tensor:
+    """Join along the first axis. A vector counts as a row."""
+    return wrap(torch.vstack(_unwrap_sequence(tensors, TypeError)))
+
+
+@keywords(inputs="tensors")
+@op
+def dstack(tensors: Sequence[TensorBase]) -> Tensor:
+    """Join along the third axis, after `atleast_3d`."""
+    return wrap(torch.dstack(_unwrap_sequence(tensors, TypeError)))
+
+
+@op
+def column_stack(tensors: Sequence[TensorBase]) -> Tensor:
+    """Join along the second axis. A vector counts as a column."""
+    return wrap(torch.column_stack(_unwrap_sequence(tensors)))
+
+
+def _unwrap_sequence(tensors: Sequence[TensorBase], if_empty: type[Exception] = ValueError) -> list[torch.Tensor]:
     if not checks.instance("tensors", tensors, list, tuple):
-        raise ValueError("'tensors' must not be empty.")
+        raise if_empty("'tensors' must not be empty.")
     return [unwrap(x) for x in tensors]
 
 
@@ -56,6 +102,34 @@ def chunk(input: TensorBase, chunks: int, axis: int = 0) -> tuple[Tensor, ...]:
     """Cut into at most `chunks` pieces of one length, the last perhaps shorter."""
     t = unwrap(input)
     return _views(t.chunk(checks.integer("chunks", chunks, at_least=1), checks.axis("axis", axis, t.ndim)), input)
+
+
+@op
+def tensor_split(input: TensorBase, indices_or_sections: Ints, axis: int = 0) -> tuple[Tensor, ...]:
+    """Cut into that many pieces, which differ in length by at most 1, or at the listed positions."""
+    t, name = unwrap(input), "indices_or_sections"
+    axis = checks.axis("axis", axis, t.ndim)
+    if isinstance(indices_or_sections, list | tuple):
+        return _views(t.tensor_split(checks.integers(name, indices_or_sections), axis), input)
+    return _views(t.tensor_split(checks.integer(name, indices_or_sections, at_least=1), axis), input)
+
+
+@op
+def vsplit(input: TensorBase, indices_or_sections: Ints) -> tuple[Tensor, ...]:
+    """`tensor_split` along the first axis."""
+    return tensor_split(input, indices_or_sections, 0)
+
+
+@op
+def hsplit(input: TensorBase, indices_or_sections: Ints) -> tuple[Tensor, ...]:
+    """`tensor_split` along the second axis."""
+    return tensor_split(input, indices_or_sections, 1)
+
+
+@op
+def dsplit(input: TensorBase, indices_or_sections: Ints) -> tuple[Tensor, ...]:
+    """`tensor_split` along the third axis."""
+    return tensor_split(input, indices_or_sections, 2)
 
 
 @keywords(input_x="input", dim="axis")
@@ -89,5 +163,12 @@ def repeat_interleave(input: TensorBase, repeats: Shape, axis: int | None = None
     return wrap(widened(torch.repeat_interleave, t, each, axis, modular=True))
 
 
+@op
+def repeat_elements(x: TensorBase, rep: int, axis: int = 0) -> Tensor:
+    """Repeat each slice along `axis`, `rep` times."""
+    return repeat_interleave(x, checks.integer("rep", rep, at_least=1), checks.integer("axis", axis))
+
+
 cat = concat
+row_stack = vstack
 unbind = unstack

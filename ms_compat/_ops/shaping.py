@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
 
 import torch
 
 from ms_compat._core import checks, device, integer_tape, release
 from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap, wrap_view
-from ms_compat._core.checks import Axes, Shape
+from ms_compat._core.checks import Axes, Ints, Shape
 from ms_compat._core.dtypes import Type, from_torch_dtype, torch_dtype
 from ms_compat._core.errors import keywords, op
 from ms_compat._core.promotion import Operand, as_type, operand
@@ -18,11 +18,21 @@ if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
 __all__ = [
+    "adjoint",
+    "atleast_1d",
+    "atleast_2d",
+    "atleast_3d",
     "broadcast_to",
     "cast",
+    "deepcopy",
     "dtype",
+    "dyn_shape",
+    "expand",
+    "expand_as",
     "expand_dims",
     "flatten",
+    "moveaxis",
+    "movedim",
     "numel",
     "permute",
     "rank",
@@ -32,8 +42,11 @@ __all__ = [
     "size",
     "squeeze",
     "swapaxes",
+    "swapdims",
+    "t",
     "transpose",
     "unsqueeze",
+    "view_as",
 ]
 
 
@@ -41,6 +54,13 @@ __all__ = [
 def shape(input_x: TensorBase) -> tuple[int, ...]:
     """The length of each axis."""
     return tuple(unwrap_exact(input_x).shape)
+
+
+@op
+def dyn_shape(input_x: TensorBase) -> Tensor:
+    """The shape, as a tensor."""
+    t = unwrap_exact(input_x)
+    return wrap(torch.tensor(t.shape, dtype=torch.int64, device=t.device))
 
 
 @op
@@ -78,9 +98,21 @@ def cast(input: Operand, dtype: Type) -> Tensor:
 
 
 @op
+def deepcopy(input_x: TensorBase) -> Tensor:
+    """The same values in memory of their own."""
+    return wrap(unwrap(input_x).clone())
+
+
+@op
 def reshape(input: TensorBase, shape: Shape) -> Tensor:
     """The same elements in another shape. One length may be -1."""
     return wrap_view(unwrap(input).reshape(checks.integers("shape", shape)), input)
+
+
+@op
+def view_as(input: TensorBase, other: TensorBase) -> Tensor:
+    """`reshape` to the shape of `other`."""
+    return reshape(input, tuple(unwrap_exact(other).shape))
 
 
 @keywords(input_perm="dims", axis="dims")
@@ -94,11 +126,38 @@ def permute(input: TensorBase, dims: Sequence[int]) -> Tensor:
     return wrap_view(t.permute(checks.axes("dims", order, t.ndim)), input)
 
 
+@keywords(dim0="axis0", dim1="axis1")
 @op
 def swapaxes(input: TensorBase, axis0: int, axis1: int) -> Tensor:
     """Exchange two axes."""
     t = unwrap(input)
     return wrap_view(t.transpose(checks.axis("axis0", axis0, t.ndim), checks.axis("axis1", axis1, t.ndim)), input)
+
+
+@op
+def moveaxis(x: TensorBase, source: Ints, destination: Ints) -> Tensor:
+    """Move the axes in `source` to `destination`, and keep the others in their order."""
+    t = unwrap(x)
+    old, new = checks.integers("source", source), checks.integers("destination", destination)
+    if len(old) != len(new):
+        raise ValueError(f"'source' and 'destination' must have one length, but got {source} and {destination}.")
+    return wrap_view(t.movedim(checks.axes("source", old, t.ndim), checks.axes("destination", new, t.ndim)), x)
+
+
+@op
+def t(input: TensorBase) -> Tensor:
+    """The transpose of a matrix. A vector or a scalar stays as it is."""
+    return wrap_view(checks.rank("input", unwrap(input), 0, 1, 2).t(), input)
+
+
+@op
+def adjoint(x: TensorBase) -> Tensor:
+    """The conjugate transpose of each matrix."""
+    return conjugated(swapaxes(x, -2, -1))
+
+
+def conjugated(x: Tensor) -> Tensor:
+    return wrap(x._t.conj_physical()) if x._t.is_complex() else x
 
 
 @op
@@ -141,11 +200,45 @@ def expand_dims(input: TensorBase, axis: int) -> Tensor:
 
 
 @op
+def atleast_1d(inputs: TensorBase | Sequence[TensorBase]) -> Any:
+    """Give a tensor, or each of several, at least one axis."""
+    return _each(torch.atleast_1d, inputs)
+
+
+@op
+def atleast_2d(inputs: TensorBase | Sequence[TensorBase]) -> Any:
+    """Give a tensor, or each of several, at least two axes. A vector becomes a row."""
+    return _each(torch.atleast_2d, inputs)
+
+
+@op
+def atleast_3d(inputs: TensorBase | Sequence[TensorBase]) -> Any:
+    """`atleast_2d`, and then a new last axis for a matrix."""
+    return _each(torch.atleast_3d, inputs)
+
+
+def _each(kernel: Callable[[torch.Tensor], torch.Tensor], inputs: TensorBase | Sequence[TensorBase]) -> Any:
+    if isinstance(inputs, tuple | list):
+        return tuple([wrap_view(kernel(unwrap(x)), x) for x in inputs])
+    return wrap_view(kernel(unwrap(inputs)), inputs)
+
+
+@keywords(input_x="input", size="shape")
+@op
 def broadcast_to(input: TensorBase, shape: Shape) -> Tensor:
     """Stretch `input` to `shape`, in which -1 keeps a length."""
     return wrap_view(unwrap(input).expand(checks.integers("shape", shape)), input)
 
 
+@op
+def expand_as(input: TensorBase, other: TensorBase) -> Tensor:
+    """`broadcast_to` the shape of `other`."""
+    return broadcast_to(input, tuple(unwrap_exact(other).shape))
+
+
+expand = broadcast_to
+movedim = moveaxis
 size = numel
+swapdims = swapaxes
 transpose = permute
 unsqueeze = expand_dims

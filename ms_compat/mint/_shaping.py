@@ -1,34 +1,49 @@
-"""The `mint` operators that reshape, join and split tensors."""
+"""The `mint` operators that reshape, slice, join and split tensors."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ms_compat._core.base import unwrap
 from ms_compat._core.checks import Axes, Ints, Shape
-from ms_compat._ops import (
-    joining,
-    shaping,
-)
-from ms_compat._ops.joining import tile
-from ms_compat._ops.shaping import broadcast_to, permute, ravel, reshape, swapaxes
+from ms_compat._core.dtypes import int64, is_inexact
+from ms_compat._core.errors import api
+from ms_compat._ops import diagonals, joining, shaping
+from ms_compat._ops.diagonals import tril, triu
+from ms_compat._ops.joining import dstack, hstack, tile
+from ms_compat._ops.reordering import flip, roll
+from ms_compat._ops.shaping import broadcast_to, permute, ravel, reshape, swapaxes, t
+from ms_compat._ops.slicing import select
 from ms_compat.common.tensor import Tensor
 
 __all__ = [
     "broadcast_to",
     "cat",
     "chunk",
+    "clone",
     "concat",
+    "diag",
+    "dstack",
     "flatten",
+    "flip",
+    "hstack",
+    "narrow",
     "permute",
     "ravel",
     "repeat_interleave",
     "reshape",
+    "roll",
+    "select",
     "split",
     "squeeze",
     "stack",
     "swapaxes",
+    "t",
     "tile",
+    "trace",
     "transpose",
+    "tril",
+    "triu",
     "unbind",
     "unsqueeze",
 ]
@@ -68,6 +83,21 @@ def repeat_interleave(
     return Tensor.repeat_interleave(input, repeats, dim, output_size=output_size)
 
 
+def narrow(input: Tensor, dim: int, start: int, length: int) -> Tensor:
+    return Tensor.narrow(input, dim, start, length)
+
+
+def clone(input: Tensor) -> Tensor:
+    return shaping.deepcopy(input)
+
+
+@api
+def trace(input: Tensor) -> Tensor:
+    """Integers are summed in int64."""
+    return diagonals.trace(input if is_inexact(unwrap(input).dtype) else shaping.cast(input, int64))
+
+
 concat = cat
+diag = diagonals.diag_either_way
 unbind = joining.unstack
 unsqueeze = shaping.expand_dims

@@ -3,8 +3,11 @@
 from ms_compat.common.tensor._arithmetic import ArithmeticMethods
 from ms_compat.common.tensor._comparison import ComparisonMethods
 from ms_compat.common.tensor._conversion import ConversionMethods
+from ms_compat.common.tensor._creation import CreationMethods
+from ms_compat.common.tensor._diagonals import DiagonalsMethods
 from ms_compat.common.tensor._indexing import IndexingMethods
 from ms_compat.common.tensor._linalg import LinalgMethods
+from ms_compat.common.tensor._random import RandomMethods
 from ms_compat.common.tensor._reduction import ReductionMethods
 from ms_compat.common.tensor._scattering import ScatteringMethods
 from ms_compat.common.tensor._shaping import ShapingMethods
@@ -17,8 +20,11 @@ class Methods(
     ArithmeticMethods,
     ComparisonMethods,
     ConversionMethods,
+    CreationMethods,
+    DiagonalsMethods,
     IndexingMethods,
     LinalgMethods,
+    RandomMethods,
     ReductionMethods,
     ScatteringMethods,
     ShapingMethods,

@@ -1,14 +1,15 @@
-"""Tensor methods that reshape, split or repeat."""
+"""Tensor methods that reshape, slice, reorder, split or repeat."""
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Any
 
 from ms_compat._core import checks, release
-from ms_compat._core.base import TensorBase, unwrap_exact, wrap_view
+from ms_compat._core.base import TensorBase, unwrap, wrap, wrap_view
 from ms_compat._core.dtypes import Type, torch_dtype
 from ms_compat._core.errors import api, keywords, op
-from ms_compat._ops import joining, shaping
+from ms_compat._ops import joining, padding, reordering, shaping, slicing
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -18,12 +19,36 @@ class ShapingMethods(TensorBase):
     __slots__ = ()
 
     ravel = shaping.ravel
-    swapaxes = shaping.swapaxes
+    swapaxes = swapdims = shaping.swapaxes
+    moveaxis = movedim = shaping.moveaxis
+    t = shaping.t
+    adjoint = shaping.adjoint
+    reshape_as = view_as = shaping.view_as
+    expand_as = keywords(x="other")(shaping.expand_as)
     expand_dims = unsqueeze = shaping.expand_dims
     tile = joining.tile
     split = keywords(split_size="split_size_or_sections", dim="axis")(joining.split)
     chunk = keywords(dim="axis")(joining.chunk)
     unbind = joining.unstack
+    tensor_split = joining.tensor_split
+    vsplit = joining.vsplit
+    hsplit = joining.hsplit
+    dsplit = joining.dsplit
+    slice_scatter = slicing.slice_scatter
+    select_scatter = slicing.select_scatter
+    flip = reverse = reordering.flip
+    fliplr = reordering.fliplr
+    flipud = reordering.flipud
+    roll = reordering.roll
+    rot90 = reordering.rot90
+
+    @keywords(axis="dim")
+    @op
+    def narrow(self, dim: int, start: int, length: int) -> Tensor:
+        return slicing.window(self, dim, start, length)
+
+    def reverse_sequence(self, seq_lengths: TensorBase, seq_dim: int = 0, batch_dim: int = 0) -> Tensor:
+        return reordering.reverse_sequence(self, seq_lengths, seq_dim, batch_dim)
 
     def reshape(self, *shape: Any) -> Tensor:
         return shaping.reshape(self, _packed(shape))
@@ -37,11 +62,19 @@ class ShapingMethods(TensorBase):
             raise ValueError("'shape' must be given.")
         return self.reshape(*shape)
 
-    @api
-    def reshape_as(self, other: TensorBase) -> Tensor:
-        return shaping.reshape(self, tuple(unwrap_exact(other).shape))
+    @op
+    def resize(self, *new_shape: Any) -> Tensor:
+        """A new tensor of that shape, with the elements cut short or followed by zeros."""
+        shape = checks.integers("new_shape", _packed(new_shape), at_least=0) if new_shape else self._t.shape
+        flat = unwrap(self).reshape(-1)
+        return wrap(padding.with_constant(flat, [(0, math.prod(shape) - len(flat))], 0).reshape(shape))
 
-    view_as = reshape_as
+    @op
+    def sum_to_size(self, *size: Any) -> Tensor:
+        """Undo a broadcast from the shape `size` by summing."""
+        t = unwrap(self)
+        total = t.sum_to_size(checks.integers("size", _packed(size), at_least=0))
+        return wrap_view(total if release.current().integer_reductions_widen else total.to(t.dtype), self)
 
     def flatten(self, *args: Any, **kwargs: Any) -> Tensor:
         """`flatten(order="C", *, start_dim=0, end_dim=-1)`, or `flatten(start_dim=0, end_dim=-1)`."""
@@ -70,21 +103,25 @@ class ShapingMethods(TensorBase):
         """All axes reversed."""
         return shaping.permute(self, tuple(reversed(range(self._t.ndim))))
 
+    @property
     @api
-    def t(self) -> Tensor:
-        """The transpose of a matrix."""
-        checks.rank("input", self._t, 0, 1, 2)
-        return self.T
+    def H(self) -> Tensor:
+        """The conjugate transpose of a matrix."""
+        checks.rank("input", self._t, 2)
+        return shaping.adjoint(self)
 
-    def broadcast_to(self, *lengths: Any, shape: checks.Shape | None = None) -> Tensor:
-        return shaping.broadcast_to(self, _packed(lengths if shape is None else (*lengths, shape)))
+    @property
+    def mT(self) -> Tensor:
+        """The last two axes swapped."""
+        return shaping.swapaxes(self, -2, -1)
 
-    expand = keywords(size="shape")(broadcast_to)
+    mH = property(shaping.adjoint)
 
-    @keywords(x="other")
-    @api
-    def expand_as(self, other: TensorBase) -> Tensor:
-        return shaping.broadcast_to(self, tuple(unwrap_exact(other).shape))
+    @keywords(size="shape")
+    def broadcast_to(self, shape: checks.Shape, *lengths: int) -> Tensor:
+        return shaping.broadcast_to(self, _packed((shape, *lengths)))
+
+    expand = broadcast_to
 
     def repeat(self, *args: Any, **kwargs: Any) -> Tensor:
         """`repeat(*repeats)`, which tiles, or `repeat(repeats, axis=None)`, which repeats each element.

@@ -1,12 +1,14 @@
 """The layers, a module per topic."""
 
 from ms_compat.nn.layer.activation import *
+from ms_compat.nn.layer.arranging import *
 from ms_compat.nn.layer.basic import *
 from ms_compat.nn.layer.container import *
 from ms_compat.nn.layer.conv import *
 from ms_compat.nn.layer.embedding import *
 from ms_compat.nn.layer.linalg import *
 from ms_compat.nn.layer.normalization import *
+from ms_compat.nn.layer.padding import *
 from ms_compat.nn.layer.pooling import *
 from ms_compat.nn.layer.statistics import *
 from ms_compat.nn.layer.tensor_array import *

@@ -6,6 +6,7 @@ from ms_compat.ops.primitive import PrimitiveWithInfer as PrimitiveWithInfer
 from ms_compat.ops.primitive import prim_attr_register as prim_attr_register
 from ms_compat.ops.primitives.activation import *
 from ms_compat.ops.primitives.arithmetic import *
+from ms_compat.ops.primitives.blocks import *
 from ms_compat.ops.primitives.comparison import *
 from ms_compat.ops.primitives.control_flow import *
 from ms_compat.ops.primitives.convolution import *
@@ -13,7 +14,9 @@ from ms_compat.ops.primitives.counting import *
 from ms_compat.ops.primitives.creation import *
 from ms_compat.ops.primitives.cumulative import *
 from ms_compat.ops.primitives.debug import *
+from ms_compat.ops.primitives.diagonals import *
 from ms_compat.ops.primitives.distinct import *
+from ms_compat.ops.primitives.distributions import *
 from ms_compat.ops.primitives.dropping import *
 from ms_compat.ops.primitives.effects import *
 from ms_compat.ops.primitives.gathering import *
@@ -23,12 +26,16 @@ from ms_compat.ops.primitives.linalg import *
 from ms_compat.ops.primitives.loss import *
 from ms_compat.ops.primitives.normalization import *
 from ms_compat.ops.primitives.norms import *
+from ms_compat.ops.primitives.pads import *
 from ms_compat.ops.primitives.placing import *
 from ms_compat.ops.primitives.pooling import *
 from ms_compat.ops.primitives.reduction import *
+from ms_compat.ops.primitives.replay import *
+from ms_compat.ops.primitives.sampling import *
 from ms_compat.ops.primitives.scattering import *
 from ms_compat.ops.primitives.segments import *
 from ms_compat.ops.primitives.shaping import *
+from ms_compat.ops.primitives.slicing import *
 from ms_compat.ops.primitives.sorting import *
 from ms_compat.ops.primitives.statistics import *
 from ms_compat.ops.primitives.tokens import *

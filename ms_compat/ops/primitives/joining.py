@@ -8,7 +8,7 @@ from ms_compat._ops import joining, shaping
 from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
 
-__all__ = ["Concat", "Pack", "Split", "Stack", "Tile", "Unpack", "Unstack"]
+__all__ = ["Concat", "Pack", "ParallelConcat", "Split", "SplitV", "Stack", "Tile", "Unpack", "Unstack"]
 
 
 class _AlongAxis(Primitive):
@@ -32,6 +32,17 @@ class Stack(_AlongAxis):
         return joining.stack(tensors, self.axis)
 
 
+class ParallelConcat(Primitive):
+    """Join tensors of one shape along their first axis, which has length 1."""
+
+    @api
+    def __call__(self, values: Sequence[Tensor]) -> Tensor:
+        stacked = joining.stack(values)
+        if stacked.shape[1:2] != (1,):
+            raise ValueError(f"the first axis of 'values' must have length 1, but got shape {stacked.shape[1:]}.")
+        return shaping.squeeze(stacked, 1)
+
+
 class Split(_AlongAxis):
     """Cut into `output_num` equal pieces. `ops.split` takes their length instead."""
 
@@ -47,6 +58,27 @@ class Split(_AlongAxis):
         if length % self.output_num:
             raise ValueError(f"'output_num' must divide axis {self.axis} of shape {shape}, but got {self.output_num}.")
         return joining.split(input_x, [length // self.output_num] * self.output_num, self.axis)
+
+
+class SplitV(Primitive):
+    """Cut into pieces of the listed lengths. One of them may be -1, which takes the rest."""
+
+    @api
+    def __init__(self, size_splits: Sequence[int], split_dim: int, num_split: int) -> None:
+        super().__init__()
+        self.size_splits = checks.integers("size_splits", checks.instance("size_splits", size_splits, tuple, list), -1)
+        self.split_dim = checks.integer("split_dim", split_dim)
+        self.num_split = checks.integer("num_split", num_split, at_least=1)
+        if len(size_splits) != num_split or 0 in size_splits or size_splits.count(-1) > 1:
+            raise ValueError(
+                f"'size_splits' must be {num_split} positive lengths, or one of them -1, but got {size_splits}."
+            )
+
+    @api
+    def __call__(self, input_x: Tensor) -> tuple[Tensor, ...]:
+        shape = shaping.shape(input_x)
+        rest = shape[checks.axis("split_dim", self.split_dim, len(shape))] - sum(self.size_splits) - 1
+        return joining.split(input_x, [rest if n == -1 else n for n in self.size_splits], self.split_dim)
 
 
 class Unstack(_AlongAxis):

@@ -1,0 +1,117 @@
+"""The `mint` operators that draw random numbers."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import torch
+
+from ms_compat._core import checks
+from ms_compat._core.base import unwrap, wrap
+from ms_compat._core.checks import Shape
+from ms_compat._core.dtypes import Type, int64, torch_dtype
+from ms_compat._core.errors import op
+from ms_compat._core.promotion import Operand, promote
+from ms_compat._ops import distributions, sampling
+from ms_compat._ops.distributions import draw, floating_type, read_size
+from ms_compat._ops.random_fills import checked
+from ms_compat.common.generator import Generator
+from ms_compat.common.tensor import Tensor
+
+__all__ = [
+    "bernoulli",
+    "multinomial",
+    "normal",
+    "rand",
+    "rand_like",
+    "randint",
+    "randint_like",
+    "randn",
+    "randn_like",
+    "randperm",
+]
+
+
+@op
+def rand(
+    *size: Any, generator: Generator | None = None, dtype: Type | None = None, device: str | None = None
+) -> Tensor:
+    """Uniform in [0, 1)."""
+    return distributions.rand(read_size(size), dtype=dtype, seed=checked(generator))
+
+
+@op
+def randn(
+    *size: Any, generator: Generator | None = None, dtype: Type | None = None, device: str | None = None
+) -> Tensor:
+    """Standard normal."""
+    return distributions.randn(read_size(size), dtype=dtype, seed=checked(generator))
+
+
+def rand_like(input: Tensor, *, dtype: Type | None = None, device: str | None = None) -> Tensor:
+    return distributions.rand_like(input, dtype=dtype)
+
+
+@op
+def randn_like(input: Tensor, *, dtype: Type | None = None, device: str | None = None) -> Tensor:
+    """The default type is that of `input`."""
+    t = unwrap(input)
+    return wrap(draw(torch.randn, t.shape, None, floating_type(dtype, t.dtype), t.device))
+
+
+@op
+def randint(
+    *args: Any, generator: Generator | None = None, dtype: Type | None = None, device: str | None = None
+) -> Tensor:
+    """`randint(high, size)` or `randint(low, high, size)`."""
+    if len(args) not in (2, 3):
+        raise TypeError(f"the arguments must be (high, size) or (low, high, size), but got {len(args)} of them.")
+    low, high, size = (0, *args)[-3:]
+    return wrap(
+        distributions.between(low, high, read_size([size]), checked(generator), torch_dtype(dtype, torch.int64))
+    )
+
+
+@op
+def randint_like(*args: Any, dtype: Type | None = None, device: str | None = None) -> Tensor:
+    """`randint_like(input, high)` or `randint_like(input, low, high)`."""
+    if len(args) not in (2, 3):
+        raise TypeError(f"the arguments must be (input, high) or (input, low, high), but got {len(args)} of them.")
+    t, (low, high) = unwrap(args[0]), (0, *args[1:])[-2:]
+    return wrap(distributions.between(low, high, t.shape, None, torch_dtype(dtype, t.dtype), t.device))
+
+
+@op
+def randperm(n: int, *, generator: Generator | None = None, dtype: Type = int64) -> Tensor:
+    """0 to `n - 1` in a random order."""
+    return sampling.permutation(n, checked(generator), dtype)
+
+
+@op
+def normal(
+    mean: Operand = 0.0, std: Operand = 1.0, size: Shape | None = None, generator: Generator | None = None
+) -> Tensor:
+    """Normal, in the shape of `mean` and `std`, or of `size` if both are numbers. No gradient flows back."""
+    if isinstance(mean, Tensor) or isinstance(std, Tensor):
+        centre, deviation = torch.broadcast_tensors(*promote(mean, std))
+    else:
+        shape = checks.integers("size", size, at_least=0)
+        centre, deviation = (t.expand(shape) for t in promote(float(checks.real("mean", mean)), std))
+    if not isinstance(std, Tensor):
+        checks.real("std", std, 0)
+    noise = draw(torch.randn, centre.shape, checked(generator), checks.floating("mean", centre).dtype, centre.device)
+    return wrap(torch.addcmul(centre, noise, deviation).detach())
+
+
+@op
+def bernoulli(input: Tensor, *, generator: Generator | None = None) -> Tensor:
+    """1 with the probabilities in `input`, and otherwise 0."""
+    return wrap(distributions.coin_flips(unwrap(input), input, checked(generator)))
+
+
+@op
+def multinomial(
+    input: Tensor, num_samples: int, replacement: bool = False, *, generator: Generator | None = None
+) -> Tensor:
+    """Positions along the last axis, drawn in proportion to the weights in `input`, in int64."""
+    return wrap(sampling.weighted_choice(unwrap(input), num_samples, replacement, checked(generator)))
