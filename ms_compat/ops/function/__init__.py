@@ -26,12 +26,14 @@ from ms_compat._ops.loss import *
 from ms_compat._ops.margin_loss import *
 from ms_compat._ops.normalization import *
 from ms_compat._ops.norms import *
+from ms_compat._ops.packed_recurrent import *
 from ms_compat._ops.padding import *
 from ms_compat._ops.placing import *
 from ms_compat._ops.pooling import *
 from ms_compat._ops.python_values import *
 from ms_compat._ops.random_fills import *
 from ms_compat._ops.ranges import *
+from ms_compat._ops.recurrent import *
 from ms_compat._ops.reduction import *
 from ms_compat._ops.regression_loss import *
 from ms_compat._ops.reordering import *

@@ -29,6 +29,7 @@ from ms_compat.ops.primitives.norms import *
 from ms_compat.ops.primitives.pads import *
 from ms_compat.ops.primitives.placing import *
 from ms_compat.ops.primitives.pooling import *
+from ms_compat.ops.primitives.recurrent import *
 from ms_compat.ops.primitives.reduction import *
 from ms_compat.ops.primitives.replay import *
 from ms_compat.ops.primitives.sampling import *
