@@ -49,6 +49,10 @@ class Release:
     """A random Primitive with a seed gives the same numbers on every call. Otherwise its stream goes on."""
     bernoulli_method_reads_tensor: bool
     """`x.bernoulli()` takes `x` as the probabilities. Otherwise they are 0.5."""
+    eps_is_machine_epsilon: bool
+    """`Eps` is the gap between 1 and the next number. Otherwise it is 2**-14 for float16 and 2**-16 for float32."""
+    is_close_equates_nans: bool
+    """The Primitive `IsClose` has `equal_nan` on by default."""
 
     # Tensor methods.
     max_returns_indices: bool
@@ -120,6 +124,8 @@ _V2_0 = Release(
     index_add_method_writes=True,
     seeded_primitives_restart=True,
     bernoulli_method_reads_tensor=False,
+    eps_is_machine_epsilon=False,
+    is_close_equates_nans=True,
     max_returns_indices=False,
     transpose_swaps=False,
     repeat_tiles=False,
@@ -160,6 +166,8 @@ _V2_10 = Release(
     index_add_method_writes=False,
     seeded_primitives_restart=False,
     bernoulli_method_reads_tensor=True,
+    eps_is_machine_epsilon=True,
+    is_close_equates_nans=False,
     max_returns_indices=True,
     transpose_swaps=True,
     repeat_tiles=True,

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import torch
 
 from ms_compat._core.base import TensorBase, unwrap, wrap
+from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.promotion import Operand, promote
 from ms_compat._core.state import state
 from ms_compat._core.unsigned import widened
@@ -32,6 +33,17 @@ def binary(
 ) -> Tensor:
     """Promote, broadcast and compute."""
     return wrap(widened(kernel, *promote(input, other, weak_zero_dim), modular=modular))
+
+
+def as_inexact(t: torch.Tensor) -> torch.Tensor:
+    """Integers and truth values as float32, for a kernel that does not convert them itself."""
+    return t if is_inexact(t.dtype) else t.float()
+
+
+def at_least_single(kernel: Kernel, *operands: torch.Tensor) -> Tensor:
+    """Compute in float32 or wider, for a kernel that lacks the half types. The operands have one type."""
+    dtype = as_inexact(operands[0]).dtype
+    return wrap(kernel(*(t.to(torch.promote_types(dtype, torch.float32)) for t in operands)).to(dtype))
 
 
 def shortcut(kernel: Kernel) -> Callable[[F], F]:

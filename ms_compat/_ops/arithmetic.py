@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
 __all__ = [
+    "accumulate_n",
     "add",
     "addn",
     "bitwise_and",
@@ -34,6 +35,8 @@ __all__ = [
     "floor_div",
     "floor_divide",
     "floor_mod",
+    "floordiv",
+    "floormod",
     "maximum",
     "minimum",
     "mul",
@@ -43,6 +46,14 @@ __all__ = [
     "remainder",
     "sub",
     "subtract",
+    "tensor_add",
+    "tensor_div",
+    "tensor_floordiv",
+    "tensor_mod",
+    "tensor_mul",
+    "tensor_muls",
+    "tensor_pow",
+    "tensor_sub",
     "true_divide",
 ]
 
@@ -224,9 +235,13 @@ def bitwise_xor(input: Operand, other: Operand) -> Tensor:
     return binary(torch.bitwise_xor, input, other, True)
 
 
+accumulate_n = addn
 clip = clamp
 divide = div
-floor_div = floor_divide
-floor_mod = remainder
-multiply = mul
-pows = pow
+floor_div = floordiv = tensor_floordiv = floor_divide
+floor_mod = floormod = tensor_mod = remainder
+multiply = tensor_mul = tensor_muls = mul
+pows = tensor_pow = pow
+tensor_add = add
+tensor_div = real_div
+tensor_sub = sub

@@ -32,11 +32,16 @@ __all__ = [
     "logical_and",
     "logical_not",
     "logical_or",
+    "logical_xor",
     "lt",
     "masked_fill",
     "ne",
     "not_equal",
     "select",
+    "tensor_ge",
+    "tensor_gt",
+    "tensor_le",
+    "tensor_lt",
     "where",
 ]
 
@@ -101,12 +106,18 @@ def logical_or(input: Operand, other: Operand) -> Tensor:
 
 
 @op
+def logical_xor(input: Operand, other: Operand) -> Tensor:
+    """True where just one is nonzero."""
+    return wrap(widened(torch.logical_xor, *promote(input, other), modular=True))
+
+
+@op
 def logical_not(input: TensorBase) -> Tensor:
     """True where `input` is zero."""
     return unary(torch.logical_not, input, modular=True)
 
 
-@keywords(x="input")
+@keywords(x="input", tensor="input")
 @op
 def isnan(input: TensorBase) -> Tensor:
     """True where `input` is NaN."""
@@ -144,9 +155,9 @@ def masked_fill(input: TensorBase, mask: TensorBase, value: Operand) -> Tensor:
 
 
 eq = equal
-ge = greater_equal
-gt = greater
-le = less_equal
-lt = less
+ge = tensor_ge = greater_equal
+gt = tensor_gt = greater
+le = tensor_le = less_equal
+lt = tensor_lt = less
 ne = not_equal
 where = select

@@ -7,17 +7,15 @@ from typing import Any
 import torch
 
 from ms_compat._core.base import unwrap_exact, wrap_all
-from ms_compat._core.errors import op
-from ms_compat._ops import (
-    arithmetic,
-    comparison,
-)
+from ms_compat._core.errors import keywords, op
+from ms_compat._ops import arithmetic, binary_math, bits, comparison
 from ms_compat._ops.activation import sigmoid, tanh
 from ms_compat._ops.arithmetic import (
     bitwise_and,
     bitwise_or,
     bitwise_xor,
     clamp,
+    clip,
     div,
     floor_divide,
     maximum,
@@ -26,6 +24,8 @@ from ms_compat._ops.arithmetic import (
     pow,
     remainder,
 )
+from ms_compat._ops.binary_math import addcdiv, addcmul, arctan2, atan2, float_power, lerp, logaddexp, logaddexp2, xlogy
+from ms_compat._ops.bits import gcd
 from ms_compat._ops.comparison import (
     greater,
     greater_equal,
@@ -37,67 +37,134 @@ from ms_compat._ops.comparison import (
     logical_and,
     logical_not,
     logical_or,
+    logical_xor,
     not_equal,
 )
+from ms_compat._ops.complex_parts import imag, polar, real
+from ms_compat._ops.floating_point import allclose, isclose, isneginf, nan_to_num
+from ms_compat._ops.special import erfc, erfinv, sinc
 from ms_compat._ops.unary import (
     abs,
+    acos,
+    acosh,
+    arccos,
+    arccosh,
+    arcsin,
+    arcsinh,
+    arctan,
+    arctanh,
+    asin,
+    asinh,
+    atan,
+    atanh,
     ceil,
     cos,
+    cosh,
     erf,
     exp,
+    exp2,
+    expm1,
     floor,
+    frac,
     log,
+    log1p,
+    log2,
+    log10,
     neg,
     reciprocal,
     round,
     rsqrt,
     sign,
     sin,
+    sinh,
     sqrt,
     square,
     tan,
+    trunc,
 )
 from ms_compat.common.tensor import Tensor
 
 __all__ = [
     "abs",
+    "acos",
+    "acosh",
     "add",
+    "addcdiv",
+    "addcmul",
+    "allclose",
+    "arccos",
+    "arccosh",
+    "arcsin",
+    "arcsinh",
+    "arctan",
+    "arctan2",
+    "arctanh",
+    "asin",
+    "asinh",
+    "atan",
+    "atan2",
+    "atanh",
     "bitwise_and",
+    "bitwise_not",
     "bitwise_or",
     "bitwise_xor",
     "ceil",
     "clamp",
+    "clip",
     "cos",
+    "cosh",
     "div",
     "divide",
     "eq",
     "erf",
+    "erfc",
+    "erfinv",
     "exp",
+    "exp2",
+    "expm1",
+    "fix",
+    "float_power",
     "floor",
     "floor_divide",
+    "fmod",
+    "frac",
+    "gcd",
     "ge",
     "greater",
     "greater_equal",
     "gt",
+    "imag",
+    "isclose",
     "isfinite",
     "isinf",
     "isnan",
+    "isneginf",
     "le",
+    "lerp",
     "less",
     "less_equal",
     "log",
+    "log1p",
+    "log2",
+    "log10",
+    "logaddexp",
+    "logaddexp2",
     "logical_and",
     "logical_not",
     "logical_or",
+    "logical_xor",
     "lt",
     "maximum",
     "minimum",
     "mul",
+    "nan_to_num",
     "ne",
     "neg",
     "negative",
     "not_equal",
+    "polar",
     "pow",
+    "real",
     "reciprocal",
     "remainder",
     "round",
@@ -105,12 +172,16 @@ __all__ = [
     "sigmoid",
     "sign",
     "sin",
+    "sinc",
+    "sinh",
     "sqrt",
     "square",
     "sub",
     "tan",
     "tanh",
+    "trunc",
     "where",
+    "xlogy",
 ]
 
 
@@ -125,6 +196,9 @@ def where(condition: Tensor, input: Any = None, other: Any = None) -> Any:
 add = arithmetic.add_scaled
 sub = arithmetic.subtract
 divide = div
+fmod = keywords(input="x", other="y")(binary_math.truncate_mod)
+fix = trunc
+bitwise_not = bits.invert
 negative = neg
 eq = comparison.equal
 ne = not_equal

@@ -70,6 +70,12 @@ TABLE = [
         ],
         BAD_PAIRS,
     ),
+    Operator(
+        "aliases",
+        [f"ops.tensor_{name}(x, y)" for name in ("add", "sub", "mul", "div", "floordiv", "mod", "ge", "gt", "le", "lt")]
+        + ["ops.floordiv(x, y)", "ops.floormod(x, y)", "ops.tensor_pow(y, 2)"],
+        [PAIRS[0], PAIRS[2], "y=floats(3)"],
+    ),
     Operator("reflected_pow", ["y ** x"], ["x=floats(3), y=2", "x=ints(3), y=2", "x=ints(3), y=2.5"]),
     Operator(
         "sequence_operand",
@@ -87,7 +93,13 @@ TABLE = [
     ),
     Operator(
         "clip",
-        ["ops.clip_by_value(x, low, high)", "ops.clamp(x, low, high)", "x.clamp(low, high)", "x.clip(low, high)"],
+        [
+            "ops.clip_by_value(x, low, high)",
+            "ops.clamp(x, low, high)",
+            "x.clamp(low, high)",
+            "x.clip(low, high)",
+            "mint.clip(x, low, high)",
+        ],
         [
             "x=given([-1, 0, 0.5, 1, 2]), low=0, high=1",
             "x=floats(2, 3), low=None, high=0.25",
@@ -110,7 +122,7 @@ TABLE = [
     ),
     Operator(
         "addn",
-        ["ops.addn([x, y, x])", "ops.AddN()((x, y))"],
+        ["ops.addn([x, y, x])", "ops.AddN()((x, y))", "ops.accumulate_n([x, y, x])", "ops.AccumulateNV2()([x, y, x])"],
         ["x=floats(3), y=floats(3, seed=1)", "x=ints(3), y=ints(3, seed=1)"],
         ["x=floats(3), y=floats(2)", "x=floats(3), y=ints(3)"],
     ),

@@ -33,11 +33,12 @@ TABLE = [
         ["x == y", "x != y"],
         ["x=floats(2), y=None", "x=count(2), y=[0, 1]", "x=floats(2), y='a'"],
     ),
-    Operator("contains", ["y in x"], ["x=count(3), y=1", "x=count(3), y=5"]),
+    Operator("contains", ["y in x"], ["x=count(3), y=1", "x=count(3), y=5"], reads_values="It gives a Python bool."),
     Operator(
         "all_equal",
         ["mint.equal(x, y)", "x.shape == y.shape and bool((x == y).all())"],
         ["x=count(3), y=count(3)", "x=count(3), y=floats(3)", "x=count(1), y=count(1, 1)"],
+        reads_values="It gives a Python bool.",
     ),
     *(
         Operator(
@@ -46,7 +47,7 @@ TABLE = [
             ["x=bools(2, 4), y=bools(4)", "x=bools(4), y=True"],
             ["x=bools(2), y=bools(3)"],
         )
-        for name in ("and", "or")
+        for name in ("and", "or", "xor")
     ),
     Operator(
         "logical_not",

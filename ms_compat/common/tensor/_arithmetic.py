@@ -11,7 +11,7 @@ from ms_compat._core import arrays, release, writes
 from ms_compat._core.base import ParameterBase, TensorBase, wrap
 from ms_compat._core.errors import keywords
 from ms_compat._core.promotion import Operand
-from ms_compat._ops import arithmetic, linalg
+from ms_compat._ops import arithmetic, binary_math, bits, linalg, special
 from ms_compat._ops._elementwise import shortcut
 
 if TYPE_CHECKING:
@@ -39,6 +39,29 @@ class ArithmeticMethods(TensorBase):
     bitwise_and = __and__ = __rand__ = arithmetic.bitwise_and
     bitwise_or = __or__ = __ror__ = arithmetic.bitwise_or
     bitwise_xor = __xor__ = __rxor__ = arithmetic.bitwise_xor
+    bitwise_left_shift = bits.bitwise_left_shift
+    bitwise_right_shift = bits.bitwise_right_shift
+    gcd = bits.gcd
+    lcm = bits.lcm
+    atan2 = arctan2 = binary_math.atan2
+    hypot = binary_math.hypot
+    copysign = binary_math.copysign
+    heaviside = binary_math.heaviside
+    ldexp = binary_math.ldexp
+    nextafter = binary_math.nextafter
+    logaddexp = binary_math.logaddexp
+    logaddexp2 = binary_math.logaddexp2
+    fmax = binary_math.fmax
+    fmin = binary_math.fmin
+    fmod = binary_math.fmod
+    xdivy = binary_math.xdivy
+    lerp = binary_math.lerp
+    addcmul = binary_math.addcmul
+    addcdiv = binary_math.addcdiv
+    xlogy = keywords(y="other")(binary_math.xlogy)
+    float_power = keywords(other="exponent")(binary_math.float_power)
+    igamma = special.igamma
+    igammac = special.igammac
     matmul = keywords(tensor2="other")(linalg.matmul)
     __matmul__ = linalg.matmul
     mm = linalg.mm

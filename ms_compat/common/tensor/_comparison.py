@@ -10,7 +10,7 @@ from ms_compat._core import checks
 from ms_compat._core.base import TensorBase
 from ms_compat._core.errors import api, keywords
 from ms_compat._core.promotion import NUMBER_TYPES, Operand
-from ms_compat._ops import comparison, indexing, reduction
+from ms_compat._ops import comparison, floating_point, indexing, reduction
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -31,10 +31,14 @@ class ComparisonMethods(TensorBase):
     __ge__ = comparison.greater_equal
     logical_and = comparison.logical_and
     logical_or = comparison.logical_or
+    logical_xor = comparison.logical_xor
     logical_not = __invert__ = comparison.logical_not
     isnan = comparison.isnan
     isinf = comparison.isinf
     isfinite = comparison.isfinite
+    isclose = floating_point.isclose
+    allclose = floating_point.allclose
+    approximate_equal = keywords(other="y")(floating_point.approximate_equal)
     masked_fill = comparison.masked_fill
 
     def __eq__(self, other: Any) -> Any:

@@ -5,6 +5,7 @@ from ms_compat.common.tensor._comparison import ComparisonMethods
 from ms_compat.common.tensor._conversion import ConversionMethods
 from ms_compat.common.tensor._creation import CreationMethods
 from ms_compat.common.tensor._diagonals import DiagonalsMethods
+from ms_compat.common.tensor._in_place import InPlaceMethods
 from ms_compat.common.tensor._indexing import IndexingMethods
 from ms_compat.common.tensor._linalg import LinalgMethods
 from ms_compat.common.tensor._random import RandomMethods
@@ -22,6 +23,7 @@ class Methods(
     ConversionMethods,
     CreationMethods,
     DiagonalsMethods,
+    InPlaceMethods,
     IndexingMethods,
     LinalgMethods,
     RandomMethods,

@@ -3,6 +3,7 @@
 from ms_compat.nn.layer.activation import *
 from ms_compat.nn.layer.arranging import *
 from ms_compat.nn.layer.basic import *
+from ms_compat.nn.layer.clipping import *
 from ms_compat.nn.layer.container import *
 from ms_compat.nn.layer.conv import *
 from ms_compat.nn.layer.embedding import *
@@ -12,5 +13,6 @@ from ms_compat.nn.layer.padding import *
 from ms_compat.nn.layer.pooling import *
 from ms_compat.nn.layer.rnn_cells import *
 from ms_compat.nn.layer.rnns import *
+from ms_compat.nn.layer.special import *
 from ms_compat.nn.layer.statistics import *
 from ms_compat.nn.layer.tensor_array import *

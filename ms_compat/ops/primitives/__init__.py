@@ -6,8 +6,11 @@ from ms_compat.ops.primitive import PrimitiveWithInfer as PrimitiveWithInfer
 from ms_compat.ops.primitive import prim_attr_register as prim_attr_register
 from ms_compat.ops.primitives.activation import *
 from ms_compat.ops.primitives.arithmetic import *
+from ms_compat.ops.primitives.binary_math import *
+from ms_compat.ops.primitives.bits import *
 from ms_compat.ops.primitives.blocks import *
 from ms_compat.ops.primitives.comparison import *
+from ms_compat.ops.primitives.complex_parts import *
 from ms_compat.ops.primitives.control_flow import *
 from ms_compat.ops.primitives.convolution import *
 from ms_compat.ops.primitives.counting import *
@@ -19,6 +22,7 @@ from ms_compat.ops.primitives.distinct import *
 from ms_compat.ops.primitives.distributions import *
 from ms_compat.ops.primitives.dropping import *
 from ms_compat.ops.primitives.effects import *
+from ms_compat.ops.primitives.floating_point import *
 from ms_compat.ops.primitives.gathering import *
 from ms_compat.ops.primitives.higher_order import *
 from ms_compat.ops.primitives.joining import *
@@ -38,6 +42,7 @@ from ms_compat.ops.primitives.segments import *
 from ms_compat.ops.primitives.shaping import *
 from ms_compat.ops.primitives.slicing import *
 from ms_compat.ops.primitives.sorting import *
+from ms_compat.ops.primitives.special import *
 from ms_compat.ops.primitives.statistics import *
 from ms_compat.ops.primitives.tokens import *
 from ms_compat.ops.primitives.unary import *

@@ -4,6 +4,7 @@ from ms_compat._ops import arithmetic
 from ms_compat.ops.primitive import Primitive
 
 __all__ = [
+    "AccumulateNV2",
     "Add",
     "AddN",
     "BitwiseAnd",
@@ -80,6 +81,12 @@ class AddN(Primitive):
     """Primitive form of `ops.addn`."""
 
     __call__ = staticmethod(arithmetic.addn)
+
+
+class AccumulateNV2(Primitive):
+    """Primitive form of `ops.accumulate_n`."""
+
+    __call__ = staticmethod(arithmetic.accumulate_n)
 
 
 class BitwiseAnd(Primitive):

@@ -15,6 +15,7 @@ __all__ = [
     "LogicalAnd",
     "LogicalNot",
     "LogicalOr",
+    "LogicalXor",
     "MaskedFill",
     "NotEqual",
     "Select",
@@ -67,6 +68,12 @@ class LogicalOr(Primitive):
     """Primitive form of `ops.logical_or`."""
 
     __call__ = staticmethod(comparison.logical_or)
+
+
+class LogicalXor(Primitive):
+    """Primitive form of `ops.logical_xor`."""
+
+    __call__ = staticmethod(comparison.logical_xor)
 
 
 class LogicalNot(Primitive):

@@ -1,26 +1,40 @@
 """Primitives for mathematical functions of one tensor."""
 
+from ms_compat._core import release
 from ms_compat._ops import unary
 from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
 
 __all__ = [
+    "ACos",
     "Abs",
+    "Acosh",
+    "Asin",
+    "Asinh",
+    "Atan",
+    "Atanh",
     "Ceil",
     "Cos",
+    "Cosh",
     "Erf",
     "Exp",
+    "Expm1",
     "Floor",
+    "Inv",
     "Log",
+    "Log1p",
     "Neg",
     "Reciprocal",
+    "Rint",
     "Round",
     "Rsqrt",
     "Sign",
     "Sin",
+    "Sinh",
     "Sqrt",
     "Square",
     "Tan",
+    "Trunc",
 ]
 
 
@@ -61,9 +75,10 @@ class Rsqrt(Primitive):
 
 
 class Reciprocal(Primitive):
-    """Primitive form of `ops.reciprocal`."""
+    """Primitive form of `ops.reciprocal`, or of `ops.inv` where integer division truncates."""
 
-    __call__ = staticmethod(unary.reciprocal)
+    def __call__(self, input: Tensor) -> Tensor:
+        return unary.inv(input) if release.current().integer_division_truncates else unary.reciprocal(input)
 
 
 class Exp(Primitive):
@@ -112,6 +127,84 @@ class Ceil(Primitive):
     """Primitive form of `ops.ceil`."""
 
     __call__ = staticmethod(unary.ceil)
+
+
+class Expm1(Primitive):
+    """Primitive form of `ops.expm1`."""
+
+    __call__ = staticmethod(unary.expm1)
+
+
+class Log1p(Primitive):
+    """Primitive form of `ops.log1p`."""
+
+    __call__ = staticmethod(unary.log1p)
+
+
+class Asin(Primitive):
+    """Primitive form of `ops.asin`."""
+
+    __call__ = staticmethod(unary.asin)
+
+
+class ACos(Primitive):
+    """Primitive form of `ops.acos`."""
+
+    __call__ = staticmethod(unary.acos)
+
+
+class Atan(Primitive):
+    """Primitive form of `ops.atan`."""
+
+    __call__ = staticmethod(unary.atan)
+
+
+class Sinh(Primitive):
+    """Primitive form of `ops.sinh`."""
+
+    __call__ = staticmethod(unary.sinh)
+
+
+class Cosh(Primitive):
+    """Primitive form of `ops.cosh`."""
+
+    __call__ = staticmethod(unary.cosh)
+
+
+class Asinh(Primitive):
+    """Primitive form of `ops.asinh`."""
+
+    __call__ = staticmethod(unary.asinh)
+
+
+class Acosh(Primitive):
+    """Primitive form of `ops.acosh`."""
+
+    __call__ = staticmethod(unary.acosh)
+
+
+class Atanh(Primitive):
+    """Primitive form of `ops.atanh`."""
+
+    __call__ = staticmethod(unary.atanh)
+
+
+class Inv(Primitive):
+    """Primitive form of `ops.inv`."""
+
+    __call__ = staticmethod(unary.inv)
+
+
+class Trunc(Primitive):
+    """Primitive form of `ops.trunc`."""
+
+    __call__ = staticmethod(unary.trunc)
+
+
+class Rint(Primitive):
+    """`ops.round` to whole numbers."""
+
+    __call__ = staticmethod(unary.round)
 
 
 class Round(Primitive):
