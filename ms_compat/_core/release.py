@@ -53,6 +53,8 @@ class Release:
     """`Eps` is the gap between 1 and the next number. Otherwise it is 2**-14 for float16 and 2**-16 for float32."""
     is_close_equates_nans: bool
     """The Primitive `IsClose` has `equal_nan` on by default."""
+    nearest_resize_format: str
+    """The layout that `ResizeNearestNeighborV2` expects unless it is told."""
 
     # Tensor methods.
     max_returns_indices: bool
@@ -126,6 +128,7 @@ _V2_0 = Release(
     bernoulli_method_reads_tensor=False,
     eps_is_machine_epsilon=False,
     is_close_equates_nans=True,
+    nearest_resize_format="NHWC",
     max_returns_indices=False,
     transpose_swaps=False,
     repeat_tiles=False,
@@ -168,6 +171,7 @@ _V2_10 = Release(
     bernoulli_method_reads_tensor=True,
     eps_is_machine_epsilon=True,
     is_close_equates_nans=False,
+    nearest_resize_format="NCHW",
     max_returns_indices=True,
     transpose_swaps=True,
     repeat_tiles=True,

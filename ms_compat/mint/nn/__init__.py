@@ -4,3 +4,4 @@ from ms_compat.mint.nn import functional as functional
 from ms_compat.mint.nn.lookup import *
 from ms_compat.mint.nn.loss import *
 from ms_compat.mint.nn.padding import *
+from ms_compat.mint.nn.resizing import *

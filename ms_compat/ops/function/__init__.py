@@ -8,6 +8,7 @@ from ms_compat._ops.binary_loss import *
 from ms_compat._ops.binary_math import *
 from ms_compat._ops.bits import *
 from ms_compat._ops.blocks import *
+from ms_compat._ops.boxes import *
 from ms_compat._ops.candidates import *
 from ms_compat._ops.comparison import *
 from ms_compat._ops.complex_parts import *
@@ -42,8 +43,10 @@ from ms_compat._ops.random_fills import *
 from ms_compat._ops.ranges import *
 from ms_compat._ops.recurrent import *
 from ms_compat._ops.reduction import *
+from ms_compat._ops.regions import *
 from ms_compat._ops.regression_loss import *
 from ms_compat._ops.reordering import *
+from ms_compat._ops.resizing import *
 from ms_compat._ops.sampling import *
 from ms_compat._ops.scattering import *
 from ms_compat._ops.searching import *
@@ -55,5 +58,6 @@ from ms_compat._ops.special import *
 from ms_compat._ops.statistics import *
 from ms_compat._ops.tokens import *
 from ms_compat._ops.unary import *
+from ms_compat._ops.warping import *
 from ms_compat.ops.function.effects import *
 from ms_compat.ops.function.reduction import *

@@ -17,6 +17,7 @@ from ms_compat.ops.primitives.counting import *
 from ms_compat.ops.primitives.creation import *
 from ms_compat.ops.primitives.cumulative import *
 from ms_compat.ops.primitives.debug import *
+from ms_compat.ops.primitives.detection import *
 from ms_compat.ops.primitives.diagonals import *
 from ms_compat.ops.primitives.distinct import *
 from ms_compat.ops.primitives.distributions import *
@@ -36,6 +37,7 @@ from ms_compat.ops.primitives.pooling import *
 from ms_compat.ops.primitives.recurrent import *
 from ms_compat.ops.primitives.reduction import *
 from ms_compat.ops.primitives.replay import *
+from ms_compat.ops.primitives.resizing import *
 from ms_compat.ops.primitives.sampling import *
 from ms_compat.ops.primitives.scattering import *
 from ms_compat.ops.primitives.segments import *
@@ -44,5 +46,7 @@ from ms_compat.ops.primitives.slicing import *
 from ms_compat.ops.primitives.sorting import *
 from ms_compat.ops.primitives.special import *
 from ms_compat.ops.primitives.statistics import *
+from ms_compat.ops.primitives.suppression import *
 from ms_compat.ops.primitives.tokens import *
 from ms_compat.ops.primitives.unary import *
+from ms_compat.ops.primitives.warping import *

@@ -9,3 +9,4 @@ from ms_compat.mint.nn.functional.loss import *
 from ms_compat.mint.nn.functional.normalization import *
 from ms_compat.mint.nn.functional.norms import *
 from ms_compat.mint.nn.functional.pooling import *
+from ms_compat.mint.nn.functional.resizing import *
