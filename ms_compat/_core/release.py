@@ -55,6 +55,8 @@ class Release:
     """The Primitive `IsClose` has `equal_nan` on by default."""
     nearest_resize_format: str
     """The layout that `ResizeNearestNeighborV2` expects unless it is told."""
+    tanhshrink_integer_dtype: torch.dtype
+    """The type in which `tanhshrink` computes on integers."""
 
     # Tensor methods.
     max_returns_indices: bool
@@ -129,6 +131,7 @@ _V2_0 = Release(
     eps_is_machine_epsilon=False,
     is_close_equates_nans=True,
     nearest_resize_format="NHWC",
+    tanhshrink_integer_dtype=torch.float64,
     max_returns_indices=False,
     transpose_swaps=False,
     repeat_tiles=False,
@@ -172,6 +175,7 @@ _V2_10 = Release(
     eps_is_machine_epsilon=True,
     is_close_equates_nans=False,
     nearest_resize_format="NCHW",
+    tanhshrink_integer_dtype=torch.float32,
     max_returns_indices=True,
     transpose_swaps=True,
     repeat_tiles=True,

@@ -68,6 +68,8 @@ class UnaryMethods(TensorBase):
     invert = bitwise_not = bits.invert
     sigmoid = activation.sigmoid
     tanh = activation.tanh
+    hardshrink = activation.hardshrink
+    soft_shrink = activation.softshrink
 
     def __pos__(self) -> TensorBase:
         return self

@@ -1,6 +1,7 @@
 """`mindspore.mint.nn`: layers under torch's names and defaults."""
 
 from ms_compat.mint.nn import functional as functional
+from ms_compat.mint.nn.activation import *
 from ms_compat.mint.nn.lookup import *
 from ms_compat.mint.nn.loss import *
 from ms_compat.mint.nn.padding import *

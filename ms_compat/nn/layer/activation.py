@@ -3,7 +3,8 @@
 import numpy as np
 
 from ms_compat._core import checks
-from ms_compat._core.dtypes import float32
+from ms_compat._core.base import unwrap, wrap
+from ms_compat._core.dtypes import Type, float32
 from ms_compat._core.errors import api
 from ms_compat._ops import activation, shaping
 from ms_compat.common.parameter import Parameter
@@ -12,23 +13,36 @@ from ms_compat.nn.cell import Cell
 from ms_compat.ops import primitives
 
 __all__ = [
+    "CELU",
     "ELU",
     "GELU",
+    "GLU",
     "FastGelu",
+    "HShrink",
     "HSigmoid",
     "HSwish",
+    "Hardtanh",
     "LeakyReLU",
     "LogSigmoid",
     "LogSoftmax",
+    "LogSoftmaxExt",
     "Mish",
     "PReLU",
+    "PReLUExt",
+    "RReLU",
     "ReLU",
     "ReLU6",
     "SeLU",
     "SiLU",
     "Sigmoid",
+    "SoftShrink",
     "Softmax",
+    "Softmax2d",
+    "Softmin",
+    "Softsign",
     "Tanh",
+    "Tanhshrink",
+    "Threshold",
     "get_activation",
 ]
 
@@ -110,6 +124,20 @@ class LogSigmoid(Cell):
         return activation.logsigmoid(x)
 
 
+class Softsign(Cell):
+    """Layer form of `ops.softsign`."""
+
+    def construct(self, x: Tensor) -> Tensor:
+        return activation.softsign(x)
+
+
+class Tanhshrink(Cell):
+    """Layer form of `ops.tanhshrink`."""
+
+    def construct(self, x: Tensor) -> Tensor:
+        return activation.tanhshrink(x)
+
+
 class LeakyReLU(Cell):
     """Layer form of `ops.leaky_relu`."""
 
@@ -132,6 +160,90 @@ class ELU(Cell):
 
     def construct(self, x: Tensor) -> Tensor:
         return activation.elu(x, self.alpha)
+
+
+class CELU(Cell):
+    """Layer form of `ops.celu`."""
+
+    def __init__(self, alpha: float = 1.0) -> None:
+        super().__init__()
+        self.celu = primitives.CeLU(alpha)
+
+    def construct(self, x: Tensor) -> Tensor:
+        return self.celu(x)
+
+
+class RReLU(Cell):
+    """Layer form of `ops.rrelu`."""
+
+    @api
+    def __init__(self, lower: float = 1 / 8, upper: float = 1 / 3) -> None:
+        super().__init__()
+        self.lower = checks.real("lower", lower)
+        self.upper = checks.real("upper", upper, lower)
+
+    def construct(self, x: Tensor) -> Tensor:
+        return activation.rrelu(x, self.lower, self.upper)
+
+
+class Hardtanh(Cell):
+    """Layer form of `ops.hardtanh`."""
+
+    @api
+    def __init__(self, min_val: float = -1.0, max_val: float = 1.0) -> None:
+        super().__init__()
+        self.min_val = checks.real("min_val", min_val)
+        self.max_val = checks.real("max_val", max_val, min_val, ends="(]")
+
+    def construct(self, x: Tensor) -> Tensor:
+        return activation.hardtanh(x, self.min_val, self.max_val)
+
+
+class Threshold(Cell):
+    """Layer form of `ops.threshold`."""
+
+    @api
+    def __init__(self, threshold: float, value: float) -> None:
+        super().__init__()
+        self.threshold = checks.real("threshold", threshold)
+        self.value = checks.real("value", value)
+
+    def construct(self, input_x: Tensor) -> Tensor:
+        return activation.threshold(input_x, self.threshold, self.value)
+
+
+class HShrink(Cell):
+    """Layer form of `ops.hardshrink`."""
+
+    def __init__(self, lambd: float = 0.5) -> None:
+        super().__init__()
+        self.hshrink = primitives.HShrink(lambd)
+
+    def construct(self, input: Tensor) -> Tensor:
+        return self.hshrink(input)
+
+
+class SoftShrink(Cell):
+    """Layer form of `ops.softshrink`."""
+
+    def __init__(self, lambd: float = 0.5) -> None:
+        super().__init__()
+        self.softshrink = primitives.SoftShrink(lambd)
+
+    def construct(self, input: Tensor) -> Tensor:
+        return self.softshrink(input)
+
+
+class GLU(Cell):
+    """Layer form of `ops.glu`."""
+
+    @api
+    def __init__(self, axis: int = -1) -> None:
+        super().__init__()
+        self.dim = checks.integer("axis", axis)
+
+    def construct(self, x: Tensor) -> Tensor:
+        return activation.glu(x, self.dim)
 
 
 class GELU(Cell):
@@ -162,6 +274,19 @@ class PReLU(Cell):
         return activation.prelu(x, shaping.cast(self.w, shaping.dtype(x)))
 
 
+class PReLUExt(Cell):
+    """`mint.nn.PReLU`: `PReLU` with torch's argument and weight names."""
+
+    @api
+    def __init__(self, num_parameters: int = 1, init: float = 0.25, dtype: Type | None = None) -> None:
+        super().__init__()
+        slopes = [checks.real("init", init)] * checks.integer("num_parameters", num_parameters, at_least=1)
+        self.weight = Parameter(Tensor(slopes, dtype or float32), name="weight")
+
+    def construct(self, input: Tensor) -> Tensor:
+        return activation.prelu(input, self.weight)
+
+
 class Softmax(Cell):
     """Layer form of `ops.softmax`."""
 
@@ -184,23 +309,76 @@ class LogSoftmax(Cell):
         return self.log_softmax(x)
 
 
+class Softmin(Cell):
+    """Layer form of `ops.softmin`."""
+
+    @api
+    def __init__(self, axis: int = -1) -> None:
+        super().__init__()
+        self.axis = checks.integer("axis", axis)
+
+    def construct(self, x: Tensor) -> Tensor:
+        return activation.softmin(x, self.axis)
+
+
+class Softmax2d(Cell):
+    """`ops.softmax` over the channels of a CHW or NCHW tensor."""
+
+    @api
+    def construct(self, x: Tensor) -> Tensor:
+        return activation.softmax(wrap(checks.rank("x", unwrap(x), 3, 4)), -3)
+
+
+class SoftmaxExt(Cell):
+    """`mint.nn.Softmax`: `Softmax` with torch's default axis."""
+
+    def __init__(self, dim: int | None = None) -> None:
+        super().__init__()
+        self.dim = dim
+
+    def construct(self, input: Tensor) -> Tensor:
+        return activation.softmax_by_dim(input, self.dim)
+
+
+class LogSoftmaxExt(Cell):
+    """`mint.nn.LogSoftmax`: `LogSoftmax` with torch's default axis."""
+
+    def __init__(self, dim: int | None = None) -> None:
+        super().__init__()
+        self.dim = dim
+
+    def construct(self, x: Tensor) -> Tensor:
+        return activation.log_softmax_by_dim(x, self.dim)
+
+
 _BY_NAME: dict[str, type[Cell]] = {
     "elu": ELU,
     "fast_gelu": FastGelu,
     "gelu": GELU,
+    "hardtanh": Hardtanh,
+    "hshrink": HShrink,
     "hsigmoid": HSigmoid,
     "hswish": HSwish,
     "leakyrelu": LeakyReLU,
     "logsigmoid": LogSigmoid,
     "logsoftmax": LogSoftmax,
+    "logsoftmaxExt": LogSoftmaxExt,
     "mish": Mish,
     "prelu": PReLU,
+    "preluExt": PReLUExt,
     "relu": ReLU,
     "relu6": ReLU6,
+    "rrelu": RReLU,
     "sigmoid": Sigmoid,
     "silu": SiLU,
     "softmax": Softmax,
+    "softmax2d": Softmax2d,
+    "softmin": Softmin,
+    "softshrink": SoftShrink,
+    "softsign": Softsign,
     "tanh": Tanh,
+    "tanhshrink": Tanhshrink,
+    "threshold": Threshold,
 }
 
 

@@ -1,6 +1,6 @@
 """Primitives for activation functions."""
 
-from ms_compat._core import checks
+from ms_compat._core import checks, release
 from ms_compat._core.checks import Ints
 from ms_compat._core.errors import api
 from ms_compat._ops import activation
@@ -8,22 +8,29 @@ from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
 
 __all__ = [
+    "GLU",
+    "CeLU",
     "Elu",
     "FastGeLU",
     "FastGelu",
     "GeLU",
     "Gelu",
+    "HShrink",
     "HSigmoid",
     "HSwish",
     "LogSoftmax",
+    "LogSoftmaxExt",
     "Mish",
     "PReLU",
     "ReLU",
     "ReLU6",
+    "ReLUV2",
     "SeLU",
     "Sigmoid",
+    "SoftShrink",
     "Softmax",
     "Softplus",
+    "Softsign",
     "Tanh",
 ]
 
@@ -94,6 +101,28 @@ class Softplus(Primitive):
     __call__ = staticmethod(activation.softplus)
 
 
+class Softsign(Primitive):
+    """Primitive form of `ops.softsign`."""
+
+    __call__ = staticmethod(activation.softsign)
+
+
+class LogSoftmaxExt(Primitive):
+    """Primitive form of `mint.nn.functional.log_softmax`."""
+
+    __call__ = staticmethod(activation.log_softmax_by_dim)
+
+
+class ReLUV2(Primitive):
+    """`ops.relu` of an NCHW tensor, with a packed mask of its positive elements."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        release.note_removed("ops.ReLUV2")
+
+    __call__ = staticmethod(activation.relu_with_mask)
+
+
 class GeLU(Primitive):
     """The "tanh" form of `ops.gelu`."""
 
@@ -111,6 +140,54 @@ class Elu(Primitive):
 
     def __call__(self, input_x: Tensor) -> Tensor:
         return activation.elu(input_x, self.alpha)
+
+
+class CeLU(Primitive):
+    """Primitive form of `ops.celu`."""
+
+    @api
+    def __init__(self, alpha: float = 1.0) -> None:
+        super().__init__()
+        self.alpha = activation.celu_alpha(alpha)
+
+    def __call__(self, x: Tensor) -> Tensor:
+        return activation.celu(x, self.alpha)
+
+
+class HShrink(Primitive):
+    """Primitive form of `ops.hardshrink`."""
+
+    @api
+    def __init__(self, lambd: float = 0.5) -> None:
+        super().__init__()
+        self.lambd = checks.real("lambd", lambd)
+
+    def __call__(self, input: Tensor) -> Tensor:
+        return activation.hardshrink(input, self.lambd)
+
+
+class SoftShrink(Primitive):
+    """Primitive form of `ops.softshrink`."""
+
+    @api
+    def __init__(self, lambd: float = 0.5) -> None:
+        super().__init__()
+        self.lambd = checks.real("lambd", lambd, 0)
+
+    def __call__(self, input: Tensor) -> Tensor:
+        return activation.softshrink(input, self.lambd)
+
+
+class GLU(Primitive):
+    """Primitive form of `ops.glu`."""
+
+    @api
+    def __init__(self, axis: int = -1) -> None:
+        super().__init__()
+        self.axis = checks.integer("axis", axis)
+
+    def __call__(self, x: Tensor) -> Tensor:
+        return activation.glu(x, self.axis)
 
 
 class Softmax(Primitive):

@@ -1,14 +1,16 @@
-"""Activations."""
+"""Activations. Those with a body here differ from their namesakes in `ops` at a kink, where they follow torch."""
 
 from __future__ import annotations
 
-from ms_compat._core.dtypes import Type
-from ms_compat._ops import (
-    activation,
-    shaping,
-)
+import torch.nn.functional as F
+
+from ms_compat._core import checks
+from ms_compat._core.base import unwrap, wrap
+from ms_compat._core.errors import op
+from ms_compat._ops import activation, in_place
 from ms_compat._ops.activation import (
     gelu,
+    hardshrink,
     hardsigmoid,
     hardswish,
     logsigmoid,
@@ -18,6 +20,7 @@ from ms_compat._ops.activation import (
     selu,
     sigmoid,
     softplus,
+    softshrink,
     tanh,
 )
 from ms_compat.common.tensor import Tensor
@@ -25,9 +28,14 @@ from ms_compat.mint.nn.functional._inplace import deliver
 
 __all__ = [
     "elu",
+    "elu_",
     "gelu",
+    "glu",
+    "hardshrink",
     "hardsigmoid",
     "hardswish",
+    "hardtanh",
+    "hardtanh_",
     "leaky_relu",
     "log_softmax",
     "logsigmoid",
@@ -35,21 +43,35 @@ __all__ = [
     "prelu",
     "relu",
     "relu6",
+    "relu_",
     "selu",
     "sigmoid",
+    "sigmoid_",
     "silu",
     "softmax",
     "softplus",
+    "softshrink",
     "tanh",
+    "threshold",
+    "threshold_",
 ]
 
 
-def relu6(input: Tensor, inplace: bool = False) -> Tensor:
-    return deliver(activation.relu6(input), input, inplace)
+@op
+def hardtanh(input: Tensor, min_val: float = -1.0, max_val: float = 1.0, inplace: bool = False) -> Tensor:
+    """`input`, kept between `min_val` and `max_val`. The slope at a bound is 0."""
+    checks.real("max_val", max_val, checks.real("min_val", min_val))
+    return deliver(wrap(F.hardtanh(unwrap(input), min_val, max_val)), input, inplace)
 
 
+@op
 def leaky_relu(input: Tensor, negative_slope: float = 0.01) -> Tensor:
-    return activation.leaky_relu(input, negative_slope)
+    """`input`, times `negative_slope` where it is not positive."""
+    return wrap(F.leaky_relu(unwrap(input), checks.real("negative_slope", negative_slope)))
+
+
+def relu6(input: Tensor, inplace: bool = False) -> Tensor:
+    return hardtanh(input, 0, 6, inplace)
 
 
 def elu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
@@ -60,14 +82,18 @@ def silu(input: Tensor, inplace: bool = False) -> Tensor:
     return deliver(activation.silu(input), input, inplace)
 
 
-def softmax(input: Tensor, dim: int | None = None, dtype: Type | None = None) -> Tensor:
-    return activation.softmax(input, _class_axis(input, dim), dtype=dtype)
+def threshold(input: Tensor, threshold: float, value: float, inplace: bool = False) -> Tensor:
+    return deliver(activation.threshold(input, threshold, value), input, inplace)
 
 
-def log_softmax(input: Tensor, dim: int | None = None, *, dtype: Type | None = None) -> Tensor:
-    return activation.log_softmax(input if dtype is None else shaping.cast(input, dtype), _class_axis(input, dim))
+def glu(input: Tensor, dim: int = -1) -> Tensor:
+    return activation.glu(input, dim)
 
 
-def _class_axis(input: Tensor, dim: int | None) -> int:
-    """The default is the first axis of an input with 0, 1 or 3 of them, and otherwise the second."""
-    return int(shaping.rank(input) not in (0, 1, 3)) if dim is None else dim
+elu_ = in_place.form_of(elu)
+hardtanh_ = in_place.form_of(hardtanh)
+relu_ = in_place.form_of(relu)
+sigmoid_ = in_place.inplace_sigmoid
+threshold_ = in_place.form_of(threshold)
+softmax = activation.softmax_by_dim
+log_softmax = activation.log_softmax_by_dim
