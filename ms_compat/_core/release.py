@@ -57,6 +57,10 @@ class Release:
     """The layout that `ResizeNearestNeighborV2` expects unless it is told."""
     tanhshrink_integer_dtype: torch.dtype
     """The type in which `tanhshrink` computes on integers."""
+    output_padding_needs_no_bias: bool
+    """`Conv2dTranspose` drops its `output_padding` if it has a bias."""
+    group_norm_promotes: bool
+    """`GroupNorm` gives the wider of its input's type and its Parameters'. Otherwise its input's."""
 
     # Tensor methods.
     max_returns_indices: bool
@@ -132,6 +136,8 @@ _V2_0 = Release(
     is_close_equates_nans=True,
     nearest_resize_format="NHWC",
     tanhshrink_integer_dtype=torch.float64,
+    output_padding_needs_no_bias=True,
+    group_norm_promotes=True,
     max_returns_indices=False,
     transpose_swaps=False,
     repeat_tiles=False,
@@ -176,6 +182,8 @@ _V2_10 = Release(
     is_close_equates_nans=False,
     nearest_resize_format="NCHW",
     tanhshrink_integer_dtype=torch.float32,
+    output_padding_needs_no_bias=False,
+    group_norm_promotes=False,
     max_returns_indices=True,
     transpose_swaps=True,
     repeat_tiles=True,

@@ -13,7 +13,7 @@ from ms_compat._core.errors import op
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
-__all__ = ["dropout"]
+__all__ = ["dropout", "dropout1d", "dropout2d", "dropout3d"]
 
 
 @op
@@ -32,3 +32,38 @@ def dropout_with_mask(t: torch.Tensor, keep_prob: float, generator: torch.Genera
     """The result, and ones where an element was kept."""
     mask = torch.empty_like(checks.floating("input", t)).bernoulli_(keep_prob, generator=generator)
     return wrap(t * (mask / (keep_prob or 1))), wrap(mask)
+
+
+@op
+def dropout1d(input: TensorBase, p: float = 0.5, training: bool = True) -> Tensor:
+    """Zero each channel of each sequence with probability `p`, and scale the rest."""
+    return _channel_dropout(input, 1, p, training, 2, 3)
+
+
+@op
+def dropout2d(input: TensorBase, p: float = 0.5, training: bool = True) -> Tensor:
+    """Zero each channel of each image with probability `p`, and scale the rest."""
+    return _channel_dropout(input, 2, p, training, 4)
+
+
+@op
+def dropout3d(input: TensorBase, p: float = 0.5, training: bool = True) -> Tensor:
+    """Zero each channel of each volume with probability `p`, and scale the rest."""
+    return _channel_dropout(input, 3, p, training, 5)
+
+
+def check_rate(name: str, value: float) -> float:
+    return checks.real(name, checks.instance(name, value, float), 0, 1)
+
+
+def drop_channels(t: torch.Tensor, rank: int, keep_prob: float) -> tuple[torch.Tensor, torch.Tensor]:
+    """The result, and which of the blocks over the last `rank` axes were kept. Integers stay integers."""
+    kept = t.new_empty(*t.shape[: t.ndim - rank], *(1,) * rank, dtype=torch.bool).bernoulli_(keep_prob)
+    return torch.where(kept, t * (1 / (keep_prob or 1)), 0).to(t.dtype), kept
+
+
+def _channel_dropout(input: TensorBase, rank: int, p: float, training: bool, *ndims: int) -> Tensor:
+    t, keep_prob = unwrap(input), 1 - checks.real("p", p, 0, 1)
+    if not checks.flag("training", training):
+        return wrap_view(t, input)
+    return wrap(drop_channels(checks.rank("input", t, *ndims), rank, keep_prob)[0])

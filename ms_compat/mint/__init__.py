@@ -6,6 +6,7 @@ from ms_compat.mint import special as special
 from ms_compat.mint._creation import *
 from ms_compat.mint._elementwise import *
 from ms_compat.mint._gathering import *
+from ms_compat.mint._layers import *
 from ms_compat.mint._products import *
 from ms_compat.mint._random import *
 from ms_compat.mint._reduction import *

@@ -8,6 +8,7 @@ from ms_compat.common.tensor._diagonals import DiagonalsMethods
 from ms_compat.common.tensor._in_place import InPlaceMethods
 from ms_compat.common.tensor._indexing import IndexingMethods
 from ms_compat.common.tensor._linalg import LinalgMethods
+from ms_compat.common.tensor._patches import PatchesMethods
 from ms_compat.common.tensor._random import RandomMethods
 from ms_compat.common.tensor._reduction import ReductionMethods
 from ms_compat.common.tensor._scattering import ScatteringMethods
@@ -26,6 +27,7 @@ class Methods(
     InPlaceMethods,
     IndexingMethods,
     LinalgMethods,
+    PatchesMethods,
     RandomMethods,
     ReductionMethods,
     ScatteringMethods,

@@ -1,11 +1,15 @@
 """The layers, a module per topic."""
 
 from ms_compat.nn.layer.activation import *
+from ms_compat.nn.layer.adaptive_pooling import *
 from ms_compat.nn.layer.arranging import *
 from ms_compat.nn.layer.basic import *
 from ms_compat.nn.layer.clipping import *
+from ms_compat.nn.layer.combined import *
 from ms_compat.nn.layer.container import *
 from ms_compat.nn.layer.conv import *
+from ms_compat.nn.layer.dense import *
+from ms_compat.nn.layer.dropping import *
 from ms_compat.nn.layer.embedding import *
 from ms_compat.nn.layer.linalg import *
 from ms_compat.nn.layer.normalization import *

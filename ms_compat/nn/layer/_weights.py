@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 from ms_compat._core import checks, release
 from ms_compat._core.dtypes import Type
@@ -11,11 +12,19 @@ from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
 
 
-def default_inits(weight_init: Init | None, bias_init: Init | None, fan_in: int) -> tuple[Init, Init]:
+def fan_in_inits(weight_init: Init | None, bias_init: Init | None, fan_in: int) -> tuple[Init, Init]:
+    """Fill in torch's default, uniform within 1/sqrt(fan_in), for each that is None."""
+    weight, bias = HeUniform(math.sqrt(5)), Uniform(1 / math.sqrt(fan_in))
+    return weight if weight_init is None else weight_init, bias if bias_init is None else bias_init
+
+
+def default_inits(
+    weight_init: Init | None, bias_init: Init | None, fan_in: int, has_bias: bool = True
+) -> tuple[Init, Any]:
     """Fill in the release's default for each that is None."""
     if release.current().fan_in_initialization:
-        weight, bias = HeUniform(math.sqrt(5)), Uniform(1 / math.sqrt(fan_in))
-        return weight if weight_init is None else weight_init, bias if bias_init is None else bias_init
+        weight, bias = fan_in_inits(weight_init, bias_init, fan_in)
+        return weight, bias if has_bias else bias_init
     return "normal" if weight_init is None else weight_init, "zeros" if bias_init is None else bias_init
 
 

@@ -1,21 +1,27 @@
-"""Dense, Dropout, and the layers that only reshape."""
+"""The dense layers, and the small ones that have no Parameters."""
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from typing import Any
 
+import torch
+
 from ms_compat._core import checks
+from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.dtypes import Type, float32
-from ms_compat._core.errors import api
-from ms_compat._ops import dropping, linalg, shaping
+from ms_compat._core.errors import api, keywords
+from ms_compat._ops import linalg, shaping
 from ms_compat.common.initializer import Init
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn.cell import Cell
-from ms_compat.nn.layer._weights import default_inits, new_parameter
+from ms_compat.nn.layer._weights import default_inits, fan_in_inits, new_parameter
 from ms_compat.nn.layer.activation import get_activation
-from ms_compat.ops import Primitive
+from ms_compat.nn.layer.dropping import Dropout as Dropout
+from ms_compat.ops import Primitive, primitives
 
-__all__ = ["Dense", "Dropout", "Flatten", "Identity", "MatMul"]
+__all__ = ["Dense", "Flatten", "Identity", "L1Regularizer", "Linear", "MatMul", "Unfold"]
 
 
 class Dense(Cell):
@@ -42,6 +48,9 @@ class Dense(Cell):
         checks.instance("activation", activation, str, Cell, Primitive, type(None))
         self.activation = get_activation(activation) if isinstance(activation, str) else activation
         self.activation_flag = activation is not None
+        # Users' subclasses compute with these.
+        self.matmul, self.bias_add = primitives.MatMul(transpose_b=True), primitives.BiasAdd()
+        self.reshape, self.shape_op = primitives.Reshape(), primitives.Shape()
 
     def construct(self, x: Tensor) -> Tensor:
         y = linalg.dense(x, self.weight, self.bias if self.has_bias else None)
@@ -56,26 +65,67 @@ class Dense(Cell):
         return f"input_channels={self.in_channels}, output_channels={self.out_channels}{bias}{activation}"
 
 
-class Dropout(Cell):
-    """In training, zero elements with probability `p`. The first argument is the probability to keep them."""
+class Linear(Cell):
+    """`Dense` under torch's argument names and starting values."""
 
     @api
-    def __init__(self, keep_prob: float = 0.5, p: float | None = None, dtype: Type = float32) -> None:
+    def __init__(
+        self,
+        in_features: int,
+        out_features: int,
+        bias: bool = True,
+        weight_init: Init | None = None,
+        bias_init: Init | None = None,
+        dtype: Type | None = None,
+    ) -> None:
         super().__init__()
-        if p is None:
-            checks.real("keep_prob", checks.instance("keep_prob", keep_prob, float), 0, 1, "(]")
-        else:
-            checks.real("p", p, 0, 1, "[)")
-        self.keep_prob = keep_prob
-        self.p = p
+        self.in_features = checks.integer("in_features", in_features, at_least=1)
+        self.out_features = checks.integer("out_features", out_features, at_least=1)
+        self.has_bias = checks.flag("bias", bias)
+        weight_init, bias_init = fan_in_inits(weight_init, bias_init, self.in_features)
+        self.weight = new_parameter("weight", weight_init, (self.out_features, self.in_features), dtype or float32)
+        self.bias = new_parameter("bias", bias_init, (self.out_features,), dtype or float32) if bias else None
 
     def construct(self, x: Tensor) -> Tensor:
-        if not self.training or self.keep_prob == 1 or self.p == 0:
-            return x
-        return dropping.dropout(x, 1 - self.keep_prob if self.p is None else self.p)
+        return linalg.dense(x, self.weight, self.bias)
 
     def extend_repr(self) -> str:
-        return f"keep_prob={self.keep_prob}" if self.p is None else f"p={self.p}"
+        bias = ", has_bias=True" if self.has_bias else ""
+        return f"input_features={self.in_features}, output_features={self.out_features}{bias}"
+
+
+class L1Regularizer(Cell):
+    """`scale * sum(abs(weights))`."""
+
+    @api
+    def __init__(self, scale: float) -> None:
+        super().__init__()
+        self.scale = Tensor(checks.real("scale", scale, 0, math.inf, "()"), float32)
+
+    @api
+    def construct(self, weights: Tensor) -> Tensor:
+        t = unwrap(weights)
+        if t.dtype is torch.bool:
+            raise TypeError("'weights' must hold numbers, but got type Bool.")
+        return self.scale * wrap(t.abs().sum())
+
+
+class Unfold(Cell):
+    """Layer form of `ops.ExtractImagePatches`. Its settings are (1, rows, columns, 1), although its input is NCHW."""
+
+    @api
+    def __init__(
+        self, ksizes: Sequence[int], strides: Sequence[int], rates: Sequence[int], padding: str = "valid"
+    ) -> None:
+        super().__init__()
+        given = {"ksizes": ksizes, "strides": strides, "rates": rates}
+        for name, value in given.items():
+            if len(checks.instance(name, value, tuple, list)) != 4 or value[0] != 1 or value[3] != 1:
+                raise ValueError(f"'{name}' must be (1, rows, columns, 1), but got {value}.")
+        self.extract_image_patches = primitives.ExtractImagePatches(ksizes[1:3], strides[1:3], rates[1:3], padding)
+
+    def construct(self, input_x: Tensor) -> Tensor:
+        return self.extract_image_patches(input_x)
 
 
 class Flatten(Cell):
@@ -112,5 +162,6 @@ class Identity(Cell):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__()
 
-    def construct(self, x: Any) -> Any:
-        return x
+    @keywords(x="input")
+    def construct(self, input: Any) -> Any:
+        return input

@@ -1,33 +1,58 @@
-"""Pooling layers. The stride defaults to 1, not to the kernel size."""
+"""Pooling layers with a sliding window. The stride of a max or an average pool defaults to 1."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from ms_compat._core import checks
+from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.checks import Ints
-from ms_compat._core.errors import api, op
-from ms_compat._ops import pooling
+from ms_compat._core.errors import api, keywords, op
+from ms_compat._ops import pooling, unpooling
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn.cell import Cell
 
-__all__ = ["AdaptiveAvgPool2d", "AdaptiveMaxPool2d", "AvgPool2d", "MaxPool2d"]
+__all__ = [
+    "AvgPool1d",
+    "AvgPool2d",
+    "AvgPool3d",
+    "LPPool1d",
+    "LPPool2d",
+    "MaxPool1d",
+    "MaxPool2d",
+    "MaxPool3d",
+    "MaxUnpool1d",
+    "MaxUnpool2d",
+    "MaxUnpool3d",
+]
 
 
 class _Pool(Cell):
-    def __init__(self, kernel_size: Ints, stride: Ints, pad_mode: str, **settings: Any) -> None:
+    _rank: ClassVar[int]
+
+    def __init__(
+        self,
+        kernel_size: Ints,
+        stride: Ints,
+        pad_mode: str,
+        padding: Ints,
+        dilation: Ints,
+        ceil_mode: bool,
+        format: str,
+    ) -> None:
         super().__init__()
-        self._pool = pooling.Pool2d.checked(kernel_size, stride, pad_mode, **settings)
-        self.kernel_size, self.stride, self.pad_mode = kernel_size, stride, pad_mode.upper()
+        checks.integers("stride", stride)
+        self._pool = pooling.Pool.checked(
+            self._rank, kernel_size, stride, pad_mode, padding, dilation, ceil_mode, format
+        )
+        self.kernel_size, self.stride, self.pad_mode, self.format = kernel_size, stride, pad_mode.upper(), format
 
     def extend_repr(self) -> str:
         return f"kernel_size={self.kernel_size}, stride={self.stride}, pad_mode={self.pad_mode}"
 
 
-class MaxPool2d(_Pool):
-    """The largest value in each window."""
-
+class _MaxPool(_Pool):
     @api
     def __init__(
         self,
@@ -40,28 +65,42 @@ class MaxPool2d(_Pool):
         ceil_mode: bool = False,
         data_format: str = "NCHW",
     ) -> None:
-        super().__init__(
-            kernel_size,
-            stride,
-            pad_mode,
-            padding=padding,
-            dilation=dilation,
-            ceil_mode=ceil_mode,
-            data_format=data_format,
-        )
+        super().__init__(kernel_size, stride, pad_mode, padding, dilation, ceil_mode, data_format)
         self.return_indices = checks.flag("return_indices", return_indices)
-        if self.pad_mode != "PAD" and (self._pool.dilation != (1, 1) or return_indices or ceil_mode):
+        if self.pad_mode != "PAD" and (max(self._pool.dilation) > 1 or return_indices or ceil_mode):
             raise ValueError(f"'dilation', 'return_indices' and 'ceil_mode' need 'pad_mode' 'pad', not {pad_mode!r}.")
-        if self.pad_mode == "PAD" and data_format != "NCHW":
-            raise ValueError(f"'data_format' must be 'NCHW' when 'pad_mode' is 'pad', but got {data_format!r}.")
+        if data_format != "NCHW" and (self.pad_mode == "PAD" or self._rank != 2):
+            raise ValueError(f"'data_format' must be 'NCHW' with these settings, but got {data_format!r}.")
+        self._pool.padded_by_half_at_most()
+        if self._rank == 1:  # MindSpore pools a sequence as an image or a volume of one row
+            lead = (1, 1) if self.pad_mode == "PAD" else (1,)
+            self.kernel_size, self.stride = (*lead, *self._pool.kernel), (*lead, *self._pool.stride)
 
     @op
     def construct(self, x: Tensor) -> Any:
         return self._pool.max(x, self.return_indices)
 
 
-class AvgPool2d(_Pool):
-    """The mean of each window. The padding of mode "same" never counts."""
+class MaxPool1d(_MaxPool):
+    """The largest value in each window of a sequence."""
+
+    _rank = 1
+
+
+class MaxPool2d(_MaxPool):
+    """The largest value in each window of an image."""
+
+    _rank = 2
+
+
+class MaxPool3d(_MaxPool):
+    """The largest value in each window of a volume."""
+
+    _rank = 3
+
+
+class _AvgPool(_Pool):
+    """The padding of mode "same" counts only in three dimensions, or with `ceil_mode`."""
 
     @api
     def __init__(
@@ -75,35 +114,105 @@ class AvgPool2d(_Pool):
         divisor_override: int | None = None,
         data_format: str = "NCHW",
     ) -> None:
-        super().__init__(kernel_size, stride, pad_mode, padding=padding, ceil_mode=ceil_mode, data_format=data_format)
-        if ceil_mode and self.pad_mode == "SAME":
-            raise ValueError("'ceil_mode' must be False when 'pad_mode' is 'same'.")
-        self._count_include_pad = checks.flag("count_include_pad", count_include_pad) and self.pad_mode == "PAD"
+        super().__init__(kernel_size, stride, pad_mode, padding, 1, ceil_mode, data_format)
+        checks.flag("count_include_pad", count_include_pad)
+        self._plain = self._rank < 3 and self.pad_mode != "PAD" and not ceil_mode and count_include_pad
+        self._count_include_pad = count_include_pad and not self._plain
         self._divisor = None if divisor_override is None else checks.integer("divisor_override", divisor_override, 1)
+        if self._rank != 2:
+            checks.one_of("data_format", data_format, ("NCHW",))
 
     @op
     def construct(self, x: Tensor) -> Tensor:
         return self._pool.average(x, self._count_include_pad, self._divisor)
 
 
-class AdaptiveAvgPool2d(Cell):
-    """Layer form of `ops.adaptive_avg_pool2d`."""
+class AvgPool1d(_AvgPool):
+    """The mean of each window of a sequence."""
 
-    def __init__(self, output_size: int | Sequence[int | None]) -> None:
+    _rank = 1
+
+    def __init__(
+        self,
+        kernel_size: Ints = 1,
+        stride: Ints = 1,
+        pad_mode: str = "valid",
+        padding: Ints = 0,
+        ceil_mode: bool = False,
+        count_include_pad: bool = True,
+    ) -> None:
+        super().__init__(kernel_size, stride, pad_mode, padding, ceil_mode, count_include_pad)
+        if self._plain:
+            self.kernel_size, self.stride = (1, *self._pool.kernel), (1, *self._pool.stride)
+
+    @op
+    def construct(self, x: Tensor) -> Tensor:
+        t, (width,), (step,) = checks.rank("x", unwrap(x), 2, 3), self._pool.kernel, self._pool.stride
+        if self._plain and t.shape[-1] < width + step:  # where one window fits, MindSpore does not pad to "same"
+            return wrap(t.narrow(-1, 0, width).mean(-1, keepdim=True))
+        return self._pool.average(x, self._count_include_pad)
+
+
+class AvgPool2d(_AvgPool):
+    """The mean of each window of an image."""
+
+    _rank = 2
+
+
+class AvgPool3d(_AvgPool):
+    """The mean of each window of a volume."""
+
+    _rank = 3
+
+
+class _LPPool(Cell):
+    def __init__(
+        self, norm_type: float, kernel_size: Ints, stride: Ints | None = None, ceil_mode: bool = False
+    ) -> None:
         super().__init__()
-        self.output_size = output_size
-
-    def construct(self, input: Tensor) -> Tensor:
-        return pooling.adaptive_avg_pool2d(input, self.output_size)
+        self.norm_type, self.kernel_size, self.stride, self.ceil_mode = norm_type, kernel_size, stride, ceil_mode
 
 
-class AdaptiveMaxPool2d(Cell):
-    """Layer form of `ops.adaptive_max_pool2d`."""
+class LPPool1d(_LPPool):
+    """Layer form of `ops.lp_pool1d`."""
 
-    def __init__(self, output_size: int | Sequence[int | None], return_indices: bool = False) -> None:
+    def construct(self, x: Tensor) -> Tensor:
+        return pooling.lp_pool1d(x, self.norm_type, self.kernel_size, self.stride, self.ceil_mode)
+
+
+class LPPool2d(_LPPool):
+    """Layer form of `ops.lp_pool2d`."""
+
+    def construct(self, x: Tensor) -> Tensor:
+        return pooling.lp_pool2d(x, self.norm_type, self.kernel_size, self.stride, self.ceil_mode)
+
+
+class _MaxUnpool(Cell):
+    _rank: ClassVar[int]
+
+    def __init__(self, kernel_size: Ints, stride: Ints | None = None, padding: Ints = 0) -> None:
         super().__init__()
-        self.output_size = output_size
-        self.return_indices = return_indices
+        self.kernel_size, self.stride, self.padding = kernel_size, kernel_size if stride is None else stride, padding
 
-    def construct(self, input: Tensor) -> Any:
-        return pooling.adaptive_max_pool2d(input, self.output_size, self.return_indices)
+    @keywords(input="x")
+    @api
+    def construct(self, x: Tensor, indices: Tensor, output_size: Sequence[int] | None = None) -> Tensor:
+        return unpooling.max_unpool(self._rank, x, indices, self.kernel_size, self.stride, self.padding, output_size)
+
+
+class MaxUnpool1d(_MaxUnpool):
+    """Layer form of `ops.max_unpool1d`."""
+
+    _rank = 1
+
+
+class MaxUnpool2d(_MaxUnpool):
+    """Layer form of `ops.max_unpool2d`."""
+
+    _rank = 2
+
+
+class MaxUnpool3d(_MaxUnpool):
+    """Layer form of `ops.max_unpool3d`."""
+
+    _rank = 3

@@ -1,8 +1,10 @@
 """The functions of `ops`: the bodies in `_ops`, ready-made Primitives, and forwards with other signatures."""
 
 from ms_compat._ops.activation import *
+from ms_compat._ops.adaptive_pooling import *
 from ms_compat._ops.arithmetic import *
 from ms_compat._ops.bands import *
+from ms_compat._ops.batch_normalization import *
 from ms_compat._ops.bessel import *
 from ms_compat._ops.binary_loss import *
 from ms_compat._ops.binary_math import *
@@ -18,6 +20,7 @@ from ms_compat._ops.coordinates import *
 from ms_compat._ops.counting import *
 from ms_compat._ops.creation import *
 from ms_compat._ops.cumulative import *
+from ms_compat._ops.deformable import *
 from ms_compat._ops.diagonals import *
 from ms_compat._ops.distinct import *
 from ms_compat._ops.distributions import *
@@ -36,6 +39,7 @@ from ms_compat._ops.normalization import *
 from ms_compat._ops.norms import *
 from ms_compat._ops.packed_recurrent import *
 from ms_compat._ops.padding import *
+from ms_compat._ops.patches import *
 from ms_compat._ops.placing import *
 from ms_compat._ops.pooling import *
 from ms_compat._ops.python_values import *
@@ -58,6 +62,7 @@ from ms_compat._ops.special import *
 from ms_compat._ops.statistics import *
 from ms_compat._ops.tokens import *
 from ms_compat._ops.unary import *
+from ms_compat._ops.unpooling import *
 from ms_compat._ops.warping import *
 from ms_compat.ops.function.effects import *
 from ms_compat.ops.function.reduction import *

@@ -5,6 +5,7 @@ from ms_compat.ops.primitive import PrimitiveWithCheck as PrimitiveWithCheck
 from ms_compat.ops.primitive import PrimitiveWithInfer as PrimitiveWithInfer
 from ms_compat.ops.primitive import prim_attr_register as prim_attr_register
 from ms_compat.ops.primitives.activation import *
+from ms_compat.ops.primitives.adaptive_pooling import *
 from ms_compat.ops.primitives.arithmetic import *
 from ms_compat.ops.primitives.binary_math import *
 from ms_compat.ops.primitives.bits import *
@@ -32,6 +33,7 @@ from ms_compat.ops.primitives.loss import *
 from ms_compat.ops.primitives.normalization import *
 from ms_compat.ops.primitives.norms import *
 from ms_compat.ops.primitives.pads import *
+from ms_compat.ops.primitives.patches import *
 from ms_compat.ops.primitives.placing import *
 from ms_compat.ops.primitives.pooling import *
 from ms_compat.ops.primitives.recurrent import *

@@ -1,21 +1,32 @@
-"""Convolutions and the dense product."""
+"""Convolutions, their columns, and the dense product. The batch axis may be missing."""
 
 from __future__ import annotations
 
-from ms_compat._core import checks
 from ms_compat._core.checks import Ints
-from ms_compat._core.errors import api
-from ms_compat._ops import (
-    convolution,
-    linalg,
-    shaping,
-)
+from ms_compat._core.errors import op
+from ms_compat._ops import linalg
+from ms_compat._ops.convolution import Convolution, batch_optional, conv_transpose2d
+from ms_compat._ops.patches import fold, unfold
 from ms_compat.common.tensor import Tensor
 
-__all__ = ["conv2d", "linear"]
+__all__ = ["conv1d", "conv2d", "conv3d", "conv_transpose2d", "fold", "linear", "unfold"]
 
 
-@api
+@op
+def conv1d(
+    input: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: Ints = 1,
+    padding: Ints | str = 0,
+    dilation: Ints = 1,
+    groups: int = 1,
+) -> Tensor:
+    """`padding` may be "valid" or "same"."""
+    return batch_optional(Convolution.like_torch(1, stride, padding, dilation, groups), input, weight, bias)
+
+
+@op
 def conv2d(
     input: Tensor,
     weight: Tensor,
@@ -25,14 +36,22 @@ def conv2d(
     dilation: Ints = 1,
     groups: int = 1,
 ) -> Tensor:
-    """`padding` may be "valid" or "same", and the batch axis may be missing."""
-    if shaping.rank(input) == 3:
-        return conv2d(input.expand_dims(0), weight, bias, stride, padding, dilation, groups)[0]
-    if not isinstance(padding, str):
-        return convolution.conv2d(input, weight, bias, stride, "pad", padding, dilation, groups)
-    if checks.one_of("padding", padding, ("valid", "same")) == "same" and checks.spatial("stride", stride, 2) != (1, 1):
-        raise ValueError(f"'stride' must be 1 when 'padding' is 'same', but got {stride}.")
-    return convolution.conv2d(input, weight, bias, stride, padding, 0, dilation, groups)
+    """`padding` may be "valid" or "same"."""
+    return batch_optional(Convolution.like_torch(2, stride, padding, dilation, groups), input, weight, bias)
+
+
+@op
+def conv3d(
+    input: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: Ints = 1,
+    padding: Ints | str = 0,
+    dilation: Ints = 1,
+    groups: int = 1,
+) -> Tensor:
+    """`padding` may be "valid" or "same"."""
+    return batch_optional(Convolution.like_torch(3, stride, padding, dilation, groups), input, weight, bias)
 
 
 linear = linalg.dense

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
+import torch.distributed as dist
+
+from ms_compat._core.base import wrap
 from ms_compat._core.errors import api
-from ms_compat._ops import (
-    creation,
-    normalization,
-    shaping,
-)
-from ms_compat._ops.normalization import layer_norm
+from ms_compat._ops import batch_normalization
+from ms_compat._ops.normalization import group_norm, layer_norm, with_channels
 from ms_compat.common.tensor import Tensor
 
-__all__ = ["batch_norm", "layer_norm"]
+__all__ = ["batch_norm", "group_norm", "layer_norm"]
 
 
 @api
@@ -24,13 +23,12 @@ def batch_norm(
     training: bool = False,
     momentum: float = 0.1,
     eps: float = 1e-5,
+    *,
+    group: dist.ProcessGroup | None = None,
 ) -> Tensor:
     """The scale and the shift are optional, and in training so are the running statistics."""
     if not training and (running_mean is None or running_var is None):
         raise ValueError("'running_mean' and 'running_var' must be given unless 'training' is True.")
-    given = zip((running_mean, running_var, weight, bias), (0, 1, 1, 0), strict=True)
-    channels = shaping.shape(input)[1:2]
-    mean, var, scale, shift = (
-        creation.full(channels, fill, dtype=input.dtype) if x is None else x for x, fill in given
-    )
-    return normalization.batch_norm(input, mean, var, scale, shift, training, momentum, eps)
+    x, given = with_channels("input", input), zip((running_mean, running_var, weight, bias), (0, 1, 1, 0), strict=True)
+    mean, var, scale, shift = (wrap(x.new_full(x.shape[1:2], fill)) if t is None else t for t, fill in given)
+    return batch_normalization.batch_norm(input, mean, var, scale, shift, training, momentum, eps, group=group)

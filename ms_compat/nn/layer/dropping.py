@@ -1,0 +1,72 @@
+"""Dropout layers."""
+
+from __future__ import annotations
+
+from ms_compat._core import checks
+from ms_compat._core.dtypes import Type, float32
+from ms_compat._core.errors import api
+from ms_compat._ops import dropping
+from ms_compat.common.tensor import Tensor
+from ms_compat.nn.cell import Cell
+from ms_compat.ops import primitives
+
+__all__ = ["Dropout", "Dropout1d", "Dropout2d", "Dropout3d"]
+
+
+class Dropout(Cell):
+    """In training, zero elements with probability `p`. The first argument is the probability to keep them.
+
+    As in MindSpore, the Primitive holds the rate. A later change to an attribute can only turn dropping off.
+    """
+
+    @api
+    def __init__(self, keep_prob: float = 0.5, p: float | None = None, dtype: Type = float32) -> None:
+        super().__init__()
+        self.keep_prob, self.p = keep_prob, p
+        kept = checks.instance("keep_prob", keep_prob, float) if p is None else 1.0 - checks.real("p", p, 0, 1, "[)")
+        self.dropout = primitives.Dropout(checks.real("keep_prob", kept, 0, 1, "(]"))
+
+    def construct(self, x: Tensor) -> Tensor:
+        if not self.training or self.keep_prob == 1 or self.p == 0:
+            return x
+        return dropping.dropout(x, 1 - self.dropout.keep_prob)
+
+    def extend_repr(self) -> str:
+        return f"keep_prob={self.keep_prob}" if self.p is None else f"p={self.p}"
+
+
+class Dropout1d(Cell):
+    """Layer form of `ops.dropout1d`."""
+
+    @api
+    def __init__(self, p: float = 0.5) -> None:
+        super().__init__()
+        self.prob = dropping.check_rate("p", p)
+
+    def construct(self, x: Tensor) -> Tensor:
+        return dropping.dropout1d(x, self.prob) if self.training and self.prob else x
+
+
+class _ChannelDropout(Cell):
+    @api
+    def __init__(self, p: float = 0.5) -> None:
+        super().__init__()
+        self._p = dropping.check_rate("p", p)
+        self.keep_prob = 1.0 - p
+
+    def extend_repr(self) -> str:
+        return f"p={self._p}"
+
+
+class Dropout2d(_ChannelDropout):
+    """Layer form of `ops.dropout2d`."""
+
+    def construct(self, x: Tensor) -> Tensor:
+        return dropping.dropout2d(x, self._p) if self.training and self.keep_prob != 1 else x
+
+
+class Dropout3d(_ChannelDropout):
+    """Layer form of `ops.dropout3d`."""
+
+    def construct(self, x: Tensor) -> Tensor:
+        return dropping.dropout3d(x, self._p) if self.training and self.keep_prob != 1 else x
