@@ -61,6 +61,8 @@ class Release:
     """`Conv2dTranspose` drops its `output_padding` if it has a bias."""
     group_norm_promotes: bool
     """`GroupNorm` gives the wider of its input's type and its Parameters'. Otherwise its input's."""
+    correlate_keeps_64_bits: bool
+    """`numpy.correlate` of int64 or float64 is float64. Otherwise it is float32."""
 
     # Tensor methods.
     max_returns_indices: bool
@@ -138,6 +140,7 @@ _V2_0 = Release(
     tanhshrink_integer_dtype=torch.float64,
     output_padding_needs_no_bias=True,
     group_norm_promotes=True,
+    correlate_keeps_64_bits=False,
     max_returns_indices=False,
     transpose_swaps=False,
     repeat_tiles=False,
@@ -184,6 +187,7 @@ _V2_10 = Release(
     tanhshrink_integer_dtype=torch.float32,
     output_padding_needs_no_bias=False,
     group_norm_promotes=False,
+    correlate_keeps_64_bits=True,
     max_returns_indices=True,
     transpose_swaps=True,
     repeat_tiles=True,
