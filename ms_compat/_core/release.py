@@ -63,6 +63,10 @@ class Release:
     """`GroupNorm` gives the wider of its input's type and its Parameters'. Otherwise its input's."""
     correlate_keeps_64_bits: bool
     """`numpy.correlate` of int64 or float64 is float64. Otherwise it is float32."""
+    transformer_calls_dense_linear: bool
+    """The feed-forward layers of a Transformer are `linear1` and `linear2`. Otherwise `dense1` and `dense2`."""
+    transformer_rebuilds_layers: bool
+    """A Transformer stack takes only the settings of the layer that it is given. Otherwise it copies that layer."""
 
     # Tensor methods.
     max_returns_indices: bool
@@ -141,6 +145,8 @@ _V2_0 = Release(
     output_padding_needs_no_bias=True,
     group_norm_promotes=True,
     correlate_keeps_64_bits=False,
+    transformer_calls_dense_linear=True,
+    transformer_rebuilds_layers=False,
     max_returns_indices=False,
     transpose_swaps=False,
     repeat_tiles=False,
@@ -188,6 +194,8 @@ _V2_10 = Release(
     output_padding_needs_no_bias=False,
     group_norm_promotes=False,
     correlate_keeps_64_bits=True,
+    transformer_calls_dense_linear=False,
+    transformer_rebuilds_layers=True,
     max_returns_indices=True,
     transpose_swaps=True,
     repeat_tiles=True,

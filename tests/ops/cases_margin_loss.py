@@ -45,6 +45,15 @@ TABLE = [
         [f"{PAIR}, y=ints(3), margin=2.0", f"{PAIR}, y=ints(2), margin=0.0"],
     ),
     Operator(
+        "triplet_margin_with_distance_loss",
+        ["nn.TripletMarginWithDistanceLoss(**kw)(a, b, c)"],
+        [
+            f"{PAIR}, c=floats(3, 2, seed=2), kw={{}}",
+            f"{PAIR}, c=floats(3, 2, seed=2), kw=dict(distance_function=ops.mul, swap=True, margin=0.5)",
+        ],
+        [f"{PAIR}, c=floats(3, 2), kw=dict(margin=1)"],
+    ),
+    Operator(
         "multilabel_soft_margin_loss",
         ["ops.multilabel_soft_margin_loss(x, y, w, reduction)", "nn.MultiLabelSoftMarginLoss(w, reduction)(x, y)"],
         [

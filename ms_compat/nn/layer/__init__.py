@@ -3,6 +3,7 @@
 from ms_compat.nn.layer.activation import *
 from ms_compat.nn.layer.adaptive_pooling import *
 from ms_compat.nn.layer.arranging import *
+from ms_compat.nn.layer.attention import *
 from ms_compat.nn.layer.basic import *
 from ms_compat.nn.layer.clipping import *
 from ms_compat.nn.layer.combined import *
@@ -21,3 +22,4 @@ from ms_compat.nn.layer.rnns import *
 from ms_compat.nn.layer.special import *
 from ms_compat.nn.layer.statistics import *
 from ms_compat.nn.layer.tensor_array import *
+from ms_compat.nn.layer.transformer import *

@@ -3,6 +3,7 @@
 from ms_compat._ops.activation import *
 from ms_compat._ops.adaptive_pooling import *
 from ms_compat._ops.arithmetic import *
+from ms_compat._ops.attention import *
 from ms_compat._ops.bands import *
 from ms_compat._ops.batch_normalization import *
 from ms_compat._ops.bessel import *
@@ -19,6 +20,7 @@ from ms_compat._ops.convolution import *
 from ms_compat._ops.coordinates import *
 from ms_compat._ops.counting import *
 from ms_compat._ops.creation import *
+from ms_compat._ops.ctc import *
 from ms_compat._ops.cumulative import *
 from ms_compat._ops.deformable import *
 from ms_compat._ops.diagonals import *
@@ -26,6 +28,7 @@ from ms_compat._ops.distinct import *
 from ms_compat._ops.distributions import *
 from ms_compat._ops.dropping import *
 from ms_compat._ops.effects import *
+from ms_compat._ops.flash_attention import *
 from ms_compat._ops.floating_point import *
 from ms_compat._ops.gathering import *
 from ms_compat._ops.in_place import *

@@ -7,6 +7,7 @@ from ms_compat.ops.primitive import prim_attr_register as prim_attr_register
 from ms_compat.ops.primitives.activation import *
 from ms_compat.ops.primitives.adaptive_pooling import *
 from ms_compat.ops.primitives.arithmetic import *
+from ms_compat.ops.primitives.attention import *
 from ms_compat.ops.primitives.binary_math import *
 from ms_compat.ops.primitives.bits import *
 from ms_compat.ops.primitives.blocks import *
@@ -16,6 +17,7 @@ from ms_compat.ops.primitives.control_flow import *
 from ms_compat.ops.primitives.convolution import *
 from ms_compat.ops.primitives.counting import *
 from ms_compat.ops.primitives.creation import *
+from ms_compat.ops.primitives.ctc import *
 from ms_compat.ops.primitives.cumulative import *
 from ms_compat.ops.primitives.debug import *
 from ms_compat.ops.primitives.detection import *
