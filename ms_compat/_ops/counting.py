@@ -100,8 +100,9 @@ def histogram_fixed_width(x: TensorBase, range: TensorBase, nbins: int) -> Tenso
 
 
 def _for_binning(t: torch.Tensor) -> torch.Tensor:
-    return t.to(torch.promote_types(t.dtype, torch.float32) if t.is_floating_point() else torch.float64)
+    return t if t.dtype is torch.float64 else t.float()
 
 
 def _bin(values: torch.Tensor, low: torch.Tensor, high: torch.Tensor, bins: int) -> torch.Tensor:
-    return ((values - low) * bins / (high - low)).clamp(0, bins - 1)
+    """The order of the steps is MindSpore's. It decides the bin of a value on an edge."""
+    return ((values - low) / (high - low) * bins).clamp(0, bins - 1)

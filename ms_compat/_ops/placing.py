@@ -181,7 +181,8 @@ def itemset(input: TensorBase, *args: Any) -> Tensor:
 
 
 def _change_rows(combine: Combine, x: TensorBase, v: TensorBase, indices: Any, from_end: bool = False) -> Tensor:
-    t, new = unwrap(x), unwrap(v)
+    """MindSpore defines the gradient of these operators as zero."""
+    t, new = untaped(unwrap(x)).detach(), untaped(unwrap(v)).detach()
     checks.same_dtype("x", t, "v", new)
     if isinstance(indices, TensorBase):
         given = checks.indices("indices", unwrap(indices)).reshape(-1)

@@ -101,7 +101,7 @@ def _reduce_runs(t: torch.Tensor, ids: torch.Tensor, shape: tuple[int, ...], red
     return combine(t.new_full(shape, limit), ids, t).masked_fill(sizes == 0, 0)
 
 
-@indexed(ValueError)
+@indexed()
 def sparse_segment_mean(x: TensorBase, indices: TensorBase, segment_ids: TensorBase) -> Tensor:
     """The mean of each run of sorted ids, over the rows of `x` at `indices`."""
     t, index = checks.floating("x", unwrap(x)), checks.rank("indices", checks.indices("indices", unwrap(indices)), 1)

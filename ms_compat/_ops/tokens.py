@@ -22,7 +22,7 @@ Sparse = tuple[TensorBase, TensorBase, TensorBase]
 """Coordinates, values and the dense shape."""
 
 
-@indexed(ValueError)
+@indexed()
 def no_repeat_ngram(state_seq: TensorBase, log_probs: TensorBase, ngram_size: int) -> Tensor:
     """`log_probs`, with the lowest finite value for each next token that would repeat an n-gram of its beam."""
     tokens = checks.rank("state_seq", checks.indices("state_seq", unwrap(state_seq)), 3)

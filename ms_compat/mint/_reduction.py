@@ -9,6 +9,8 @@ from ms_compat._core.dtypes import Bool, Int, Type, UInt, int64
 from ms_compat._ops import arithmetic, comparison, reduction, shaping
 from ms_compat._ops.reduction import sum
 from ms_compat.common.tensor import Tensor
+from ms_compat.ops.function.reduction import amax_ext as amax
+from ms_compat.ops.function.reduction import amin_ext as amin
 
 __all__ = [
     "all",
@@ -65,14 +67,6 @@ def cumsum(input: Tensor, dim: int, dtype: Type | None = None) -> Tensor:
     return reduction.cumsum(
         input, dim, dtype or (int64 if isinstance(shaping.dtype(input), Bool | Int | UInt) else None)
     )
-
-
-def amax(input: Tensor, dim: Axes = (), keepdim: bool = False) -> Tensor:
-    return reduction.amax(input, dim, keepdim)
-
-
-def amin(input: Tensor, dim: Axes = (), keepdim: bool = False) -> Tensor:
-    return reduction.amin(input, dim, keepdim)
 
 
 def max(input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Tensor | None = None) -> Any:

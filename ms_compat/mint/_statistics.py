@@ -9,12 +9,13 @@ import torch
 from ms_compat._core import checks
 from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.checks import Axes
-from ms_compat._core.dtypes import Type, from_torch_dtype, int64, is_inexact
+from ms_compat._core.dtypes import Type, int64, is_inexact
 from ms_compat._core.errors import op
 from ms_compat._ops import counting, cumulative, shaping, statistics
 from ms_compat._ops.cumulative import cumprod
 from ms_compat._ops.statistics import logsumexp
 from ms_compat.common.tensor import Tensor
+from ms_compat.ops.function.reduction import diff_ext as diff
 
 __all__ = [
     "bincount",
@@ -74,8 +75,11 @@ def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -
 
 @op
 def histc(input: Tensor, bins: int = 100, min: float = 0, max: float = 0) -> Tensor:
-    """The counts have the type of `input`."""
-    return shaping.cast(counting.histc(input, bins, min, max), from_torch_dtype(unwrap(input).dtype))
+    """The counts have the type of `input`. Unlike in `ops.histc`, rounding never moves an integer off its edge."""
+    t = unwrap(input).detach()
+    ends = checks.real("min", min), checks.real("max", max, low=min)
+    wide = t.to(torch.promote_types(t.dtype, torch.float32) if t.is_floating_point() else torch.float64)
+    return wrap(torch.histc(wide, checks.integer("bins", bins, at_least=1), *ends).to(t.dtype))
 
 
 def cummax(input: Tensor, dim: int) -> tuple[Tensor, Tensor]:
@@ -86,9 +90,3 @@ def cummin(input: Tensor, dim: int) -> tuple[Tensor, Tensor]:
     """The indices are int64."""
     values, indices = cumulative.cummin(input, dim)
     return values, indices.long()
-
-
-def diff(
-    input: Tensor, n: int = 1, dim: int = -1, prepend: Tensor | None = None, append: Tensor | None = None
-) -> Tensor:
-    return cumulative.diff(input, n, dim, prepend, append)

@@ -7,11 +7,16 @@ ALONG = [
     "x=floats(2, 3, dtype='float16'), axis=0, keep=False",
     "x=ints(2, 3), axis=0, keep=True",
 ]
+MORE_SHAPES = [
+    "x=floats(2, 3), axis=[-1], keep=False",
+    "x=floats(2, 3), axis=(), keep=True",
+    "x=floats(2, 3, dtype='float64'), axis=-2, keep=True",
+]
 BAD = ["x=floats(2, 3), axis=2, keep=False", "x=floats(2, 3), axis=0.5, keep=False"]
 TIES = "x=given([[1, 1, 0], [0, 2, 0]])"
 
 
-def plain(name, primitive, *spellings, samples=(*WHOLE, *ALONG)):
+def plain(name, primitive, *spellings, samples=(*WHOLE, *ALONG, *MORE_SHAPES)):
     whole = [f"ops.{name}(x)", f"ops.{primitive}()(x)", f"x.{name}()"]
     along = [f"ops.{name}(x, axis, keep)", f"ops.{primitive}(keep)(x, axis)", *spellings]
     return Operator(name, whole + along, list(samples), BAD)
@@ -25,7 +30,7 @@ def extremes(name):
             f"Reduce{title}",
             f"x.a{name}(axis, keep)",
             f"mint.a{name}(x, axis, keep)",
-            samples=[*WHOLE, *ALONG, TIES],
+            samples=[*WHOLE, *ALONG, *MORE_SHAPES, TIES],
         ),
         Operator(
             name,
@@ -38,6 +43,7 @@ def extremes(name):
                 f"x.{name}(axis, keep)",
                 f"x.{name}(axis=axis, keepdims=keep)",
                 f"x.{name}(axis, keep, return_indices=True)",
+                f"x.arg{name}_with_value(axis, keep)",
             ],
             ["x=floats(2, 3)", TIES, ALONG[0], ALONG[3], f"{TIES}, axis=1, keep=True"],
             BAD[:1],
@@ -74,6 +80,12 @@ def extremes(name):
     ]
 
 
+SIGNATURES = {
+    "Tensor.max": "one signature serves both overloads, which differ by their keywords",
+    "Tensor.min": "one signature serves both overloads, which differ by their keywords",
+    "Tensor.sum": "the second parameter takes either a type or `keepdim`",
+}
+
 TABLE = [
     plain(
         "sum",
@@ -81,7 +93,7 @@ TABLE = [
         "x.sum(axis, keepdims=keep)",
         "x.sum(dim=axis, keepdim=keep)",
         "mint.sum(x, axis, keep)",
-        samples=[*WHOLE, *ALONG, "x=given([200, 200], 'uint8')"],
+        samples=[*WHOLE, *ALONG, *MORE_SHAPES, "x=given([200, 200], 'uint8')", "x=floats(0, 2), axis=0, keep=False"],
     ),
     Operator(
         "sum_options",
@@ -91,6 +103,12 @@ TABLE = [
     Operator("sum_with_keepdim_second", ["x.sum(1, keepdims=True)", "x.sum(1, True)"], ["x=ints(2, 3)"]),
     Operator(
         "skip_mode", ["ops.ReduceSum(skip_mode=True)(x, ())"], [Bug("x=floats(2, 3)", "2.10", "sums all the same")]
+    ),
+    Operator(
+        "axis_as_a_tensor",
+        [f"ops.Reduce{kind}()(x, axis)" for kind in ("Sum", "Mean", "Max", "Min", "Prod")],
+        ["x=floats(2, 3), axis=given([1], 'int64')"],
+        reads_values="the axis decides the shape",
     ),
     Operator("sum_of_bools", ["x.sum()", "x.sum(0)", "x.cumsum(0)"], ["x=bools(2, 3)"]),
     Operator("integer_reductions", ["x.sum()", "x.mean()"], ["x=given([1, 2], 'int32')"], modes=BOTH_MODES),
@@ -114,7 +132,6 @@ TABLE = [
             [
                 f"ops.{name}(x)",
                 f"x.{name}()",
-                f"x.{name}(dim=0)",
                 f"ops.{name}(x, axis, ddof, keep)",
                 f"x.{name}(axis, ddof, keep)",
                 f"mint.{name}(x, axis, correction=ddof, keepdim=keep)",
@@ -127,6 +144,17 @@ TABLE = [
             ["x=floats(2, 3), axis=2, ddof=0, keep=False"],
         )
         for name in ("var", "std")
+    ),
+    Operator("std_in_torch_form", ["x.std(dim=0)", "x.std(0, keepdim=True)"], ["x=floats(3, 2)"]),
+    Operator(
+        "var_in_torch_form",
+        [
+            "x.var(1, 1, True)",
+            "x.var(dim=1, keepdim=True)",
+            "x.var(1, keepdim=True)",
+            "x.var(1, correction=1, keepdim=True)",
+        ],
+        ["x=floats(2, 3)"],
     ),
     Operator(
         "cumsum",

@@ -62,7 +62,7 @@ class ReductionMethods(TensorBase):
     aminmax = statistics.aminmax
     ptp = statistics.ptp
     logsumexp = statistics.logsumexp
-    median = statistics.median
+    median = _keepdims_names(statistics.median)
     nanmedian = statistics.nanmedian
     nanmean = statistics.nanmean
     quantile = statistics.quantile

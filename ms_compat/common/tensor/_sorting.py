@@ -20,7 +20,7 @@ class SortingMethods(TensorBase):
     topk = sorting.topk
     top_k = sorting.top_k
     kthvalue = sorting.kthvalue
-    unique = distinct.sorted_unique
+    unique: Any = distinct.sorted_unique  # a Parameter has a flag of this name
     unique_consecutive = distinct.unique_consecutive
     unique_with_pad = distinct.unique_with_pad
 
