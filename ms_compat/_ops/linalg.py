@@ -74,9 +74,7 @@ def baddbmm(input: TensorBase, batch1: TensorBase, batch2: TensorBase, beta: flo
 @op
 def addbmm(input: TensorBase, batch1: TensorBase, batch2: TensorBase, *, beta: float = 1, alpha: float = 1) -> Tensor:
     """`beta * input + alpha * (batch1 @ batch2).sum(0)`."""
-    checks.rank("batch1", unwrap(batch1), 3)
-    checks.rank("batch2", unwrap(batch2), 3)
-    return _blend(input, reduction.sum(matmul(batch1, batch2), 0), beta, alpha)
+    return _blend(input, reduction.sum(bmm(batch1, batch2), 0), beta, alpha)
 
 
 @keywords(x="input")

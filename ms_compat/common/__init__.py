@@ -8,4 +8,8 @@ from ms_compat.common._mutable import mutable as mutable
 from ms_compat.common.dtype import *
 from ms_compat.common.parameter import Parameter as Parameter
 from ms_compat.common.parameter import ParameterTuple as ParameterTuple
+from ms_compat.common.sparse_tensor import COOTensor as COOTensor
+from ms_compat.common.sparse_tensor import CSRTensor as CSRTensor
+from ms_compat.common.sparse_tensor import RowTensor as RowTensor
+from ms_compat.common.sparse_tensor import SparseTensor as SparseTensor
 from ms_compat.common.tensor import Tensor as Tensor

@@ -14,6 +14,7 @@ from ms_compat.common.tensor._reduction import ReductionMethods
 from ms_compat.common.tensor._scattering import ScatteringMethods
 from ms_compat.common.tensor._shaping import ShapingMethods
 from ms_compat.common.tensor._sorting import SortingMethods
+from ms_compat.common.tensor._sparse import SparseMethods
 from ms_compat.common.tensor._storage import StorageMethods
 from ms_compat.common.tensor._unary import UnaryMethods
 
@@ -33,6 +34,7 @@ class Methods(
     ScatteringMethods,
     ShapingMethods,
     SortingMethods,
+    SparseMethods,
     StorageMethods,
     UnaryMethods,
 ):

@@ -19,6 +19,7 @@ from ms_compat.nn.layer.pooling import *
 from ms_compat.nn.layer.resizing import *
 from ms_compat.nn.layer.rnn_cells import *
 from ms_compat.nn.layer.rnns import *
+from ms_compat.nn.layer.sparse import *
 from ms_compat.nn.layer.special import *
 from ms_compat.nn.layer.statistics import *
 from ms_compat.nn.layer.tensor_array import *

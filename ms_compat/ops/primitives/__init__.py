@@ -48,6 +48,7 @@ from ms_compat.ops.primitives.segments import *
 from ms_compat.ops.primitives.shaping import *
 from ms_compat.ops.primitives.slicing import *
 from ms_compat.ops.primitives.sorting import *
+from ms_compat.ops.primitives.sparse_ops import *
 from ms_compat.ops.primitives.special import *
 from ms_compat.ops.primitives.statistics import *
 from ms_compat.ops.primitives.suppression import *
