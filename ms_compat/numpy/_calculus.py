@@ -96,15 +96,16 @@ def unwrap(p: ArrayLike, discont: float = math.pi, axis: int = -1) -> Tensor:
 def interp(
     x: ArrayLike, xp: ArrayLike, fp: ArrayLike, left: Operand | None = None, right: Operand | None = None
 ) -> Tensor:
-    """The line through the ascending points (`xp`, `fp`) at `x`, as float32. Beyond them, `left` and `right`."""
-    t, knots = as_torch(x).float(), checks.rank("xp", as_torch(xp), 1).float()
-    heights = checks.shape_is("fp", as_torch(fp), knots.shape).float()
+    """The line through the ascending points (`xp`, `fp`) at `x`. Beyond them, `left` and `right`."""
+    t = at_least_single(as_torch(x))
+    knots = checks.rank("xp", as_torch(xp), 1).to(t.dtype)
+    heights = checks.shape_is("fp", as_torch(fp), knots.shape).to(t.dtype)
     if not len(knots):
         raise ValueError("'xp' must not be empty.")
     upper = torch.searchsorted(knots.contiguous(), t.contiguous()).clamp(max=len(knots) - 1)
     lower = (upper - 1).clamp(min=0)
     x0, x1, y0, y1 = knots.take(lower), knots.take(upper), heights.take(lower), heights.take(upper)
     inside = torch.lerp(y0, y1, (t - x0) / (x1 - x0).masked_fill(x0 == x1, math.inf))
-    below = heights[0] if left is None else as_torch(left).float()
-    above = heights[-1] if right is None else as_torch(right).float()
+    below = heights[0] if left is None else as_torch(left).to(t.dtype)
+    above = heights[-1] if right is None else as_torch(right).to(t.dtype)
     return wrap(torch.where(t < knots[0], below, torch.where(t > knots[-1], above, inside)))

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from ms_compat._core import checks, device
-from ms_compat._core.base import TensorBase, unwrap, wrap
+from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.checks import Shape
 from ms_compat._core.dtypes import Type, float32, from_torch_dtype, int32
 from ms_compat._core.errors import api, op
@@ -85,7 +85,7 @@ def empty(shape: Shape, dtype: DTypeLike = float32) -> Tensor:
 @op
 def full(shape: Shape, fill_value: ArrayLike, dtype: DTypeLike = None) -> Tensor:
     """`fill_value`, broadcast to `shape`."""
-    return wrap(unwrap(asarray(fill_value, dtype)).expand(_lengths(shape)).clone())
+    return wrap(asarray(fill_value, dtype)._t.expand(_lengths(shape)).clone())
 
 
 def _lengths(shape: Shape) -> tuple[int, ...]:

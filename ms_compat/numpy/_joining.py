@@ -141,9 +141,10 @@ def dsplit(x: TensorBase, indices_or_sections: Ints) -> Sequence[Tensor]:
     return split(x, indices_or_sections, 2)
 
 
+@api
 def tile(a: TensorBase, reps: Shape) -> Tensor:
     """Repeat the whole tensor along each axis. `reps` lines up with the last axes."""
-    return joining.tile(a, reps)
+    return joining.tile(a, checks.integers("reps", reps, at_least=0))
 
 
 @api

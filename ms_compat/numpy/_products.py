@@ -14,7 +14,7 @@ from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.checks import Axes
 from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.errors import api, op, summarize
-from ms_compat._ops import arithmetic, contraction, linalg, shaping
+from ms_compat._ops import arithmetic, contraction, linalg, reduction, shaping
 from ms_compat._ops._matrix import multiply
 from ms_compat.common import Tensor
 from ms_compat.numpy._arguments import ArrayLike, DTypeLike, as_tensor, as_torch, at_least_single, converted, promoted
@@ -111,16 +111,21 @@ def norm(x: ArrayLike, ord: float | str | None = None, axis: Axes = None, keepdi
     if checks.one_of("ord", ord, (None, "fro", 1, -1, math.inf, -math.inf)) in (None, "fro"):
         return wrap(torch.linalg.vector_norm(t if is_inexact(t.dtype) else t.float(), 2, axes, keep))
     summed, compared = axes if ord in (1, -1) else axes[::-1]
-    sums = t.abs().sum(summed, True).to(t.real.dtype)
-    result = (sums.amax if ord in (1, math.inf) else sums.amin)(compared, True)
+    magnitudes = _magnitudes(t)
+    sums = reduction.sum(magnitudes, summed, True, dtype=magnitudes.dtype)
+    result = (reduction.amax if ord in (1, math.inf) else reduction.amin)(sums, compared, True)._t
     return wrap(result if keep else result.squeeze(axes))
+
+
+def _magnitudes(t: torch.Tensor) -> Tensor:
+    return wrap(t.abs() if t.is_signed() else t)
 
 
 def _vector_norm(t: torch.Tensor, ord: Any, axes: tuple[int, ...], keep: bool) -> torch.Tensor:
     if not isinstance(ord, int | float):
         raise ValueError(f"'ord' must be a number for vectors, but got {ord!r}.")
     if math.isinf(ord):
-        return (torch.amax if ord > 0 else torch.amin)(t.abs(), axes, keep)
+        return (reduction.amax if ord > 0 else reduction.amin)(_magnitudes(t), axes, keep)._t
     if ord == 0:
         return (t != 0).sum(axes, keep).float()
     return torch.linalg.vector_norm(at_least_single(t), ord, axes, keep)

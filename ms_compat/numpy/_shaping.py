@@ -39,9 +39,10 @@ __all__ = [
 ]
 
 
+@api
 def reshape(x: TensorBase, new_shape: Shape) -> Tensor:
     """The same elements in another shape. One length may be -1."""
-    return shaping.reshape(x, new_shape)
+    return shaping.reshape(x, checks.integers("new_shape", new_shape))
 
 
 def ravel(x: TensorBase) -> Tensor:

@@ -11,6 +11,7 @@ from ms_compat._core import checks, device, release
 from ms_compat._core.base import wrap
 from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.errors import api, op
+from ms_compat._core.unsigned import widen
 from ms_compat.common import Tensor
 from ms_compat.numpy._arguments import ArrayLike, as_torch, half_or_single, promoted
 
@@ -49,7 +50,7 @@ def _window(kernel: Callable[..., torch.Tensor], M: int) -> Tensor:
 def convolve(a: ArrayLike, v: ArrayLike, mode: str = "full") -> Tensor:
     """The discrete convolution of two vectors, in their common type."""
     longer, shorter = sorted(promoted(torch.atleast_1d(as_torch(a)), torch.atleast_1d(as_torch(v))), key=len)[::-1]
-    return wrap(_slide(longer, shorter.flip(0), mode).to(longer.dtype))
+    return wrap(_slide(longer, widen(shorter).flip(0), mode).to(longer.dtype))
 
 
 @op

@@ -72,6 +72,10 @@ def _in_own_type(x: Any) -> Tensor:
     return x if isinstance(x, Tensor) else Tensor(x)
 
 
+def _as_floats(x: Tensor) -> Tensor:
+    return x if is_inexact(x._t.dtype) else converted(x, float32)
+
+
 def _cbrt(x: Tensor) -> Tensor:
     """The real cube root of each element, in at least float32."""
     t = at_least_single(as_torch(x))
@@ -80,12 +84,12 @@ def _cbrt(x: Tensor) -> Tensor:
 
 def _ceil(x: Tensor) -> Tensor:
     """Round each element up, as float32."""
-    return converted(unary.ceil(x), float32)
+    return converted(unary.ceil(_as_floats(x)), float32)
 
 
 def _trunc(x: Tensor) -> Tensor:
     """Round each element toward zero, as float16 or float32."""
-    return wrap(half_or_single(unary.trunc(x)._t))
+    return wrap(half_or_single(unary.trunc(_as_floats(x))._t))
 
 
 def _exp2(x: Tensor) -> Tensor:

@@ -9,6 +9,7 @@ TABLE = [
         each("abs absolute fabs negative positive square sign ceil fix trunc exp2 deg2rad radians rad2deg cbrt", "x"),
         ["x=floats(2, 2)", "x=ints(3)", "x=floats(2, dtype='float16')", "x=floats(dtype='float64')"],
     ),
+    Row("rounding_truth_values", each("ceil fix trunc", "x"), ["x=bools(3)"]),
     Row(
         "of_floats",
         each("exp expm1 floor rint around round log log2 log10 log1p reciprocal", "x"),

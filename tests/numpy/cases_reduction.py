@@ -99,6 +99,7 @@ TABLE = [
             *[f"x=floats(2, 3, 2), p={p}, axis=(2, 1), keep=False" for p in ("'fro'", 1, -1, "inf", "-inf")],
             "x=floats(2, 3), p=None, axis=None, keep=True",
             "x=floats(2, 3), p=1, axis=None, keep=True",
+            "x=ints(2, 3, dtype='uint32'), p=inf, axis=None, keep=False",
             "x=floats(2, 3, dtype='float16'), p=None, axis=(0, 1), keep=False",
         ],
         [

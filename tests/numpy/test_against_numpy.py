@@ -43,7 +43,7 @@ def test_pad(rng):
     check("pad", x, widths, "edge")
     for mode in ("mean", "maximum", "minimum"):
         check("pad", x, widths, mode, stat_length=values)
-    # Before 2.0, NumPy breaks the period when it pads unevenly by more than the axis.
+    # Older NumPy breaks the period when it pads unevenly by more than the axis.
     for mode in ("reflect", "symmetric"):
         for kind in ("even", "odd"):
             check("pad", x, widths[0][0], mode, reflect_type=kind)
