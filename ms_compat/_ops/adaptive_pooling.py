@@ -62,14 +62,18 @@ def adaptive_average(rank: int, input: TensorBase, output_size: OutputSize) -> T
 
 def adaptive_max(rank: int, input: TensorBase, output_size: OutputSize, return_indices: bool) -> Any:
     x, size = _input_and_size(rank, input, output_size)
-    return _maxima(x, lambda t: _MAX[rank](t, size, True), rank, return_indices)
+    return _maxima(x, lambda t: _MAX[rank](t, size, True), return_indices)
 
 
-def _maxima(x: torch.Tensor, pool: Callable[[torch.Tensor], Any], rank: int, return_indices: bool) -> Any:
+def _maxima(x: torch.Tensor, pool: Callable[[torch.Tensor], Any], return_indices: bool) -> Any:
     """The result of `pool`, which takes only floating types."""
-    values, indices = pool(x if x.is_floating_point() else x.double())
-    if x.dtype is torch.int64:
-        values = x.flatten(-rank).gather(-1, indices.flatten(-rank)).view_as(indices)
+    if x.dtype is torch.int64:  # float64 would round these, so their ranks are pooled
+        ordered = x.flatten().sort().values
+        ranks = torch.searchsorted(ordered, x.contiguous())
+        values, indices = pool(ranks.double())
+        values = ordered[values.long()]
+    else:
+        values, indices = pool(x if x.is_floating_point() else x.double())
     values = wrap(values.to(x.dtype))
     return (values, wrap(indices)) if checks.flag("return_indices", return_indices) else values
 
@@ -150,7 +154,7 @@ def _fractional_max(
         t = t.to(torch.promote_types(t.dtype, torch.float32))  # the windows are placed in this type
         return _FRACTIONAL[rank](t, kernel, size, None, True, samples.reshape(shape).to(t.dtype))
 
-    return _maxima(x, pool, rank, return_indices)
+    return _maxima(x, pool, return_indices)
 
 
 @op

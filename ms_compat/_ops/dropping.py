@@ -52,6 +52,12 @@ def dropout3d(input: TensorBase, p: float = 0.5, training: bool = True) -> Tenso
     return _channel_dropout(input, 3, p, training, 5)
 
 
+def dropout2d_like_torch(input: TensorBase, p: float) -> Tensor:
+    """The first two axes are the batch and the channels, however many follow."""
+    t = checks.rank("input", unwrap(input), 2, 3, 4, 5)
+    return wrap(drop_channels(t, t.ndim - 2, 1 - checks.real("p", p, 0, 1))[0])
+
+
 def check_rate(name: str, value: float) -> float:
     return checks.real(name, checks.instance(name, value, float), 0, 1)
 

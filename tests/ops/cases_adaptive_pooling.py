@@ -119,8 +119,8 @@ TABLE = [
         "cells_of_one_length",
         ["ops.FractionalMaxPool(*args)(x)", "ops.FractionalAvgPool(*args)(x)"],
         [
-            "x=positive(2, 4, 6, 2), args=([1.0, 1.5, 2.9, 1.0],)",
-            "x=positive(2, 4, 6, 2), args=([1.0, 2.0, 2.0, 1.0], True, True)",
+            "x=floats(1, 4, 6, 2), args=([1.0, 1.5, 2.9, 1.0],)",
+            "x=floats(1, 4, 6, 2), args=([1.0, 2.0, 2.0, 1.0], True, True)",
             "x=ints(1, 4, 4, 1, low=-9), args=([1.0, 2.0, 2.0, 1.0], False, True)",
         ],
         [

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from ms_compat._core import checks
 from ms_compat._core.dtypes import Type, float32
 from ms_compat._core.errors import api
-from ms_compat._ops import dropping
+from ms_compat._ops import dropping, effects
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn.cell import Cell
 from ms_compat.ops import primitives
 
-__all__ = ["Dropout", "Dropout1d", "Dropout2d", "Dropout3d"]
+__all__ = ["Dropout", "Dropout1d", "Dropout2d", "Dropout2dExt", "Dropout3d", "DropoutExt"]
 
 
 class Dropout(Cell):
@@ -70,3 +72,30 @@ class Dropout3d(_ChannelDropout):
 
     def construct(self, x: Tensor) -> Tensor:
         return dropping.dropout3d(x, self._p) if self.training and self.keep_prob != 1 else x
+
+
+class _DropoutExt(Cell):
+    _drop: Callable[..., Tensor]
+
+    def __init__(self, p: float = 0.5, inplace: bool = False) -> None:
+        super().__init__()
+        self.p, self.inplace = p, inplace
+
+    @api
+    def construct(self, input: Tensor) -> Tensor:
+        if not self.training or self.p == 0:
+            return input
+        y = self._drop(input, self.p)
+        return effects.assign(input, y) if self.inplace else y
+
+
+class DropoutExt(_DropoutExt):
+    """`mint.nn.Dropout`: in training, zero elements with probability `p`."""
+
+    _drop = staticmethod(dropping.dropout)
+
+
+class Dropout2dExt(_DropoutExt):
+    """`mint.nn.Dropout2d`: in training, zero whole channels with probability `p`."""
+
+    _drop = staticmethod(dropping.dropout2d_like_torch)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from ms_compat._core import checks
-from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.errors import op
 from ms_compat._ops import dropping
 from ms_compat.common.tensor import Tensor
@@ -18,8 +17,6 @@ def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool 
 
 @op
 def dropout2d(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
-    """As in torch, the first two axes are the batch and the channels, however many follow."""
-    x, keep_prob = checks.rank("input", unwrap(input), 2, 3, 4, 5), 1 - checks.real("p", p, 0, 1)
     if not checks.flag("training", training):
         return input
-    return deliver(wrap(dropping.drop_channels(x, x.ndim - 2, keep_prob)[0]), input, inplace)
+    return deliver(dropping.dropout2d_like_torch(input, p), input, inplace)
