@@ -101,7 +101,8 @@ def matrix_band_part(x: TensorBase, lower: int | TensorBase, upper: int | Tensor
     """Keep the main diagonal, `lower` below it and `upper` above it. A negative count keeps all on its side."""
     t = matrices("x", x)
     below, above = (
-        n if isinstance(n, int) else checks.indices(name, unwrap(n)) for name, n in (("lower", lower), ("upper", upper))
+        checks.integer(name, n) if isinstance(n, int) else checks.indices(name, unwrap(n))
+        for name, n in (("lower", lower), ("upper", upper))
     )
     d = torch.arange(t.shape[-1], device=t.device) - torch.arange(t.shape[-2], device=t.device)[:, None]
     kept = ((-d <= below) | (below < 0)) & ((d <= above) | (above < 0))

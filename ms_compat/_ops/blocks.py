@@ -68,9 +68,8 @@ def space_to_batch_nd(input_x: TensorBase, block_size: Shape, paddings: Any) -> 
     block, widths = read_blocks("block_size", block_size, "paddings", paddings)
     t = padding.with_constant(unwrap(input_x), widths, 0)
     first = _first_spatial_axis(t, block)
-    for axis in reversed(range(first, t.ndim)):
-        size = block[axis - first]
-        t = t.unflatten(axis, (_quotient(t, axis, "block_size", size), size))
+    split = [n for axis, size in enumerate(block, first) for n in (_quotient(t, axis, "block_size", size), size)]
+    t = t.reshape(*t.shape[:first], *split)
     return wrap(t.movedim(tuple(range(first + 1, t.ndim, 2)), tuple(range(len(block)))).flatten(0, len(block)))
 
 

@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
+import numpy as np
 import torch
 
 from ms_compat._core import arrays, checks, device, release, writes
@@ -66,7 +67,6 @@ def full(size: Shape, fill_value: Operand, *, dtype: Type | None = None) -> Tens
     return wrap(filled(shape, fill_value, torch_dtype(dtype, torch.int64), device.current()))
 
 
-@keywords(dtype="type", dims="shape", x="value")
 @op
 def fill(type: Type, shape: Shape, value: Operand) -> Tensor:
     """`full`, with the type first."""
@@ -103,7 +103,8 @@ def zero_(input: X) -> X:
 
 def filled(shape: Sequence[int], value: Operand, dtype: torch.dtype, where: torch.device) -> torch.Tensor:
     """`torch.full` takes no tensor, and refuses a number that a cast would wrap round or make infinite."""
-    return as_type(operand(value), dtype, where).reshape(()).expand(shape).clone()
+    t = as_type(operand(value), dtype, where)
+    return (t.reshape(()) if t.numel() == 1 else t).expand(shape).clone()
 
 
 @op
@@ -129,9 +130,14 @@ def _filled_like(input: Any, value: int, dtype: Type | None) -> Any:
 @op
 def arange(start: Operand = 0, end: Operand | None = None, step: Operand = 1, *, dtype: Type | None = None) -> Tensor:
     """Values from `start` up to `end`. They are computed in the widest of the arguments' types, and then cast."""
+    return count_in(torch.int32, start, end, step, dtype)
+
+
+def count_in(widest: torch.dtype, start: Operand, end: Operand | None, step: Operand, dtype: Type | None) -> Tensor:
+    """`arange`, computed in `widest` or in any wider type among the arguments."""
     if end is None:
         start, end = 0, start
-    widest, numbers = torch.int32, []
+    numbers = []
     for name, value in (("start", start), ("end", end), ("step", step)):
         number = checks.rank(name, value._t, 0).item() if isinstance(value, TensorBase) else value
         numbers.append(checks.real(name, number, -math.inf, math.inf, "()"))
@@ -140,7 +146,17 @@ def arange(start: Operand = 0, end: Operand | None = None, step: Operand = 1, *,
         else:
             widest = torch.promote_types(widest, torch.float32 if isinstance(numbers[-1], float) else torch.int64)
     first, last, stride = numbers
-    return wrap(torch.arange(first, last, stride, dtype=widest, device=device.current()).to(torch_dtype(dtype, widest)))
+    return wrap(_counted(first, last, stride, widest).to(torch_dtype(dtype, widest)))
+
+
+def _counted(start: float, end: float, step: float, dtype: torch.dtype) -> torch.Tensor:
+    if step == 0 or (end - start) * step < 0:
+        raise ValueError(f"'step' must lead from {start} to {end}, but got {step}.")
+    if not dtype.is_floating_point or dtype is torch.float64:
+        return torch.arange(start, end, step, dtype=dtype, device=device.current())
+    # torch works out the length in double precision, and so finds a fourth value in `arange(1, 1.6, 0.2)`.
+    count = math.ceil((np.float32(end) - np.float32(start)) / np.float32(step))
+    return (torch.arange(count, dtype=torch.float32, device=device.current()) * step + start).to(dtype)
 
 
 @op

@@ -159,8 +159,10 @@ def repeat_interleave(input: TensorBase, repeats: Shape, axis: int | None = None
     t = unwrap(input)
     axis = None if axis is None else checks.axis("axis", axis, t.ndim)
     counts = checks.integers("repeats", repeats, at_least=0)
-    each = counts[0] if len(counts) == 1 else torch.tensor(counts, dtype=torch.int64, device=t.device)
-    return wrap(widened(torch.repeat_interleave, t, each, axis, modular=True))
+    if len(counts) == 1:
+        return wrap(widened(torch.repeat_interleave, t, counts[0], axis, modular=True))
+    each = torch.tensor(counts, dtype=torch.int64, device=t.device)
+    return wrap(widened(torch.repeat_interleave, t, each, axis, modular=True, output_size=sum(counts)))
 
 
 @op

@@ -42,10 +42,10 @@ __all__ = [
 def range(start: Operand, end: Operand, step: Operand, maxlen: int = 1000000) -> Tensor:
     """`arange` of three values of one kind. `maxlen` only sizes a compiled graph's buffer."""
     checks.integer("maxlen", maxlen, at_least=1)
-    values = start, end, step
+    values = [wrap(x._t.squeeze()) if isinstance(x, TensorBase) else x for x in (start, end, step)]
     if len({x._t.is_floating_point() if isinstance(x, TensorBase) else isinstance(x, float) for x in values}) > 1:
         raise TypeError(f"'start', 'end' and 'step' must have one type, but got {summarize(values)}.")
-    return creation.arange(start, end, step)
+    return creation.arange(*values)
 
 
 @op
@@ -84,9 +84,9 @@ def logspace(start: Operand, end: Operand, steps: int, base: int = 10, *, dtype:
 
 
 def evenly_spaced(first: torch.Tensor, last: torch.Tensor, steps: int) -> torch.Tensor:
-    """In double precision. `torch.linspace` would read its ends off the device, and off the tape."""
+    """In double precision, with no gradient. `torch.linspace` would read its ends off the device."""
     wide = torch.promote_types(torch.promote_types(first.dtype, last.dtype), torch.float64)
-    first, last = first.to(wide), last.to(wide)
+    first, last = first.detach().to(wide), last.detach().to(wide)
     count = torch.arange(steps, device=first.device)
     values = first + count * (last - first) / max(steps - 1, 1)
     return torch.where(count == steps - 1, last, values) if steps > 1 else values

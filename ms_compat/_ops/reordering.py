@@ -37,6 +37,8 @@ def fliplr(input: TensorBase) -> Tensor:
 @op
 def flipud(input: TensorBase) -> Tensor:
     """Reverse the rows."""
+    if unwrap(input).ndim == 0:
+        raise ValueError("'input' must have at least one axis, but got a scalar.")
     return flip(input, (0,))
 
 

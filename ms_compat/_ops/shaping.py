@@ -184,9 +184,9 @@ def ravel(input: TensorBase) -> Tensor:
 def squeeze(input: TensorBase, axis: Axes = None) -> Tensor:
     """Drop axes of length 1: those in `axis`, or else all."""
     t = unwrap(input)
-    axes = checks.axes("axis", axis, t.ndim)
-    named = axis is not None and checks.integers("axis", axis)
-    if named and not release.current().squeeze_skips_long_axes and any(t.shape[i] != 1 for i in axes):
+    named = () if axis is None else checks.integers("axis", axis)
+    axes = tuple({checks.axis("axis", i, t.ndim) for i in named} or range(t.ndim))
+    if named and not release.current().squeeze_skips_long_axes and any(t.shape[i : i + 1] != (1,) for i in axes):
         raise ValueError(f"'axis' must name axes of length 1, but got {axis} for shape {tuple(t.shape)}.")
     return wrap_view(t.squeeze(axes), input)
 

@@ -50,6 +50,7 @@ def strided_slice(
 
     Bit `i` of a mask changes item `i` of that index: it drops its start or its stop, or makes it `...`, None or an int.
     """
+    checks.instance("begin", begin, tuple, list, TensorBase)
     check_masks(begin_mask, end_mask, ellipsis_mask, new_axis_mask, shrink_axis_mask)
     starts, stops, steps = (
         checks.integers("begin", begin),
@@ -96,10 +97,14 @@ def _along(t: torch.Tensor, axis: int, span: builtins.slice) -> torch.Tensor:
 @op
 def narrow(input: TensorBase, axis: int, start: int, length: int) -> Tensor:
     """`length` slices along `axis`, at least one, from `start` on."""
-    return window(input, axis, checks.integer("start", start, at_least=0), checks.integer("length", length, at_least=1))
+    axis = checks.axis("axis", axis, unwrap(input).ndim)
+    return narrow_view(
+        input, axis, checks.integer("start", start, at_least=0), checks.integer("length", length, at_least=1)
+    )
 
 
-def window(input: TensorBase, dim: int, start: int, length: int) -> Tensor:
+@op
+def narrow_view(input: TensorBase, dim: int, start: int, length: int) -> Tensor:
     """`narrow`, where `start` may count from the end and `length` may be 0."""
     t = unwrap(input)
     dim, start = checks.axis("dim", dim, t.ndim), checks.integer("start", start)

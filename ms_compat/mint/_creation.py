@@ -10,11 +10,11 @@ from ms_compat._core import checks
 from ms_compat._core import device as devices
 from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.checks import Shape
-from ms_compat._core.dtypes import Type, torch_dtype
+from ms_compat._core.dtypes import Type, float64, torch_dtype
 from ms_compat._core.errors import op
 from ms_compat._core.promotion import Operand, as_type, operand
 from ms_compat._ops import creation, ranges
-from ms_compat._ops.creation import arange, eye, full_like, ones, ones_like, zeros, zeros_like
+from ms_compat._ops.creation import eye, full_like, ones, ones_like, zeros, zeros_like
 from ms_compat.common.tensor import Tensor
 
 __all__ = [
@@ -31,6 +31,12 @@ __all__ = [
     "zeros",
     "zeros_like",
 ]
+
+
+@op
+def arange(start: Operand = 0, end: Operand | None = None, step: Operand = 1, *, dtype: Type | None = None) -> Tensor:
+    """Unlike `ops.arange`, it computes in float64 if that is the `dtype`."""
+    return creation.count_in(torch.float64 if dtype is float64 else torch.int32, start, end, step, dtype)
 
 
 def full(size: Shape, fill_value: Operand, *, dtype: Type | None = None) -> Tensor:

@@ -13,10 +13,11 @@ from ms_compat._core.dtypes import Type, int64, torch_dtype
 from ms_compat._core.errors import op
 from ms_compat._core.promotion import Operand, promote
 from ms_compat._ops import distributions, sampling
-from ms_compat._ops.distributions import draw, floating_type, read_size
+from ms_compat._ops.distributions import draw, floating_type
 from ms_compat._ops.random_fills import checked
 from ms_compat.common.generator import Generator
 from ms_compat.common.tensor import Tensor
+from ms_compat.ops.function import torch_style
 
 __all__ = [
     "bernoulli",
@@ -32,22 +33,6 @@ __all__ = [
 ]
 
 
-@op
-def rand(
-    *size: Any, generator: Generator | None = None, dtype: Type | None = None, device: str | None = None
-) -> Tensor:
-    """Uniform in [0, 1)."""
-    return distributions.rand(read_size(size), dtype=dtype, seed=checked(generator))
-
-
-@op
-def randn(
-    *size: Any, generator: Generator | None = None, dtype: Type | None = None, device: str | None = None
-) -> Tensor:
-    """Standard normal."""
-    return distributions.randn(read_size(size), dtype=dtype, seed=checked(generator))
-
-
 def rand_like(input: Tensor, *, dtype: Type | None = None, device: str | None = None) -> Tensor:
     return distributions.rand_like(input, dtype=dtype)
 
@@ -57,19 +42,6 @@ def randn_like(input: Tensor, *, dtype: Type | None = None, device: str | None =
     """The default type is that of `input`."""
     t = unwrap(input)
     return wrap(draw(torch.randn, t.shape, None, floating_type(dtype, t.dtype), t.device))
-
-
-@op
-def randint(
-    *args: Any, generator: Generator | None = None, dtype: Type | None = None, device: str | None = None
-) -> Tensor:
-    """`randint(high, size)` or `randint(low, high, size)`."""
-    if len(args) not in (2, 3):
-        raise TypeError(f"the arguments must be (high, size) or (low, high, size), but got {len(args)} of them.")
-    low, high, size = (0, *args)[-3:]
-    return wrap(
-        distributions.between(low, high, read_size([size]), checked(generator), torch_dtype(dtype, torch.int64))
-    )
 
 
 @op
@@ -115,3 +87,8 @@ def multinomial(
 ) -> Tensor:
     """Positions along the last axis, drawn in proportion to the weights in `input`, in int64."""
     return wrap(sampling.weighted_choice(unwrap(input), num_samples, replacement, checked(generator)))
+
+
+rand = torch_style.rand_ext
+randint = torch_style.randint_ext
+randn = torch_style.randn_ext

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ms_compat._core.base import unwrap
-from ms_compat._core.checks import Axes, Ints, Shape
+from ms_compat._core.checks import Axes, Shape
 from ms_compat._core.dtypes import int64, is_inexact
 from ms_compat._core.errors import api
 from ms_compat._ops import diagonals, joining, shaping
@@ -15,6 +15,7 @@ from ms_compat._ops.reordering import flip, roll
 from ms_compat._ops.shaping import broadcast_to, permute, ravel, reshape, swapaxes, t
 from ms_compat._ops.slicing import select
 from ms_compat.common.tensor import Tensor
+from ms_compat.ops.function import torch_style
 
 __all__ = [
     "broadcast_to",
@@ -69,22 +70,10 @@ def stack(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     return joining.stack(tensors, dim)
 
 
-def split(tensor: Tensor, split_size_or_sections: Ints, dim: int = 0) -> tuple[Tensor, ...]:
-    return joining.split(tensor, split_size_or_sections, dim)
-
-
-def chunk(input: Tensor, chunks: int, dim: int = 0) -> tuple[Tensor, ...]:
-    return joining.chunk(input, chunks, dim)
-
-
 def repeat_interleave(
     input: Tensor, repeats: Shape, dim: int | None = None, *, output_size: int | None = None
 ) -> Tensor:
     return Tensor.repeat_interleave(input, repeats, dim, output_size=output_size)
-
-
-def narrow(input: Tensor, dim: int, start: int, length: int) -> Tensor:
-    return Tensor.narrow(input, dim, start, length)
 
 
 def clone(input: Tensor) -> Tensor:
@@ -97,7 +86,10 @@ def trace(input: Tensor) -> Tensor:
     return diagonals.trace(input if is_inexact(unwrap(input).dtype) else shaping.cast(input, int64))
 
 
+chunk = torch_style.chunk_view
 concat = cat
+narrow = torch_style.narrow_view
+split = torch_style.split_view
 diag = diagonals.diag_either_way
 unbind = joining.unstack
 unsqueeze = shaping.expand_dims

@@ -1,5 +1,11 @@
 from tests.oracle import BOTH_MODES, Operator
 
+SIGNATURES = {
+    "Tensor.transpose": "it takes a whole permutation too, so two axes by position come in `*axes`",
+    "Tensor.squeeze": "2.10 records `*axis`, but takes one argument",
+    "ops.cast": "2.0 records `*args` for a Primitive of two operands",
+}
+
 TABLE = [
     Operator(
         "describe",
@@ -8,7 +14,7 @@ TABLE = [
             "ops.Shape()(x), ops.Rank()(x), ops.Size()(x), ops.DType()(x)",
             "x.shape, x.size, x.ndim, x.dim(), x.numel(), x.itemsize, x.nbytes, x.dtype, x.T.strides",
         ],
-        ["x=ints(2, 3)", "x=given(1, 'float16')"],
+        ["x=ints(2, 3)", "x=given(1, 'float16')", "x=count(3, dtype='int32')[:0]"],
     ),
     Operator(
         "cast",
@@ -40,10 +46,16 @@ TABLE = [
             "x.T.view(shape)",
             "mint.reshape(x, shape)",
         ],
-        ["x=floats(2, 3), shape=(3, 2)", "x=floats(2, 3), shape=(-1, 1, 2)", "x=ints(2, 3), shape=(6,)"],
+        [
+            "x=floats(2, 3), shape=(3, 2)",
+            "x=floats(2, 3), shape=(-1, 1, 2)",
+            "x=ints(2, 3), shape=(6,)",
+            "x=floats(1, 1, dtype='float16'), shape=(1,)",
+            "x=given(2), shape=(1, -1)",
+        ],
         ["x=floats(2, 3), shape=(4, 2)", "x=floats(2, 3), shape=(-1, -1)", "x=floats(2, 3), shape=(2.0, 3)"],
     ),
-    Operator("reshape_as", ["x.reshape_as(y)", "x.view_as(y)"], ["x=floats(2, 3), y=ints(3, 2)"]),
+    Operator("reshape_as", ["x.reshape_as(y)", "x.view_as(y)", "ops.view_as(x, y)"], ["x=floats(2, 3), y=ints(3, 2)"]),
     Operator("view_as_type", ["x.view(ms.int32)"], ["x=count(2)"]),
     Operator(
         "permute",
@@ -55,7 +67,12 @@ TABLE = [
             "x.transpose(axes)",
             "x.transpose(*axes)",
         ],
-        ["x=floats(2, 3, 4), axes=(2, 0, 1)", "x=floats(2, 3, 4), axes=(0, -1, 1)"],
+        [
+            "x=floats(2, 3, 4), axes=(2, 0, 1)",
+            "x=floats(2, 3, 4), axes=(0, -1, 1)",
+            "x=ints(2, 1, 3), axes=(1, 2, 0)",
+            "x=floats(2, 1, 2, dtype='float16'), axes=(2, 1, 0)",
+        ],
         ["x=floats(2, 3, 4), axes=(0, 0, 1)", "x=floats(2, 3, 4), axes=(0, 1, 3)"],
     ),
     Operator(
@@ -66,10 +83,17 @@ TABLE = [
         modes=BOTH_MODES,
     ),
     Operator("reverse_axes", ["x.T", "x.transpose()"], ["x=floats(2, 3, 4)", "x=floats(3)"]),
-    Operator("t", ["x.t()"], ["x=floats(2, 3)"]),
+    Operator("t", ["x.t()", "ops.t(x)", "mint.t(x)"], ["x=floats(2, 3)", "x=ints(2)"]),
     Operator(
         "swapaxes",
-        ["ops.swapaxes(x, a, b)", "x.swapaxes(a, b)", "mint.transpose(x, a, b)", "x.transpose(dim0=a, dim1=b)"],
+        [
+            "ops.swapaxes(x, a, b)",
+            "ops.swapdims(x, a, b)",
+            "x.swapdims(a, b)",
+            "x.swapaxes(a, b)",
+            "mint.transpose(x, a, b)",
+            "x.transpose(dim0=a, dim1=b)",
+        ],
         ["x=floats(2, 3, 4), a=0, b=-1"],
     ),
     Operator(
@@ -94,6 +118,8 @@ TABLE = [
             "nn.Flatten(a, b)(x)",
             "x.flatten(start_dim=a, end_dim=b)",
             "mint.flatten(x, a, b)",
+            "F.flatten(x, a, b)",
+            "mint.nn.Flatten(a, b)(x)",
         ],
         ["x=floats(2, 3, 2, 2), a=1, b=2", "x=floats(2, 3, 2), a=-2, b=-1"],
         ["x=floats(2, 3, 2), a=2, b=1", "x=floats(2, 3), a=0, b=2"],
@@ -108,7 +134,13 @@ TABLE = [
             "ops.Squeeze(axis)(x)",
             "x.squeeze(axis)",
         ],
-        ["x=floats(1, 3, 1)", "x=floats(1, 3, 1), axis=-1", "x=floats(1, 3, 1, 1), axis=(0, 2)"],
+        [
+            "x=floats(1, 3, 1)",
+            "x=floats(1, 3, 1), axis=-1",
+            "x=floats(1, 3, 1, 1), axis=(0, 2)",
+            "x=ints(1, 1)",
+            "x=floats(2, 1, dtype='float16'), axis=1",
+        ],
         ["x=floats(2, 3), axis=0", "x=floats(1, 3), axis=2"],
     ),
     Operator("squeeze_long_axis", ["x.squeeze(0)"], [], ["x=floats(2, 3)"], modes=BOTH_MODES),
@@ -121,7 +153,13 @@ TABLE = [
             "ops.unsqueeze(x, axis)",
             "x.unsqueeze(axis)",
         ],
-        ["x=floats(2, 3), axis=1", "x=floats(2, 3), axis=-1", "x=given(1), axis=0"],
+        [
+            "x=floats(2, 3), axis=1",
+            "x=floats(2, 3), axis=-1",
+            "x=given(1), axis=0",
+            "x=ints(2), axis=-2",
+            "x=floats(2, dtype='float16'), axis=1",
+        ],
         ["x=floats(2, 3), axis=3", "x=floats(2, 3), axis=0.5"],
     ),
     Operator(
@@ -132,8 +170,82 @@ TABLE = [
             "x.broadcast_to(shape)",
             "x.expand_as(ops.ones(shape))",
         ],
-        ["x=floats(3), shape=(2, 3)", "x=floats(2, 1), shape=(2, 2, 3)"],
+        [
+            "x=floats(3), shape=(2, 3)",
+            "x=floats(2, 1), shape=(2, 2, 3)",
+            "x=given(2, 'int32'), shape=(2,)",
+            "x=floats(1, dtype='float16'), shape=(1, 2)",
+        ],
         ["x=floats(3), shape=(2, 4)"],
     ),
-    Operator("broadcast_keeping", ["ops.broadcast_to(x, (-1, 3))", "x.expand(Tensor([-1, 3]))"], ["x=floats(2, 1)"]),
+    Operator(
+        "broadcast_keeping",
+        ["ops.broadcast_to(x, (-1, 3))", "x.expand(Tensor([-1, 3]))"],
+        ["x=floats(2, 1)"],
+        reads_values="a tensor gives the shape",
+    ),
+    Operator(
+        "expand",
+        ["ops.expand(x, n)", "ops.Expand()(x, n)"],
+        ["x=floats(2, 1), n=given([2, -1, 3], 'int32')"],
+        reads_values="`n` is the shape",
+    ),
+    Operator(
+        "expand_as", ["x.expand_as(y)", "ops.expand_as(x, y)", "x.expand(*y.shape)"], ["x=floats(3), y=ints(2, 3)"]
+    ),
+    Operator("dyn_shape", ["ops.dyn_shape(x)", "ops.TensorShape()(x)", "ops.DynamicShape()(x)"], ["x=ints(2, 3)"]),
+    Operator("deepcopy", ["ops.deepcopy(x)", "mint.clone(x)"], ["x=floats(2)"]),
+    Operator("IdentityN", ["ops.IdentityN()([x, y])"], ["x=floats(2), y=ints(1, 2)"]),
+    Operator(
+        "moveaxis",
+        ["ops.moveaxis(x, a, b)", "ops.movedim(x, a, b)", "x.moveaxis(a, b)", "x.movedim(a, b)"],
+        ["x=floats(2, 3, 4), a=0, b=-1", "x=ints(2, 3, 4), a=(0, 2), b=(1, 0)"],
+        ["x=floats(2, 3), a=(0, 1), b=0", "x=floats(2, 3), a=2, b=0"],
+    ),
+    Operator(
+        "adjoint",
+        ["ops.adjoint(x)", "x.adjoint()", "x.mH", "x.mT", "x[0].H"],
+        ["x=floats(2, 2, 3)", "x=given([[[1 + 2j, -3j]]], 'complex64')"],
+        ["x=floats(2)"],
+    ),
+    Operator(
+        "ConjugateTranspose",
+        ["ops.ConjugateTranspose()(x * 1, (1, 0))"],
+        ["x=given([[1 + 2j, -3j]], 'complex64')", "x=floats(2, 3)"],
+    ),
+    Operator(
+        "atleast",
+        [f"ops.atleast_{rank}d({inputs})" for rank in (1, 2, 3) for inputs in ("x", "[x, x[None]]")],
+        ["x=given(2)", "x=floats(2)", "x=ints(2, 3)"],
+    ),
+    Operator(
+        "resize", ["x.resize(*shape)", "x.resize(shape)"], ["x=floats(2, 2), shape=(2, 3)", "x=ints(2, 2), shape=(3,)"]
+    ),
+    Operator(
+        "sum_to_size",
+        ["x.sum_to_size(*shape)"],
+        ["x=floats(2, 2, 3), shape=(2, 1)", "x=ints(2, 3), shape=(1, 3)", "x=ints(2), shape=(2,)"],
+        ["x=floats(2, 3), shape=(2,)", "x=floats(2), shape=(1, 2)"],
+    ),
+    Operator(
+        "Unflatten",
+        ["nn.Unflatten(axis, size)(x)"],
+        ["x=floats(2, 6), axis=1, size=(2, 3)", "x=ints(4, 2), axis=-2, size=[-1, 2]"],
+        ["x=floats(2, 6), axis=1, size=(2, 2)", "x=floats(6), axis=0, size=6"],
+    ),
+    Operator(
+        "UnravelIndex",
+        ["ops.UnravelIndex()(i, dims)"],
+        ["i=given([2, 11], 'int32'), dims=given([2, 3, 2], 'int32')", "i=Tensor(5), dims=Tensor([2, 3])"],
+        ["i=Tensor([1]), dims=given([2, 3], 'int32')"],
+        reads_values="it checks the range of the indices",
+    ),
+    Operator(
+        "data_formats",
+        ["ops.DataFormatDimMap(*formats)(x)", "ops.DataFormatVecPermute(*formats)(x)"],
+        ["x=given([2, 1, -1, 0], 'int32'), formats=()", "x=ints(4, 2, low=0, high=4), formats=('NCHW', 'NHWC')"],
+        ["x=ints(4, high=4), formats=('NCWH', 'NHWC')", "x=floats(4), formats=()"],
+    ),
+    Operator("reshape_by_name", ["x.reshape(shape=(2, 1))"], ["x=floats(2)"]),
+    Operator("squeeze_oddly", ["ops.Squeeze(axis)(x)"], ["x=floats(1, 2), axis=(0, 0)"], ["x=given(1), axis=0"]),
 ]

@@ -9,7 +9,7 @@ from ms_compat._core import checks, release
 from ms_compat._core.base import TensorBase, unwrap, wrap, wrap_view
 from ms_compat._core.dtypes import Type, torch_dtype
 from ms_compat._core.errors import api, keywords, op
-from ms_compat._ops import joining, padding, reordering, shaping, slicing
+from ms_compat._ops import joining, padding, patches, reordering, shaping, slicing
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -26,7 +26,6 @@ class ShapingMethods(TensorBase):
     reshape_as = view_as = shaping.view_as
     expand_as = keywords(x="other")(shaping.expand_as)
     expand_dims = unsqueeze = shaping.expand_dims
-    tile = joining.tile
     split = keywords(split_size="split_size_or_sections", dim="axis")(joining.split)
     chunk = keywords(dim="axis")(joining.chunk)
     unbind = joining.unstack
@@ -34,6 +33,7 @@ class ShapingMethods(TensorBase):
     vsplit = joining.vsplit
     hsplit = joining.hsplit
     dsplit = joining.dsplit
+    narrow = keywords(axis="dim")(slicing.narrow_view)
     slice_scatter = slicing.slice_scatter
     select_scatter = slicing.select_scatter
     flip = reverse = reordering.flip
@@ -41,17 +41,17 @@ class ShapingMethods(TensorBase):
     flipud = reordering.flipud
     roll = reordering.roll
     rot90 = reordering.rot90
-
-    @keywords(axis="dim")
-    @op
-    def narrow(self, dim: int, start: int, length: int) -> Tensor:
-        return slicing.window(self, dim, start, length)
+    unfold = patches.unfold
 
     def reverse_sequence(self, seq_lengths: TensorBase, seq_dim: int = 0, batch_dim: int = 0) -> Tensor:
         return reordering.reverse_sequence(self, seq_lengths, seq_dim, batch_dim)
 
-    def reshape(self, *shape: Any) -> Tensor:
-        return shaping.reshape(self, _packed(shape))
+    def reshape(self, *lengths: Any, shape: checks.Shape | None = None) -> Tensor:
+        return shaping.reshape(self, _packed(lengths if shape is None else (*lengths, shape)))
+
+    @keywords(multiples="dims", reps="dims")
+    def tile(self, dims: checks.Shape, *counts: int) -> Tensor:
+        return joining.tile(self, _packed((dims, *counts)))
 
     @op
     def view(self, *shape: Any) -> Tensor:

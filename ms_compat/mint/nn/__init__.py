@@ -2,6 +2,7 @@
 
 from ms_compat.mint.nn import functional as functional
 from ms_compat.mint.nn.activation import *
+from ms_compat.mint.nn.arranging import *
 from ms_compat.mint.nn.basic import *
 from ms_compat.mint.nn.conv import *
 from ms_compat.mint.nn.lookup import *

@@ -1,4 +1,4 @@
-"""The `mint.nn` layers that pad or rearrange a tensor."""
+"""The `mint.nn` layers that pad."""
 
 from __future__ import annotations
 
@@ -10,13 +10,11 @@ from ms_compat._core.errors import api
 from ms_compat.common.tensor import Tensor
 from ms_compat.mint.nn import functional
 from ms_compat.nn.cell import Cell
-from ms_compat.nn.layer.arranging import PixelShuffle
 
 __all__ = [
     "ConstantPad1d",
     "ConstantPad2d",
     "ConstantPad3d",
-    "PixelShuffle",
     "ReflectionPad1d",
     "ReflectionPad2d",
     "ReflectionPad3d",
@@ -39,7 +37,7 @@ class _PadNd(Cell):
     @api
     def __init__(self, padding: Ints) -> None:
         super().__init__()
-        widths = checks.integers("padding", checks.instance("padding", padding, int, tuple, list))
+        widths = checks.integers("padding", padding) if isinstance(padding, int | tuple | list) else ()
         self.padding = widths * 2 * self._rank if isinstance(padding, int) else widths
         if len(self.padding) != 2 * self._rank:
             raise ValueError(f"'padding' must be one int or {2 * self._rank} of them, but got {padding}.")

@@ -70,3 +70,4 @@ from ms_compat._ops.warping import *
 from ms_compat.ops.function.effects import *
 from ms_compat.ops.function.reduction import *
 from ms_compat.ops.function.sparse_func import *
+from ms_compat.ops.function.torch_style import *

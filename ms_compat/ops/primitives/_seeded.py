@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import ClassVar
+
 from ms_compat._core import checks, release, rng
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api
@@ -11,11 +13,13 @@ from ms_compat.ops.primitive import Primitive
 class Seeded(Primitive):
     """With a seed other than 0, it has a stream of its own, which the global seed does not change."""
 
+    _least_seed: ClassVar[int | None] = 0
+
     @api
     def __init__(self, seed: int = 0, seed2: int = 0) -> None:
         super().__init__()
-        self.seed = checks.integer("seed", seed, at_least=0)
-        self.seed2 = checks.integer("seed2", seed2, at_least=0)
+        self.seed = checks.integer("seed", seed, self._least_seed)
+        self.seed2 = checks.integer("seed2", seed2, self._least_seed)
         self._own: rng.Stream | None = None
 
     def _stream(self) -> rng.Stream | None:

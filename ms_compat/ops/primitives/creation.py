@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from ms_compat._core import checks
+from ms_compat._core.base import unwrap
 from ms_compat._core.checks import Shape
 from ms_compat._core.dtypes import Type, float32, int32, int64
 from ms_compat._core.errors import api
 from ms_compat._core.promotion import Operand
-from ms_compat._ops import creation, ranges, shaping
+from ms_compat._ops import creation, effects, ranges, shaping
 from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
 
@@ -46,9 +47,10 @@ class Ones(Primitive):
 
 
 class Fill(Primitive):
-    """Primitive form of `ops.fill`."""
+    """Primitive form of `ops.fill`. No gradient reaches `x`."""
 
-    __call__ = staticmethod(creation.fill)
+    def __call__(self, dtype: Type, dims: Shape, x: Operand) -> Tensor:
+        return creation.fill(dtype, dims, effects.stop_gradient(x) if isinstance(x, Tensor) else x)
 
 
 class ZerosLike(Primitive):
@@ -77,7 +79,9 @@ class OneHot(Primitive):
         super().__init__()
         self.axis = checks.integer("axis", axis, at_least=-1)
 
+    @api
     def __call__(self, indices: Tensor, depth: int, on_value: Tensor, off_value: Tensor) -> Tensor:
+        checks.same_dtype("on_value", unwrap(on_value), "off_value", unwrap(off_value))
         return creation.one_hot(indices, depth, on_value, off_value, self.axis)
 
 

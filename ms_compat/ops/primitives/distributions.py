@@ -67,6 +67,8 @@ class StandardLaplace(Seeded):
 class TruncatedNormal(Seeded):
     """Standard normal within [-2, 2]."""
 
+    _least_seed = None
+
     @api
     def __init__(self, dtype: Type = float32, seed: int = 0, seed2: int = 0) -> None:
         super().__init__(seed, seed2)
@@ -82,6 +84,8 @@ class TruncatedNormal(Seeded):
 
 class ParameterizedTruncatedNormal(Seeded):
     """Normal within [min, max]. Each parameter is one value, or one for each slice along the first axis."""
+
+    _least_seed = None
 
     @op
     def __call__(self, shape: Shape, mean: Tensor, stdevs: Tensor, min: Tensor, max: Tensor) -> Tensor:
@@ -119,6 +123,8 @@ class Poisson(Seeded):
 
 class RandomPoisson(Seeded):
     """Primitive form of `ops.random_poisson`."""
+
+    _least_seed = None
 
     @api
     def __init__(self, seed: int = 0, seed2: int = 0, dtype: Type = int64) -> None:

@@ -105,6 +105,8 @@ class RandomCategorical(Primitive):
 class RandomChoiceWithMask(Seeded):
     """Primitive form of `ops.choice_with_mask`."""
 
+    _least_seed = None
+
     @api
     def __init__(self, count: int = 256, seed: int = 0, seed2: int = 0) -> None:
         super().__init__(seed, seed2)

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from ms_compat._core import checks
-from ms_compat._core.base import unwrap, wrap
-from ms_compat._core.checks import Shape
+from ms_compat._core.base import unwrap
 from ms_compat._core.errors import op
-from ms_compat._core.promotion import Operand
-from ms_compat._ops import creation, padding, shaping
+from ms_compat._ops import creation, shaping
 from ms_compat._ops.blocks import pixel_shuffle
 from ms_compat.common.tensor import Tensor
+from ms_compat.ops.function import torch_style
 
 __all__ = ["flatten", "one_hot", "pad", "pixel_shuffle"]
 
@@ -19,16 +18,11 @@ def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
 
 
 @op
-def pad(input: Tensor, pad: Shape, mode: str = "constant", value: Operand | None = None) -> Tensor:
-    """Unlike `ops.pad`, it may crop an axis to nothing, and takes a `value` of 0 in every mode."""
-    if checks.one_of("mode", mode, ("constant", "reflect", "replicate", "circular")) == "constant":
-        return wrap(padding.with_constant(unwrap(input), padding.last_first("pad", pad), 0 if value is None else value))
-    return padding.pad(input, pad, mode, value or None)
-
-
-@op
 def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:
     """A new last axis with 1 at each index, in int64. By default it is just long enough."""
     if checks.integer("num_classes", num_classes, at_least=-1) == -1:
         num_classes = int(checks.indices("tensor", unwrap(tensor)).max()) + 1
     return creation.one_hot(tensor, num_classes)
+
+
+pad = torch_style.pad_ext
