@@ -1,12 +1,28 @@
 """The global seed, and the streams of operators that have a seed of their own."""
 
-from typing import TypeAlias
+import contextlib
+import weakref
+from collections.abc import Iterator
+from typing import Any, TypeAlias
 
 import numpy as np
 import torch
 
 from ms_compat._core import checks
 from ms_compat._core.errors import api
+
+
+class _Tracked(torch.Generator):
+    """A generator that `rewound` can find."""
+
+    def __init__(self, device: torch.device) -> None:
+        _tracked.add(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Tracked, *super().__reduce__()[1:]  # torch would make the copy a plain generator
+
+
+_tracked: weakref.WeakSet[torch.Generator] = weakref.WeakSet()
 
 
 class Stream:
@@ -19,7 +35,7 @@ class Stream:
     def on(self, device: torch.device) -> torch.Generator | None:
         """What to give a torch kernel as its `generator`."""
         if device.type != "meta" and device not in self._generators:
-            self._generators[device] = torch.Generator(device).manual_seed(self._seed)
+            self._generators[device] = _Tracked(device).manual_seed(self._seed)
         return self._generators.get(device)
 
 
@@ -67,6 +83,30 @@ def stream(seed: Seed, device: torch.device) -> torch.Generator | None:
     if seed not in _streams:
         _streams[seed] = Stream(_mixed(seed, _seed or 0))
     return _streams[seed].on(device)
+
+
+def positions() -> dict[torch.Generator, torch.Tensor]:
+    """How far each stream has got. torch's own generator is not among them."""
+    return {generator: generator.get_state() for generator in list(_tracked)}
+
+
+@contextlib.contextmanager
+def rewound(earlier: dict[torch.Generator, torch.Tensor]) -> Iterator[None]:
+    """A block that draws what was drawn after the `earlier` positions, and leaves each stream where it found it."""
+
+    def go_to(places: dict[torch.Generator, torch.Tensor]) -> None:
+        for generator in list(_tracked):
+            if generator in places:
+                generator.set_state(places[generator])
+            else:
+                generator.manual_seed(generator.initial_seed())
+
+    now = positions()
+    go_to(earlier)
+    try:
+        yield
+    finally:
+        go_to(now)
 
 
 def _mixed(*seeds: int) -> int:

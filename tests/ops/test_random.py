@@ -8,6 +8,7 @@ import pytest
 
 import ms_compat as ms
 from ms_compat import Tensor, mint, ops
+from ms_compat._core import rng
 from ms_compat.common import generator as generators
 
 N = 20000
@@ -239,3 +240,19 @@ def test_a_generator_leaves_the_default_one_alone():
 def test_in_place_draws_update_a_parameter():
     weight = ms.Parameter(ops.zeros(9))
     assert weight.uniform_(1, 2) is weight and (weight >= 1).all()
+
+
+def test_rewinding_repeats_old_and_new_streams_and_leaves_no_trace():
+    old, new = ops.UniformReal(1), ops.UniformReal(2)
+
+    def run():
+        return old((3,)).tolist(), new((3,)).tolist(), ops.rand(3, seed=4).tolist()
+
+    old((3,))
+    old = copy.deepcopy(old)
+    earlier, first = rng.positions(), run()
+    with rng.rewound(rng.positions()):
+        second = run()
+    with rng.rewound(earlier):
+        assert run() == first
+    assert run() == second != first
