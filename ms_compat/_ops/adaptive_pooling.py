@@ -12,6 +12,7 @@ from ms_compat._core import checks
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.checks import Ints
 from ms_compat._core.errors import op
+from ms_compat._core.unsigned import widen
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -47,30 +48,35 @@ def check_output_size(output_size: OutputSize, rank: int) -> tuple[int, ...]:
     return checks.spatial("output_size", checks.integers("output_size", output_size), rank, at_least=0)
 
 
-def _input_and_size(rank: int, input: TensorBase, output_size: OutputSize) -> tuple[torch.Tensor, list[int]]:
-    x = checks.rank("input", unwrap(input), rank + 1, rank + 2)
-    pairs = zip(check_output_size(output_size, rank), x.shape[-rank:], strict=True)
-    return x, [old if new == -1 else new for new, old in pairs]
+def _input_and_size(input: TensorBase, size: Sequence[int]) -> tuple[torch.Tensor, Sequence[int]]:
+    x = checks.rank("input", unwrap(input), len(size) + 1, len(size) + 2)
+    if -1 in size:
+        size = [old if new == -1 else new for new, old in zip(size, x.shape[-len(size) :], strict=True)]
+    return x, size
+
+
+def average_to(input: TensorBase, checked_size: Sequence[int]) -> Tensor:
+    x, size = _input_and_size(input, checked_size)
+    if len(size) == 3 and not x.is_floating_point():
+        return wrap(_AVERAGE[3](x.double(), size).to(x.dtype))
+    return wrap(_AVERAGE[len(size)](checks.floating("input", x), size))
 
 
 def adaptive_average(rank: int, input: TensorBase, output_size: OutputSize) -> Tensor:
-    x, size = _input_and_size(rank, input, output_size)
-    if rank == 3 and not x.is_floating_point():
-        return wrap(F.adaptive_avg_pool3d(x.double(), tuple(size)).to(x.dtype))  # type: ignore[arg-type]
-    return wrap(_AVERAGE[rank](checks.floating("input", x), size))
+    return average_to(input, check_output_size(output_size, rank))
 
 
 def adaptive_max(rank: int, input: TensorBase, output_size: OutputSize, return_indices: bool) -> Any:
-    x, size = _input_and_size(rank, input, output_size)
+    x, size = _input_and_size(input, check_output_size(output_size, rank))
     return _maxima(x, lambda t: _MAX[rank](t, size, True), return_indices)
 
 
 def _maxima(x: torch.Tensor, pool: Callable[[torch.Tensor], Any], return_indices: bool) -> Any:
     """The result of `pool`, which takes only floating types."""
-    if x.dtype is torch.int64:  # float64 would round these, so their ranks are pooled
-        ordered = x.flatten().sort().values
-        ranks = torch.searchsorted(ordered, x.contiguous())
-        values, indices = pool(ranks.double())
+    if x.dtype in (torch.int64, torch.uint64):  # float64 would round these, so their ranks are pooled
+        signed = widen(x).contiguous()
+        ordered = signed.flatten().sort().values
+        values, indices = pool(torch.searchsorted(ordered, signed).double())
         values = ordered[values.long()]
     else:
         values, indices = pool(x if x.is_floating_point() else x.double())

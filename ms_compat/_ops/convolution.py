@@ -67,7 +67,8 @@ class Convolution:
         (_, channels, *sizes), (_, inputs, *kernel) = x.shape, w.shape
         if channels != inputs * self.groups:
             wanted = f"{inputs * self.groups} channels to fit 'weight' and 'group'"
-            raise RuntimeError(f"For 'Conv{len(kernel)}D', the input must have {wanted}, but got {channels}.")
+            kind, name = (ValueError, "Conv3D") if len(kernel) == 3 else (RuntimeError, "Conv2D")
+            raise kind(f"For '{name}', the input must have {wanted}, but got {channels}.")
         pads, zeros = self.pads_for(sizes, kernel), (0,) * len(kernel)
         padding = _window.symmetric(pads)
         if padding is None:
@@ -83,6 +84,8 @@ class Convolution:
     ) -> Tensor:
         """The transpose, whose size follows from the mode. It has `extra` more cells at the end of each axis."""
         x, w, b = self._operands(input, weight, bias)
+        if x.shape[1] != w.shape[0] and x.ndim == 4:
+            raise RuntimeError(f"For 'Conv2DTranspose', the input must have {w.shape[0]} channels, not {x.shape[1]}.")
         sizes = self.transposed_sizes(x.shape[2:], w.shape[2:])
         return self._spread(x, w, b, [sum(pair) for pair in zip(sizes, extra, strict=True)] if extra else sizes)
 
@@ -164,7 +167,8 @@ def conv1d(
     groups: int = 1,
 ) -> Tensor:
     """Slide `weight`, of shape (out, in / groups, length), over a batch of sequences."""
-    padding = checks.spatial("padding", padding, 1, at_least=0)
+    padding, steps = checks.spatial("padding", padding, 1, at_least=0), checks.integers("stride", stride)
+    stride = steps[1:] if len(steps) == 2 and steps[0] == 1 else steps  # as for an image of one row
     return Convolution.checked(1, stride, pad_mode, padding, dilation, groups)(input, weight, bias)
 
 

@@ -13,6 +13,7 @@ from ms_compat._core import checks
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.checks import Ints, Shape
 from ms_compat._core.errors import op
+from ms_compat._core.unsigned import widen
 from ms_compat._ops import _window
 
 if TYPE_CHECKING:
@@ -90,5 +91,5 @@ def dilate(
     pads = _window.same_pads(x.shape[2:], w.shape[1:], stride, dilation) if pad_mode == "same" else ((0, 0), (0, 0))
     inside = x.new_ones(x.shape[2:], dtype=torch.bool)
     cells, real = (_window.windows(_window.pad(t, pads), w.shape[1:], stride, dilation) for t in (x, inside))
-    sums = (cells + w[:, None, None]).masked_fill(~real, _window.lowest(x.dtype))
-    return wrap(sums.flatten(-2).max(-1).values)
+    sums = widen(cells) + widen(w)[:, None, None]
+    return wrap(sums.masked_fill(~real, _window.lowest(sums.dtype)).flatten(-2).max(-1).values.to(x.dtype))

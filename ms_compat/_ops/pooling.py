@@ -14,6 +14,7 @@ from ms_compat._core import checks
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.checks import Ints
 from ms_compat._core.errors import keywords, op
+from ms_compat._core.unsigned import widen
 from ms_compat._ops import _window
 
 if TYPE_CHECKING:
@@ -42,8 +43,10 @@ _ARGMAX: dict[int, Callable[..., Any]] = {
 
 
 def _poolable(x: torch.Tensor) -> torch.Tensor:
-    """`x` in a type that the pools of every device take, and that holds its values. Only int64 has none."""
-    return x if x.is_floating_point() or x.dtype is torch.int64 else x.double()
+    """`x` in a type that the pools of every device take, and that holds its values. Only 64-bit integers have none."""
+    if x.is_floating_point():
+        return x
+    return widen(x) if x.dtype in (torch.int64, torch.uint64) else x.double()
 
 
 @dataclasses.dataclass(frozen=True)

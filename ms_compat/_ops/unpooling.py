@@ -6,10 +6,13 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+import torch
+
 from ms_compat._core import checks
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.checks import Ints
 from ms_compat._core.errors import api, keywords
+from ms_compat._core.unsigned import widened
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -50,9 +53,10 @@ def max_unpool(
         raise ValueError(f"'padding' must leave some of the result, but its size would be {sizes}.")
     empty = x.new_zeros(*x.shape[:-rank], math.prod(sizes))
     try:
-        return wrap(empty.scatter(-1, places.flatten(-rank), x.flatten(-rank)).unflatten(-1, sizes))
+        y = widened(torch.scatter, empty, -1, places.flatten(-rank), x.flatten(-rank), modular=True)
     except RuntimeError as error:
         raise RuntimeError(f"For 'max_unpool{rank}d', 'indices' must count cells of {sizes}: {error}") from None
+    return wrap(y.unflatten(-1, sizes))
 
 
 @keywords(input="x")

@@ -75,6 +75,18 @@ TABLE = [
         ["args=(1, 1, 0)", "args=(1, 1, 3.0)", "args=(1, 3, 3, 1, 'same', 0, 1, 2)"],
     ),
     Operator(
+        "settings_that_do_not_fit",
+        ["nn.Conv2d(*args)(floats(1, 2, 3, 3))", "nn.Conv2dTranspose(*args)(floats(1, 2, 3, 3))"],
+        [],
+        ["args=(2, 1, (1, 1, 1))", "args=(2, 1, 1, (1,))", "args=(2, 1, 1, 1, 'pad', (1, 1))", "args=(3, 1, 1)"],
+    ),
+    Operator(
+        "weights_that_do_not_fit",
+        ["ops.Conv2D(*args)(floats(1, 1, 2, 2), floats(1, 1, 1, 1))"],
+        [],
+        ["args=(1, 2)", "args=(2, 1)", "args=(1, 1, 2)"],
+    ),
+    Operator(
         "conv1d",
         [
             "ops.conv1d(x, w, b, stride, mode, pad, dilation, group)",
@@ -116,8 +128,9 @@ TABLE = [
         "mint_conv1d",
         [
             "ops.conv1d(x, w, b, 2, 'pad', 1, 2, 2)",
+            "ops.conv1d(x, w, b, (1, 2), 'pad', 1, 2, 2)",
             "F.conv1d(x, w, b, 2, 1, 2, 2)",
-            "ops.stack([F.conv1d(row, w, b, 2, 1, 2, 2) for row, w, b in ((x[0], w, b), (x[1], w, b))])",
+            "ops.stack([F.conv1d(row, w, b, 2, 1, 2, 2) for row in x])",
             "given_weights(mint.nn.Conv1d(4, 4, 3, 2, 1, 2, 2), w, b)(x)",
         ],
         [f"{SEQUENCES}, w=floats(4, 2, 3)"],

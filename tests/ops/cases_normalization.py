@@ -1,5 +1,5 @@
 import mindspore as ms
-from mindspore import nn
+from mindspore import nn, ops
 
 from tests.oracle import BOTH_MODES, Bug, Operator, floats, given, scenario
 
@@ -191,6 +191,12 @@ def the_primitives_hold_the_settings():
     layer = nn.BatchNorm1d(1).set_train()
     layer.eps, layer.momentum = 0.5, 0.5
     return layer(given([[1], [2], [6]])), layer.moving_mean.asnumpy(), layer.bn_train.epsilon
+
+
+@scenario
+def layer_norm_of_halves():
+    x, w = floats(2, 3, dtype="float16"), floats(3, dtype="float16")
+    return [y.dtype for y in ops.LayerNorm()(x, w, w)]
 
 
 @scenario

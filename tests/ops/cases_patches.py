@@ -81,6 +81,7 @@ TABLE = [
         [
             f"{IMAGES}, w=floats(2, 2, 3), stride=1, dilation=1, mode='VALID'",
             f"{IMAGES}, w=floats(2, 3, 2), stride=2, dilation=(1, 2), mode='SAME'",
+            "x=ints(1, 1, 2, 3, dtype='uint16'), w=ints(1, 2, 2, dtype='uint16'), stride=1, dilation=1, mode='same'",
             "x=ints(1, 2, 3, 3), w=ints(2, 2, 2, low=-9), stride=1, dilation=1, mode='same'",
         ],
         [f"{IMAGES}, w=floats(3, 2, 2), stride=1, dilation=1, mode='VALID'"],

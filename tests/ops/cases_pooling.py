@@ -229,7 +229,7 @@ TABLE = [
             "ops.MaxUnpool2D(3, data_format='NHWC')(x[None], i[None])",
             "ops.MaxUnpool3D((1, 2, 3), data_format='NDHWC')(x[None, None], i[None, None])",
         ],
-        ["x=floats(1, 2, 2), i=given([[[0, 3], [1, 2]]], 'int64')"],
+        [f"x={x}, i=given([[[0, 3], [1, 2]]], 'int64')" for x in ("floats(1, 2, 2)", "ints(1, 2, 2, dtype='uint16')")],
     ),
 ]
 

@@ -54,8 +54,9 @@ def test_indices_point_at_the_maxima_under_uneven_padding(kernel, stride):
     np.testing.assert_array_equal(np.take_along_axis(x.asnumpy().reshape(2, -1), indices, 1), values)
 
 
-def test_large_integers_stay_exact():
-    x = Tensor(np.array([[[[2**60 + 1, 2**60 + 2, 2**60]]]]))
+@pytest.mark.parametrize("dtype", ["int64", "uint64"])
+def test_large_integers_stay_exact(dtype):
+    x = Tensor(np.array([[[[2**60 + 1, 2**60 + 2, 2**60]]]], dtype))
     for y in (ops.max_pool2d(x, (1, 3)), ops.adaptive_max_pool2d(x, 1), ops.adaptive_max_pool3d(x, 1)):
         assert y.asnumpy().item() == 2**60 + 2
 

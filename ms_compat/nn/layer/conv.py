@@ -74,6 +74,12 @@ class _Conv(Cell):
         return f"{channels}, {settings}, format={self.data_format}"
 
 
+def _check_pairs(**arguments: Ints) -> None:
+    for name, value in arguments.items():
+        if isinstance(value, tuple | list) and len(value) != 2:
+            raise TypeError(f"'{name}' must be one int or a pair of them, but got {value}.")
+
+
 class Conv2d(_Conv):
     """A convolution over images."""
 
@@ -94,6 +100,7 @@ class Conv2d(_Conv):
         data_format: str = "NCHW",
         dtype: Type = float32,
     ) -> None:
+        _check_pairs(kernel_size=kernel_size, stride=stride, dilation=dilation)
         window = (kernel_size, stride, pad_mode, padding, dilation, group)
         super().__init__(in_channels, out_channels, *window, has_bias, weight_init, bias_init, data_format, dtype=dtype)
         self.conv2d = primitives.Conv2D(self.out_channels, **self._window_settings())
@@ -152,6 +159,7 @@ class Conv2dTranspose(_Conv):
         bias_init: Init | None = None,
         dtype: Type = float32,
     ) -> None:
+        _check_pairs(kernel_size=kernel_size, stride=stride, dilation=dilation)
         window = (kernel_size, stride, pad_mode, padding, dilation, group)
         super().__init__(in_channels, out_channels, *window, has_bias, weight_init, bias_init, "NCHW", True, dtype)
         self.conv2d_transpose = primitives.Conv2DTranspose(self.in_channels, **self._window_settings())

@@ -12,6 +12,7 @@ from ms_compat._core.errors import api, keywords, op
 from ms_compat._ops import pooling, unpooling
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn.cell import Cell
+from ms_compat.nn.layer.adaptive_pooling import *  # noqa: F403 (MindSpore keeps those layers in this module too)
 
 __all__ = [
     "AvgPool1d",

@@ -38,8 +38,9 @@ class _AdaptivePool(Primitive):
 class AdaptiveAvgPool2D(_AdaptivePool):
     """Primitive form of `ops.adaptive_avg_pool2d`."""
 
+    @op
     def __call__(self, input: Tensor) -> Tensor:
-        return adaptive_pooling.adaptive_avg_pool2d(input, self.output_size)
+        return adaptive_pooling.average_to(input, self.output_size)
 
 
 class AdaptiveAvgPool3D(_AdaptivePool):
@@ -47,8 +48,9 @@ class AdaptiveAvgPool3D(_AdaptivePool):
 
     _rank = 3
 
+    @op
     def __call__(self, input: Tensor) -> Tensor:
-        return adaptive_pooling.adaptive_avg_pool3d(input, self.output_size)
+        return adaptive_pooling.average_to(input, self.output_size)
 
 
 class AdaptiveMaxPool2D(_AdaptivePool):

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Sequence
+from typing import Any
 
 from ms_compat._core import checks
 from ms_compat._core.base import unwrap, wrap
@@ -33,11 +34,11 @@ class _Convolution(Primitive):
     def data_format(self) -> str:
         return self.format
 
-    def _kernels(self, weight: Tensor, count: int) -> Tensor:
+    def _kernels(self, weight: Tensor, count: int, error: type[Exception] = ValueError) -> Tensor:
         """`weight`, if it holds `count` kernels of this operator's size."""
         shape = tuple(unwrap(weight).shape)
         if (shape[:1], shape[1:-1] if self.format == "NHWC" else shape[2:]) != ((count,), self.kernel_size):
-            raise ValueError(f"'weight' must hold {count} kernels of {self.kernel_size}, but got {shape}.")
+            raise error(f"For {self.name!r}, 'weight' must hold {count} kernels of {self.kernel_size}, not {shape}.")
         return weight
 
 
@@ -57,12 +58,12 @@ class Conv2D(_Convolution):
         group: int = 1,
         data_format: str = "NCHW",
     ) -> None:
-        super().__init__(kernel_size, mode, Convolution.checked(2, stride, pad_mode, pad, dilation, group, data_format))
+        super().__init__(kernel_size, mode, _checked(2, stride, pad_mode, pad, dilation, group, data_format))
         self.out_channel = checks.integer("out_channel", out_channel, at_least=1)
 
     @op
     def __call__(self, x: Tensor, weight: Tensor) -> Tensor:
-        return self._convolution(x, self._kernels(weight, self.out_channel))
+        return self._convolution(x, self._kernels(weight, self.out_channel, RuntimeError))
 
 
 class Conv3D(_Convolution):
@@ -81,7 +82,7 @@ class Conv3D(_Convolution):
         group: int = 1,
         data_format: str = "NCDHW",
     ) -> None:
-        super().__init__(kernel_size, mode, Convolution.checked(3, stride, pad_mode, pad, dilation, group, data_format))
+        super().__init__(kernel_size, mode, _checked(3, stride, pad_mode, pad, dilation, group, data_format))
         self.out_channel = _divisible(out_channel, self.group)
 
     @op
@@ -106,7 +107,7 @@ class Conv2DBackpropInput(_Convolution):
         group: int = 1,
         data_format: str = "NCHW",
     ) -> None:
-        settings = Convolution.checked(2, stride, pad_mode, pad, dilation, group, data_format)
+        settings = _checked(2, stride, pad_mode, pad, dilation, group, data_format)
         if pad_list and -1 not in pad_list:  # -1 stands for an amount that is not known
             listed = _window.explicit_pads(pad_list, 2)
             if settings.pad_mode == "pad":  # the other modes work out their own
@@ -142,7 +143,7 @@ class Conv3DTranspose(_Convolution):
         output_padding: Ints = 0,
         data_format: str = "NCDHW",
     ) -> None:
-        super().__init__(kernel_size, mode, Convolution.checked(3, stride, pad_mode, pad, dilation, group, data_format))
+        super().__init__(kernel_size, mode, _checked(3, stride, pad_mode, pad, dilation, group, data_format))
         self.in_channel = checks.integer("in_channel", in_channel, at_least=1)
         self.out_channel = _divisible(out_channel, self.group)
         self.pad_list = self.pad
@@ -150,7 +151,8 @@ class Conv3DTranspose(_Convolution):
 
     @op
     def __call__(self, dout: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-        return self._convolution.transposed(dout, self._kernels(weight, self.in_channel), bias, self.output_padding[2:])
+        kernels = self._kernels(weight, len(unwrap(weight)))  # MindSpore does not hold it to `in_channel`
+        return self._convolution.transposed(dout, kernels, bias, self.output_padding[2:])
 
 
 class DepthwiseConv2dNative(_Convolution):
@@ -168,7 +170,7 @@ class DepthwiseConv2dNative(_Convolution):
         dilation: Ints = 1,
         group: int = 1,
     ) -> None:
-        super().__init__(kernel_size, mode, Convolution.checked(2, stride, pad_mode, pad, dilation, group), only_mode=3)
+        super().__init__(kernel_size, mode, _checked(2, stride, pad_mode, pad, dilation, group), only_mode=3)
         self.channel_multiplier = checks.integer("channel_multiplier", channel_multiplier, at_least=1)
 
     @op
@@ -176,6 +178,12 @@ class DepthwiseConv2dNative(_Convolution):
         w = unwrap(self._kernels(weight, self.channel_multiplier))
         per_channel = dataclasses.replace(self._convolution, groups=w.shape[1])
         return per_channel(x, wrap(w.transpose(0, 1).flatten(0, 1)[:, None]))
+
+
+def _checked(rank: int, stride: Ints, pad_mode: str, pad: Ints, *rest: Any) -> Convolution:
+    if isinstance(pad, tuple | list) and len(pad) != 2 * rank:
+        raise ValueError(f"'pad' must be one int, or {2 * rank} of them for the ends of each axis, but got {pad}.")
+    return Convolution.checked(rank, stride, pad_mode, pad, *rest)
 
 
 def _divisible(out_channel: int, group: int) -> int:

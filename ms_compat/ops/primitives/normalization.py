@@ -144,7 +144,9 @@ class LayerNorm(Primitive):
     def __call__(self, input_x: Tensor, gamma: Tensor, beta: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         y = self._normalize(input_x, gamma, beta)
         axes = tuple(range(self.begin_norm_axis % y.ndim, y.ndim))
-        var, mean = torch.var_mean(unwrap(input_x).detach(), axes, correction=0, keepdim=True)
+        var, mean = torch.var_mean(
+            normalization.at_least_float32(unwrap(input_x).detach()), axes, correction=0, keepdim=True
+        )
         return y, wrap(mean), wrap(var)
 
     def _normalize(self, x: Tensor, gamma: Tensor, beta: Tensor) -> Tensor:
