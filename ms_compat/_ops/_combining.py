@@ -1,13 +1,24 @@
 """Kernels that combine `updates[i]` into `t[index[i]]`, out of place. A repeated index applies each of its updates."""
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import torch
 
 from ms_compat._core.dtypes import is_inexact
+from ms_compat._core.integer_tape import TapedInteger, differentiable, pair, untaped
+from ms_compat._core.unsigned import widened
 
 Combine: TypeAlias = Callable[[torch.Tensor, torch.Tensor, torch.Tensor], torch.Tensor]
+
+
+def apply(
+    kernel: Callable[..., torch.Tensor], t: torch.Tensor, where: Any, updates: torch.Tensor, modular: bool = True
+) -> torch.Tensor:
+    """`kernel(t, where, updates)` for tensors of any one type, even if integers on only one side carry a gradient."""
+    if isinstance(t, TapedInteger) != isinstance(updates, TapedInteger):
+        t, updates = (pair(untaped(side), differentiable(side)) for side in (t, updates))
+    return widened(kernel, t, where, updates, modular=modular)
 
 
 def spread(index: torch.Tensor, updates: torch.Tensor) -> torch.Tensor:

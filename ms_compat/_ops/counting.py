@@ -13,6 +13,7 @@ from ms_compat._core.dtypes import Type, int32, torch_dtype
 from ms_compat._core.errors import op
 from ms_compat._core.integer_tape import untaped
 from ms_compat._ops._bounds import indexed, within
+from ms_compat._ops._naming import known_as
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -38,6 +39,7 @@ def is_nonzero(input: TensorBase) -> bool:
 
 
 @op
+@known_as("EqualCount")
 def equal_count(x: TensorBase, y: TensorBase) -> Tensor:
     """How many elements agree, as a vector of one element in their type."""
     a = unwrap(x)
@@ -65,6 +67,7 @@ def bincount(input: TensorBase, weights: TensorBase | None = None, minlength: in
 
 
 @indexed()
+@known_as("Bincount")
 def bincount_of_size(array: TensorBase, size: int | TensorBase, weights: TensorBase) -> Tensor:
     """The total weight of each value below `size`, or with empty `weights` its count, in the type of `weights`."""
     bins, amounts = checks.indices("array", unwrap(array)), unwrap(weights)
@@ -92,6 +95,7 @@ def histc(input: TensorBase, bins: int = 100, min: float = 0.0, max: float = 0.0
 
 
 @op
+@known_as("HistogramFixedWidth")
 def histogram_fixed_width(x: TensorBase, range: TensorBase, nbins: int) -> Tensor:
     """The int32 counts in equal bins between the two ends in `range`. The outer bins take what lies beyond."""
     values = _for_binning(untaped(unwrap(x)))

@@ -13,6 +13,7 @@ from ms_compat._core.errors import keywords, op
 from ms_compat._core.integer_tape import untaped
 from ms_compat._core.promotion import Operand, as_type, operand
 from ms_compat._core.unsigned import widen, widened
+from ms_compat._ops._naming import known_as
 from ms_compat._ops.gathering import slices
 
 if TYPE_CHECKING:
@@ -50,6 +51,7 @@ def unique_with_pad(x: TensorBase, pad_num: Operand) -> tuple[Tensor, Tensor]:
 
 
 @op
+@known_as("unique")
 def sorted_unique(
     input: TensorBase,
     sorted: bool = True,
@@ -66,6 +68,7 @@ def sorted_unique(
 
 
 @op
+@known_as("unique_consecutive")
 def runs(input: TensorBase, dim: int | None) -> tuple[Tensor, ...]:
     """One value or slice from each run of equal ones, the run of each element, and the length of each run."""
     t = unwrap(input)
@@ -92,6 +95,7 @@ def _requested(found: tuple[Tensor, ...], return_inverse: bool, return_counts: b
 
 
 @op
+@known_as("ListDiff")
 def list_diff(x: TensorBase, y: TensorBase, out_idx: Type) -> tuple[Tensor, Tensor]:
     """The elements of the vector `x` that are not in `y`, and their positions."""
     t, excluded = checks.rank("x", unwrap(x), 1), checks.rank("y", unwrap(y), 1)

@@ -15,6 +15,7 @@ from ms_compat._core.errors import keywords, op
 from ms_compat._core.integer_tape import untaped
 from ms_compat._core.unsigned import widen, widened
 from ms_compat._ops._bounds import from_start, indexed, offsets, within
+from ms_compat._ops._naming import known_as
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -112,6 +113,7 @@ def take(input: TensorBase, index: TensorBase) -> Tensor:
 
 
 @indexed()
+@known_as("take")
 def take_along(input: TensorBase, indices: TensorBase, axis: int | None = None, mode: str = "clip") -> Tensor:
     """NumPy's `take`, except that a negative position counts from the end even under "clip"."""
     t, given = unwrap(input), checks.indices("indices", unwrap(indices))

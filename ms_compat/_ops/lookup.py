@@ -10,6 +10,7 @@ from ms_compat._core import checks, writes
 from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap
 from ms_compat._core.errors import op
 from ms_compat._ops._bounds import indexed, within
+from ms_compat._ops._naming import known_as
 from ms_compat._ops.gathering import slices_or_zeros
 
 if TYPE_CHECKING:
@@ -52,6 +53,7 @@ def _limit_norms(weight: TensorBase, ids: torch.Tensor, limit: float, order: flo
 
 
 @op
+@known_as("EmbeddingLookup")
 def embedding_lookup(input_params: TensorBase, input_indices: TensorBase, offset: int) -> Tensor:
     """Rows of the part of a table that starts at row `offset`. An id outside that part gives zeros."""
     table = checks.rank("input_params", unwrap(input_params), 1, 2)

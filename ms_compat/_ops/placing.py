@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,7 @@ from ms_compat._core.unsigned import widened
 from ms_compat._ops import _combining
 from ms_compat._ops._bounds import from_start, indexed, within
 from ms_compat._ops._combining import Combine
+from ms_compat._ops._naming import known_as
 from ms_compat._ops.scattering import fitted, into_rows, stored
 
 if TYPE_CHECKING:
@@ -51,6 +53,7 @@ def scatter(input: TensorBase, axis: int, index: TensorBase, src: Operand) -> Te
 
 
 @indexed()
+@known_as("scatter")
 def scatter_elements(input: TensorBase, dim: int, index: TensorBase, src: Operand, reduce: str | None) -> Tensor:
     """`scatter`, which may "add" or "multiply" instead. `src` may be a number, or be larger than `index`."""
     t, given = unwrap(input), checks.indices("index", unwrap(index))
@@ -70,7 +73,7 @@ def scatter_elements(input: TensorBase, dim: int, index: TensorBase, src: Operan
 
     length = t.shape[dim] if t.ndim else 1
     with within("index", given, -length, length):
-        return wrap(widened(kernel, t, from_start(given, length), new, modular=True))
+        return wrap(_combining.apply(kernel, t, from_start(given, length), new))
 
 
 def _along(combine: Combine, t: torch.Tensor, axis: int, index: torch.Tensor, slices: torch.Tensor) -> torch.Tensor:
@@ -100,6 +103,7 @@ def inplace_index_add(var: TensorBase, indices: TensorBase, updates: TensorBase,
 
 
 @indexed()
+@known_as("index_add")
 def index_added(input: TensorBase, dim: int, index: TensorBase, source: TensorBase, *, alpha: Number = 1) -> Tensor:
     """A copy of `input`, with `alpha` times the slices of `source` added at `index` along `dim`."""
     t, new = unwrap(input), unwrap(source)
@@ -137,8 +141,9 @@ def index_put(input: TensorBase, indices: Sequence[TensorBase], values: TensorBa
     checks.same_dtype("input", t, "values", new)
     given = [untaped(unwrap(index)) for index in checks.instance("indices", indices, tuple, list)]
     positions = tuple(index if index.dtype is torch.bool else checks.indices("indices", index) for index in given)
+    kernel = functools.partial(torch.index_put, accumulate=checks.flag("accumulate", accumulate))
     try:
-        return wrap(widened(torch.index_put, t, positions, new, checks.flag("accumulate", accumulate), modular=True))
+        return wrap(_combining.apply(kernel, t, positions, new))
     except IndexError as error:
         raise ValueError(f"'indices' do not fit shape {tuple(t.shape)}: {error}") from error
 
@@ -149,7 +154,7 @@ def masked_scatter(input: TensorBase, mask: TensorBase, source: TensorBase) -> T
     t, new = unwrap(input), unwrap(source)
     checks.same_dtype("input", t, "source", new)
     where = checks.boolean("mask", unwrap(mask)).expand(t.shape)
-    return wrap(widened(torch.masked_scatter, t, where, new, modular=True))
+    return wrap(_combining.apply(torch.masked_scatter, t, where, new))
 
 
 @indexed()

@@ -1,19 +1,14 @@
 """Operators that combine updates into whole slices of a tensor.
 
-| family            | an index is          | the input  |
-|-------------------|----------------------|------------|
-| `scatter_*`       | a row                | is changed |
-| `scatter_nd_*`    | a vector coordinate  | is changed |
-| `tensor_scatter_*`| a vector coordinate  | is kept    |
-
-A repeated index applies each of its updates, and a negative one is an error.
+`scatter_*` changes rows of its input, and `scatter_nd_*` what coordinates address. `tensor_scatter_*` does the latter
+to a copy. A repeated index applies each of its updates, and a negative one is an error.
 """
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import torch
 
@@ -21,10 +16,10 @@ from ms_compat._core import checks, writes
 from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap
 from ms_compat._core.checks import Shape
 from ms_compat._core.dtypes import from_torch_dtype
-from ms_compat._core.unsigned import widened
 from ms_compat._ops import _combining
 from ms_compat._ops._bounds import indexed, offsets, within
 from ms_compat._ops._combining import Combine
+from ms_compat._ops._naming import known_as
 from ms_compat._ops.gathering import split_shape
 
 if TYPE_CHECKING:
@@ -61,7 +56,7 @@ def into_rows(combine: Combine, t: torch.Tensor, index: torch.Tensor, updates: t
     """`t`, with a row of `updates` combined into the row that each entry of `index` names."""
     checks.shape_is("updates", updates, (*index.shape, *t.shape[1:]))
     rows = updates.reshape(index.numel(), *t.shape[1:])
-    return widened(combine, t, index.reshape(-1), rows, modular=combine in _MODULAR)
+    return _combining.apply(combine, t, index.reshape(-1), rows, modular=combine in _MODULAR)
 
 
 def _at_coordinates(combine: Combine, t: torch.Tensor, indices: TensorBase, updates: torch.Tensor) -> torch.Tensor:
@@ -88,42 +83,42 @@ def stored(variable: TensorBase, value: torch.Tensor) -> Tensor:
     return wrap(value)
 
 
-def _named(name: str, body: Callable[..., Tensor], combine: Combine, error_type: type[Exception]) -> Any:
-    body.__name__ = body.__qualname__ = name
-    body.__doc__ = body.__doc__ and body.__doc__.format(combine.__name__)
-    return indexed(error_type)(body)
-
-
 def _scatter(name: str, combine: Combine) -> Callable[..., Tensor]:
+    @indexed()
+    @known_as(name)
     def body(input_x: TensorBase, indices: TensorBase, updates: TensorBase) -> Tensor:
-        """Change the rows of `input_x` at `indices` by `{}` with `updates`, and return its new value."""
+        """Combine `updates` into the rows of `input_x` at `indices`, and return its new value."""
         t, index = unwrap_exact(input_x), checks.indices("indices", unwrap(indices))
         if t.ndim == 0:
             raise ValueError("'input_x' must have at least one axis, but got a scalar.")
         with within("indices", index, 0, len(t)):
             return stored(input_x, into_rows(combine, t, index, fitted("updates", updates, t)))
 
-    return _named(name, body, combine, RuntimeError)
+    return body
 
 
 def _scatter_nd(name: str, combine: Combine, error_type: type[Exception] = RuntimeError) -> Callable[..., Tensor]:
+    @indexed(error_type)
+    @known_as(name)
     def body(input_x: TensorBase, indices: TensorBase, updates: TensorBase, use_locking: bool = False) -> Tensor:
-        """Change `input_x` at the coordinates in `indices` by `{}` with `updates`, and return its new value."""
+        """Combine `updates` into `input_x` at the coordinates in `indices`, and return its new value."""
         checks.flag("use_locking", use_locking)
         t = unwrap_exact(input_x)
         return stored(input_x, _at_coordinates(combine, t, indices, fitted("updates", updates, t)))
 
-    return _named(name, body, combine, error_type)
+    return body
 
 
 def _tensor_scatter(name: str, combine: Combine, error_type: type[Exception] = RuntimeError) -> Callable[..., Tensor]:
+    @indexed(error_type)
+    @known_as(name)
     def body(input_x: TensorBase, indices: TensorBase, updates: TensorBase) -> Tensor:
-        """A copy of `input_x`, changed at the coordinates in `indices` by `{}` with `updates`."""
+        """A copy of `input_x`, with `updates` combined into it at the coordinates in `indices`."""
         t, new = unwrap(input_x), unwrap(updates)
         checks.same_dtype("input_x", t, "updates", new)
         return wrap(_at_coordinates(combine, t, indices, new))
 
-    return _named(name, body, combine, error_type)
+    return body
 
 
 @indexed()

@@ -10,7 +10,6 @@ import torch
 from ms_compat._core import checks
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.dtypes import is_inexact
-from ms_compat._core.errors import op
 from ms_compat._core.promotion import Number
 from ms_compat._core.unsigned import widened
 from ms_compat._ops import _combining
@@ -73,32 +72,32 @@ def _unsorted(
         return wrap(into_rows(combine, empty, (ids + 1).clamp(min=0), t)[1:])
 
 
-@op
 def segment_reduce(input_x: TensorBase, segment_ids: TensorBase, reduce: str) -> Tensor:
-    """The "sum", "prod", "mean", "amax" or "amin" of each run of sorted ids. An empty one gives 0, or a product 1."""
+    """The "sum", "prod", "mean", "max" or "min" of each run of sorted ids. An empty one gives 0, or a product 1."""
     t = unwrap(input_x)
     if t.ndim == 0:
         raise ValueError("'input_x' must have at least one axis, but got a scalar.")
     ids = checks.shape_is("segment_ids", checks.indices("segment_ids", unwrap(segment_ids)), t.shape[:1])
     if (torch.diff(ids, prepend=ids.new_zeros(1)) < 0).any():
         raise ValueError("'segment_ids' must be sorted, and must not be negative.")
-    shape = (int(ids[-1]) + 1 if len(ids) else 0, *t.shape[1:])
-    return wrap(widened(_reduce_runs, t, ids, shape, reduce, modular=reduce in ("sum", "prod")))
-
-
-def _reduce_runs(t: torch.Tensor, ids: torch.Tensor, shape: tuple[int, ...], reduce: str) -> torch.Tensor:
-    sizes = torch.bincount(ids, minlength=shape[0]).reshape(-1, *[1] * (t.ndim - 1))
-    if reduce in ("sum", "mean"):
-        totals = _combining.add(t.new_zeros(shape), ids, t)
-        if reduce == "sum":
-            return totals
-        return torch.div(totals, sizes.clamp(min=1), rounding_mode=None if is_inexact(t.dtype) else "trunc").to(t.dtype)
+    sizes = torch.bincount(ids).reshape(-1, *[1] * (t.ndim - 1))
+    shape = (len(sizes), *t.shape[1:])
+    if reduce in ("max", "min"):
+        return wrap(widened(_extreme_of_runs, t, ids, shape, reduce))
     if reduce == "prod":
-        return _combining.multiply(t.new_ones(shape), ids, t)
-    # `include_self=False` would still share the gradient with a start that ties.
-    combine, start = (_combining.maximum, "min") if reduce == "amax" else (_combining.minimum, "max")
-    limit = getattr(_limits(t.dtype), start) * (math.inf if t.is_floating_point() else 1)
-    return combine(t.new_full(shape, limit), ids, t).masked_fill(sizes == 0, 0)
+        return wrap(into_rows(_combining.multiply, t.new_ones(shape), ids, t))
+    totals = into_rows(_combining.add, t.new_zeros(shape), ids, t)
+    if reduce == "mean":
+        rounding = None if is_inexact(t.dtype) else "trunc"
+        totals = widened(torch.div, totals, sizes.clamp(min=1), rounding_mode=rounding).to(t.dtype)
+    return wrap(totals)
+
+
+def _extreme_of_runs(t: torch.Tensor, ids: torch.Tensor, shape: tuple[int, ...], reduce: str) -> torch.Tensor:
+    # Even with `include_self=False`, a start that ties with the result takes a share of the gradient. NaN never ties.
+    start = t.new_full(shape, math.nan if t.is_floating_point() else 0)
+    extremes = start.scatter_reduce(0, _combining.spread(ids, t), t, f"a{reduce}", include_self=False)
+    return extremes.index_fill(0, (torch.bincount(ids) == 0).nonzero()[:, 0], 0)
 
 
 @indexed()

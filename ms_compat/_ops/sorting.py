@@ -11,6 +11,7 @@ from ms_compat._core import checks
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.errors import api, op
 from ms_compat._core.unsigned import widened
+from ms_compat._ops._naming import known_as
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -90,6 +91,7 @@ def kthvalue(input: TensorBase, k: int, dim: int = -1, keepdim: bool = False) ->
 
 
 @op
+@known_as("NthElement")
 def nth_element(input: TensorBase, n: int | TensorBase, reverse: bool) -> Tensor:
     """The `n`th smallest value along the last axis, counting from 0, or with `reverse` the `n`th largest."""
     t, n = unwrap(input), checks.integer("n", n, at_least=0)
@@ -113,6 +115,7 @@ def intopk(x1: TensorBase, x2: TensorBase, k: int) -> Tensor:
 
 
 @api
+@known_as("InvertPermutation")
 def invert_permutation(x: Sequence[int]) -> tuple[int, ...]:
     """The position of each of 0, 1, 2 and so on in `x`."""
     order = checks.integers("x", checks.instance("x", x, tuple, list))

@@ -13,6 +13,7 @@ from ms_compat._core.dtypes import Type, is_inexact, torch_dtype
 from ms_compat._core.errors import keywords, op
 from ms_compat._core.unsigned import widened
 from ms_compat._ops import reduction
+from ms_compat._ops._naming import known_as
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -75,6 +76,7 @@ def _mean(input: TensorBase, axis: Axes, keepdims: bool) -> Tensor:
 
 
 @op
+@known_as("SquareSumAll")
 def square_sum_all(x: TensorBase, y: TensorBase) -> tuple[Tensor, Tensor]:
     """The sum of the squares of each of two tensors of one shape and type."""
     a = checks.floating("x", unwrap(x))
@@ -101,6 +103,7 @@ def _middle(kernel: Any, t: torch.Tensor, axis: int, keep: bool) -> tuple[Tensor
 
 
 @op
+@known_as("median")
 def global_median(input: TensorBase, ignore_nan: bool = False) -> Tensor:
     """The median of all elements. Those that equal it share the gradient."""
     return wrap(widened(torch.nanmedian if ignore_nan else torch.median, unwrap(input)))

@@ -12,6 +12,7 @@ from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.integer_tape import untaped
 from ms_compat._core.unsigned import widen
 from ms_compat._ops._bounds import indexed, offsets, within
+from ms_compat._ops._naming import known_as
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -23,6 +24,7 @@ Sparse = tuple[TensorBase, TensorBase, TensorBase]
 
 
 @indexed()
+@known_as("NoRepeatNGram")
 def no_repeat_ngram(state_seq: TensorBase, log_probs: TensorBase, ngram_size: int) -> Tensor:
     """`log_probs`, with the lowest finite value for each next token that would repeat an n-gram of its beam."""
     tokens = checks.rank("state_seq", checks.indices("state_seq", unwrap(state_seq)), 3)
@@ -39,6 +41,7 @@ def no_repeat_ngram(state_seq: TensorBase, log_probs: TensorBase, ngram_size: in
 
 
 @indexed(ValueError)
+@known_as("EditDistance")
 def edit_distance(hypothesis: Sparse, truth: Sparse, normalize: bool) -> Tensor:
     """The Levenshtein distances between the last axes of two sparse tensors, perhaps over the truth's lengths."""
     shapes = [checks.integers("shape", shape) for _, _, shape in (hypothesis, truth)]

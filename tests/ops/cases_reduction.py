@@ -50,7 +50,19 @@ def extremes(name):
         ),
         Operator(
             f"{name}_method",
-            [f"x.{name}(1)", f"x.{name}(axis=1)", f"x.{name}((0, 1))", f"ops.{name}(x, keepdims=True)"],
+            [
+                f"x.{name}(1)",
+                f"x.{name}(axis=1)",
+                f"x.{name}(1, keepdims=False)",
+                f"x.{name}((0, 1))",
+                f"ops.{name}(x, keepdims=True)",
+            ],
+            ["x=floats(2, 3)"],
+            modes=BOTH_MODES,
+        ),
+        Operator(
+            f"{name}_in_torch_form",
+            [f"ops.{name}(x, 1)", f"x.{name}(dim=1)", f"x.{name}(1, keepdim=False)"],
             ["x=floats(2, 3)"],
             modes=BOTH_MODES,
         ),
@@ -80,12 +92,6 @@ def extremes(name):
     ]
 
 
-SIGNATURES = {
-    "Tensor.max": "one signature serves both overloads, which differ by their keywords",
-    "Tensor.min": "one signature serves both overloads, which differ by their keywords",
-    "Tensor.sum": "the second parameter takes either a type or `keepdim`",
-}
-
 TABLE = [
     plain(
         "sum",
@@ -97,7 +103,16 @@ TABLE = [
     ),
     Operator(
         "sum_options",
-        ["x.sum(0, ms.float16)", "ops.sum(x, dtype=ms.float64)", "x.sum(initial=10)", "ops.reduce_sum(x, 1)"],
+        [
+            "x.sum(0, ms.float16)",
+            "ops.sum(x, dtype=ms.float64)",
+            "x.sum(initial=10)",
+            "x.sum(0, initial=1.5)",
+            "x.sum(0, 'float16')",
+            "x.cumsum(0, np.float16)",
+            "x.sum(0, True, dtype=ms.float16)",
+            "ops.reduce_sum(x, 1)",
+        ],
         ["x=floats(2, 3)", "x=ints(2, 3)"],
     ),
     Operator("sum_with_keepdim_second", ["x.sum(1, keepdims=True)", "x.sum(1, True)"], ["x=ints(2, 3)"]),

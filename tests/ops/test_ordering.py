@@ -131,3 +131,11 @@ def test_edit_distance(random):
     guesses, truths = (["".join(random.choice(list("abc"), random.integers(8))) for _ in range(30)] for _ in range(2))
     found = ops.EditDistance(normalize=False)(*sparse(*guesses), *sparse(*truths))
     assert found.tolist() == list(map(levenshtein, guesses, truths))
+
+
+def test_the_gradient_of_cumprod_passes_a_zero():
+    assert ms.grad(lambda x: ops.cumprod(x, 0))(Tensor([2.0, 0.0, 3.0])).tolist() == [1, 8, 0]
+
+
+def test_any_of_floats_along_an_axis():
+    assert Tensor([[0.0, 1.0], [0.0, 2.0]]).any(0).tolist() == [False, True]

@@ -138,3 +138,23 @@ def test_embedding_lookup_limits_each_row_of_its_result():
 
 def test_embedding_lookup_has_a_dense_gradient():
     assert_array_equal(table_gradient(nn.EmbeddingLookup(3, 2), [2, 2, 0, 7, -1]), [1, 0, 2])
+
+
+def test_gradients_at_a_repeated_or_overwritten_coordinate():
+    x, updates = Tensor([2.0, 1.0]), Tensor([3.0, 5.0])
+    found = ms.grad(lambda x, v: ops.tensor_scatter_mul(x, ids([[0], [0]]), v), (0, 1))(x, updates)
+    assert [gradient.tolist() for gradient in found] == [[15, 1], [10, 6]]
+    assert ms.grad(lambda x: ops.scatter_nd_update(x, ids([[0]]), updates[:1]))(x).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        lambda i, v: ops.scatter_nd(i[:, None], v, (3,)),
+        lambda i, v: ops.tensor_scatter_elements(ids([0, 0, 0]), i, v),
+        lambda i, v: ops.unsorted_segment_sum(v, i, 3),
+        lambda i, v: ids([0, 0, 0]).index_put([i], v),
+    ],
+)
+def test_integer_updates_have_gradients(place):
+    assert ms.grad(lambda v: place(ids([2, 0]), v) * ids([5, 6, 7]))(ids([1, 1])).tolist() == [7, 5]

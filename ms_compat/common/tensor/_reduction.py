@@ -21,29 +21,48 @@ _keepdims_names = keywords(dim="axis", keepdim="keepdims")
 
 
 def _extremum(name: str, with_indices: Callable[..., Any], over_axes: Callable[..., Tensor]) -> Callable[..., Any]:
-    def method(
-        self: TensorBase,
-        dim: Axes = None,
-        keepdim: bool = False,
-        *,
+    def in_numpy_form(
+        x: TensorBase,
         axis: Axes = None,
         keepdims: bool = False,
+        *,
         initial: Number | None = None,
         where: Any = True,
-        return_indices: bool | None = None,
+        return_indices: bool = False,
     ) -> Any:
-        """The extreme values. Where the release does so, an axis given as `dim` or by position adds their indices."""
-        if return_indices is None:
-            torch_form = isinstance(dim, int) and not keepdims and initial is None and where is True
-            return_indices = torch_form and release.current().max_returns_indices
-        axis, keepdims = axis if dim is None else dim, keepdim or keepdims
         if isinstance(axis, tuple | list):
-            return over_axes(self, axis, keepdims, initial=initial, where=where)
-        values, indices = with_indices(self, axis, keepdims, initial=initial, where=where)
+            return over_axes(x, axis, keepdims, initial=initial, where=where)
+        values, indices = with_indices(x, axis, keepdims, initial=initial, where=where)
         return (values, indices) if return_indices else values
 
+    def in_torch_form(x: TensorBase, dim: Axes = None, keepdim: bool = False) -> Any:
+        return in_numpy_form(x, dim, keepdim, return_indices=dim is not None)
+
+    def method(self: TensorBase, *args: Any, **kwargs: Any) -> Any:
+        """`(axis, keepdims, *, initial, where, return_indices)` gives the values.
+
+        `(dim, keepdim)` gives their indices too. With no keyword to tell the two apart, the release decides.
+        """
+        is_torch = "dim" in kwargs or "keepdim" in kwargs if kwargs else release.current().max_returns_indices
+        return (in_torch_form if is_torch else in_numpy_form)(self, *args, **kwargs)
+
     method.__name__ = name
-    return method
+    return api(method)
+
+
+def _named_type(dtype: Any) -> Type | None:
+    return dtype if dtype is None or isinstance(dtype, Type) else dtypes.from_numpy_dtype(dtype)
+
+
+@_keepdims_names
+def _sum(
+    x: TensorBase, axis: Axes = None, dtype: Any = None, keepdims: bool = False, initial: Number | None = None
+) -> Tensor:
+    total = reduction.sum(x, axis, bool(checks.instance("keepdims", keepdims, bool, int)), dtype=_named_type(dtype))
+    if initial is None:
+        return total
+    with_initial = arithmetic.add(total, initial)
+    return with_initial if release.current().integer_reductions_widen else shaping.cast(with_initial, total.dtype)
 
 
 class ReductionMethods(TensorBase):
@@ -79,16 +98,12 @@ class ReductionMethods(TensorBase):
     unsorted_segment_min = segments.unsorted_segment_min
     unsorted_segment_prod = segments.unsorted_segment_prod
 
-    @_keepdims_names
     @api
-    def sum(
-        self, axis: Axes = None, dtype: Type | bool | None = None, keepdims: bool = False, initial: Number | None = None
-    ) -> Tensor:
-        """The sum, plus `initial`. A bool in second place is `keepdims`, as in `sum(dim, keepdim)`."""
-        if isinstance(dtype, bool):
-            return self.sum(axis, None, dtype, initial)
-        total = reduction.sum(self, axis, bool(checks.instance("keepdims", keepdims, bool, int)), dtype=dtype)
-        return total if initial is None else shaping.cast(arithmetic.add(total, initial), total.dtype)
+    def sum(self, *args: Any, **kwargs: Any) -> Tensor:
+        """`(axis, dtype, keepdims, initial)`, or with a bool in second place, `(dim, keepdim, *, dtype)`."""
+        if len(args) == 2 and isinstance(args[1], bool):
+            return reduction.sum(self, *args, **kwargs)
+        return _sum(self, *args, **kwargs)
 
     @_keep_dims_names
     def mean(self, axis: Axes = None, keep_dims: bool = False, *, dtype: Type | None = None) -> Tensor:
@@ -130,8 +145,8 @@ class ReductionMethods(TensorBase):
         return reduction.min(self, axis, keep_dims)
 
     @keywords(dim="axis")
-    def cumsum(self, axis: int | None = None, dtype: Type | None = None) -> Tensor:
+    def cumsum(self, axis: int | None = None, dtype: Any = None) -> Tensor:
         """Running sums along `axis`, or through the flattened tensor. Small integers give int32."""
         if dtype is None and shaping.dtype(self) in (dtypes.int8, dtypes.int16, dtypes.uint8):
             dtype = dtypes.int32
-        return reduction.cumsum(shaping.ravel(self) if axis is None else self, axis or 0, dtype)
+        return reduction.cumsum(shaping.ravel(self) if axis is None else self, axis or 0, _named_type(dtype))

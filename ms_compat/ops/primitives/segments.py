@@ -1,5 +1,6 @@
 """Primitives that reduce the rows which share a segment id."""
 
+from ms_compat._core.errors import op
 from ms_compat._ops import segments
 from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
@@ -20,6 +21,7 @@ __all__ = [
 class _Segment(Primitive):
     _reduce: str
 
+    @op
     def __call__(self, input_x: Tensor, segment_ids: Tensor) -> Tensor:
         return segments.segment_reduce(input_x, segment_ids, self._reduce)
 
@@ -45,13 +47,13 @@ class SegmentMean(_Segment):
 class SegmentMax(_Segment):
     """The maximum of each run of sorted ids."""
 
-    _reduce = "amax"
+    _reduce = "max"
 
 
 class SegmentMin(_Segment):
     """The minimum of each run of sorted ids."""
 
-    _reduce = "amin"
+    _reduce = "min"
 
 
 class UnsortedSegmentSum(Primitive):
