@@ -7,11 +7,14 @@ import os as _os
 from typing import TYPE_CHECKING
 
 from ms_compat import _imports
+from ms_compat import amp as amp
 from ms_compat import common as common
+from ms_compat import communication as communication
 from ms_compat import context as context
 from ms_compat import log as log
 from ms_compat import nn as nn
 from ms_compat import ops as ops
+from ms_compat import parallel as parallel
 from ms_compat import profiler as profiler
 from ms_compat import train as train
 from ms_compat._core import release as _release
@@ -57,18 +60,25 @@ from ms_compat.context import GRAPH_MODE as GRAPH_MODE
 from ms_compat.context import LAX as LAX
 from ms_compat.context import PYNATIVE_MODE as PYNATIVE_MODE
 from ms_compat.context import STRICT as STRICT
+from ms_compat.context import ParallelMode as ParallelMode
+from ms_compat.context import get_auto_parallel_context as get_auto_parallel_context
 from ms_compat.context import get_context as get_context
+from ms_compat.context import get_ps_context as get_ps_context
+from ms_compat.context import reset_auto_parallel_context as reset_auto_parallel_context
+from ms_compat.context import reset_ps_context as reset_ps_context
+from ms_compat.context import set_auto_parallel_context as set_auto_parallel_context
 from ms_compat.context import set_context as set_context
 from ms_compat.context import set_device as set_device
+from ms_compat.context import set_ps_context as set_ps_context
 from ms_compat.log import get_level as get_level
 from ms_compat.log import get_log_config as get_log_config
 from ms_compat.nn._adapter import as_module as as_module
 from ms_compat.ops import is_tensor as is_tensor
+from ms_compat.parallel import get_algo_parameters as get_algo_parameters
+from ms_compat.parallel import reset_algo_parameters as reset_algo_parameters
+from ms_compat.parallel import set_algo_parameters as set_algo_parameters
 from ms_compat.profiler import Profiler as Profiler
-from ms_compat.train import SummaryRecord as SummaryRecord
-from ms_compat.train import load_checkpoint as load_checkpoint
-from ms_compat.train import load_param_into_net as load_param_into_net
-from ms_compat.train import save_checkpoint as save_checkpoint
+from ms_compat.train import *
 from ms_compat.train.summary._automatic import Collector as _Collector
 from ms_compat.utils import from_dlpack as from_dlpack
 from ms_compat.utils import to_dlpack as to_dlpack

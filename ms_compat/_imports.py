@@ -42,14 +42,24 @@ DEEP_PATHS = {
     "ops.operations": "ops.primitives",
     **_each("ops.operations", "array_ops math_ops nn_ops other_ops", "ops.primitives"),
     "ops.operations.debug_ops": "ops.primitives.debug",
+    "train.metrics": "nn.metrics",
+    **_each("train.callback", "_history _loss_monitor _time_monitor", "train.callback._monitors"),
+    **_each("train.callback", "_early_stop _lr_scheduler_callback _reduce_lr_on_plateau", "train.callback._schedules"),
+    **_each("nn.metrics", "accuracy fbeta precision recall topk", "nn.metrics.classification"),
+    **_each("nn.metrics", "error loss", "nn.metrics.regression"),
+    "train.train_thor.convert_utils": "train.train_thor",
+    "train.train_thor.dataset_helper": "train.dataset_helper",
     "utils.dlpack": "utils",
     "profiler.profiling": "profiler",
     "nn.optim.sgd": "nn.optim.momentum",
-    "nn.wrap.cell_wrapper": "nn.wrap",
+    "boost.grad_accumulation": "boost",
+    "ops.operations.comm_ops": "ops.primitives.collectives",
+    **_each("parallel", "_auto_parallel_context _cost_model_context _utils algo_parameter_config", "parallel"),
+    **_each("train", "amp loss_scale_manager", "amp"),
 }
 """MindSpore's module paths that are no natural home here, and the module that answers for each."""
 
-_LOADED_ON_FIRST_USE = ("mint", "nn.probability", "numpy", "scipy", "scipy.linalg")
+_LOADED_ON_FIRST_USE = ("boost", "mint", "nn.probability", "numpy", "scipy", "scipy.linalg")
 
 
 def install() -> None:

@@ -1,4 +1,4 @@
-"""Settings of the whole program: the execution mode and the device."""
+"""Settings of the whole program: the execution mode, the device, and how it is spread over processes."""
 
 import os
 from typing import Any
@@ -7,6 +7,13 @@ import torch
 
 from ms_compat._core import checks, device
 from ms_compat._core.errors import api
+from ms_compat._core.parallel import ParallelMode as ParallelMode
+from ms_compat._core.parallel import get_auto_parallel_context as get_auto_parallel_context
+from ms_compat._core.parallel import get_ps_context as get_ps_context
+from ms_compat._core.parallel import reset_auto_parallel_context as reset_auto_parallel_context
+from ms_compat._core.parallel import reset_ps_context as reset_ps_context
+from ms_compat._core.parallel import set_auto_parallel_context as set_auto_parallel_context
+from ms_compat._core.parallel import set_ps_context as set_ps_context
 from ms_compat._core.state import settings
 
 GRAPH_MODE = 0
@@ -40,7 +47,7 @@ _values: dict[str, Any] = {
     **_REFUSED,
     "mode": PYNATIVE_MODE,
     "device_target": None,
-    "device_id": 0,
+    "device_id": device.DEFAULT_ID,
     "deterministic": "OFF",
     "gpu_config": {},
 }
@@ -67,12 +74,18 @@ def set_context(**kwargs: Any) -> None:
 @api
 def get_context(attr_key: str) -> Any:
     """The value of a setting. `device_target` is the one asked for, even if another device stands in for it."""
-    return device.target() if _known(attr_key) == "device_target" else _values[attr_key]
+    if _known(attr_key) == "device_target":
+        return device.target()
+    return _values[attr_key]
 
 
 def set_device(device_target: str, device_id: int | None = None) -> None:
     """Choose the device, as `set_context` does."""
     set_context(device_target=device_target, **({} if device_id is None else {"device_id": device_id}))
+
+
+def _get_mode() -> int:
+    return _values["mode"]
 
 
 def _known(name: str) -> str:

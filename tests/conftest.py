@@ -1,7 +1,7 @@
 import pytest
 
 import ms_compat
-from ms_compat._core import device, summaries
+from ms_compat._core import device, overflow, summaries
 
 ms_compat.install()
 
@@ -15,6 +15,9 @@ def fresh_program(monkeypatch, tmp_path):
         monkeypatch.setattr(device, name, value)
     ms_compat.set_api("2.10")
     ms_compat.set_context(mode=ms_compat.PYNATIVE_MODE)
+    ms_compat.reset_auto_parallel_context()
+    monkeypatch.setattr(overflow, "watching", False)
+    overflow.clear()
     ms_compat.set_seed(0)
     summaries.SUMMARY_TENSOR_CACHE.clear()
 

@@ -7,8 +7,11 @@ import torch
 
 TARGETS = ("Ascend", "GPU", "CPU")
 
+DEFAULT_ID = int(os.environ.get("LOCAL_RANK") or os.environ.get("OMPI_COMM_WORLD_LOCAL_RANK") or 0)
+"""Under a launcher, each process of a machine takes another GPU."""
+
 _requested_target: str | None = None
-_requested_id = 0
+_requested_id = DEFAULT_ID
 _device: torch.device | None = None
 _announced: set[str] = set()
 _allow_tf32 = {"conv": False, "matmul": False}

@@ -67,6 +67,8 @@ class Release:
     """The feed-forward layers of a Transformer are `linear1` and `linear2`. Otherwise `dense1` and `dense2`."""
     transformer_rebuilds_layers: bool
     """A Transformer stack takes only the settings of the layer that it is given. Otherwise it copies that layer."""
+    auto_amp_level_follows_the_device: bool
+    """The level "auto" is O2 on a GPU and O3 on Ascend. Otherwise it is chosen operator by operator."""
 
     # Tensor methods.
     max_returns_indices: bool
@@ -147,6 +149,7 @@ _V2_0 = Release(
     correlate_keeps_64_bits=False,
     transformer_calls_dense_linear=True,
     transformer_rebuilds_layers=False,
+    auto_amp_level_follows_the_device=True,
     max_returns_indices=False,
     transpose_swaps=False,
     repeat_tiles=False,
@@ -196,6 +199,7 @@ _V2_10 = Release(
     correlate_keeps_64_bits=True,
     transformer_calls_dense_linear=False,
     transformer_rebuilds_layers=True,
+    auto_amp_level_follows_the_device=False,
     max_returns_indices=True,
     transpose_swaps=True,
     repeat_tiles=True,

@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import integer_tape, release, tree
+from ms_compat._core import integer_tape, overflow, release, tree
 from ms_compat._core.base import TensorBase, unwrap_exact, wrap, wrap_all
 from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.integer_tape import differentiable, untaped
@@ -95,6 +95,8 @@ class Recording:
         found = dict(zip(self._active, self._backward(seeds, again), strict=False))
         taken = {id(_owner(seed)) for seed in seeds if seed is not None}
         gradients = [_finish(found.get(i), x, self._sources[i], taken) for i, x in enumerate(self._targets)]
+        if overflow.watching and not in_functorch_transform():
+            overflow.report(gradients)
         return wrap_all(gradients[place] for place in self._places)
 
     def _backward(self, seeds: list[torch.Tensor | None], again: bool) -> Sequence[torch.Tensor | None]:

@@ -3,6 +3,8 @@
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
+from typing import NoReturn
 
 import click
 
@@ -13,7 +15,7 @@ from ms_compat.train.summary.summary_record import writable_folder
 
 @click.command(
     context_settings={"allow_interspersed_args": False, "ignore_unknown_options": True},
-    options_metavar="[--api RELEASE] [--device DEVICE] [--logdir DIR]",
+    options_metavar="[--api RELEASE] [--device DEVICE] [--logdir DIR] [--nproc N]",
 )
 @click.option(
     "--api",
@@ -31,8 +33,16 @@ from ms_compat.train.summary.summary_record import writable_folder
     metavar="DIR",
     help="Write the script's summary operators here for TensorBoard, one step for each update of an optimizer.",
 )
+@click.option(
+    "--nproc",
+    type=click.IntRange(1, 1024),
+    metavar="N",
+    help="Start N processes with torchrun. Each has RANK_ID, RANK_SIZE and DEVICE_ID set.",
+)
 @click.argument("program", nargs=-1, type=click.UNPROCESSED, metavar="(SCRIPT | -m MODULE) [ARGS]...")
-def run(api: str | None, device_name: str | None, logdir: str | None, program: tuple[str, ...]) -> None:
+def run(
+    api: str | None, device_name: str | None, logdir: str | None, nproc: int | None, program: tuple[str, ...]
+) -> None:
     """Run a Python program in which `import mindspore` gives ms_compat."""
     if not program or program == ("-m",):
         raise click.UsageError("Name a script, or a module after -m.")
@@ -52,11 +62,34 @@ def run(api: str | None, device_name: str | None, logdir: str | None, program: t
             os.environ["MS_COMPAT_LOGDIR"] = str(writable_folder(logdir))
         except (ValueError, OSError) as error:
             raise click.BadParameter(str(error), param_hint="--logdir") from None
+    if nproc is not None:
+        launcher = [
+            "-m",
+            "torch.distributed.run",
+            "--standalone",
+            "--local-addr=127.0.0.1",
+            f"--nproc-per-node={nproc}",
+        ]
+        _become_python([*launcher, "-m", "ms_compat", "run", *program])
+    if "TORCHELASTIC_RUN_ID" in os.environ:
+        _as_one_of_many()
     paths = [str(_imports.SITE), str(_imports.metadata_folder()), os.environ.get("PYTHONPATH")]
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+    _become_python(program)
 
-    # Python itself runs the program, so its arguments, path, traceback, signals and exit status are the usual ones.
-    command = [sys.executable, *_interpreter_options(), *program]
+
+def _as_one_of_many() -> None:
+    """Put torchrun's variables where MindSpore scripts look. Only the first process writes to `--logdir`."""
+    for ours, torchs in {"RANK_ID": "RANK", "RANK_SIZE": "WORLD_SIZE", "DEVICE_ID": "LOCAL_RANK"}.items():
+        os.environ[ours] = os.environ[torchs]
+    os.environ.setdefault("DEVICE_NUM", os.environ["RANK_SIZE"])
+    if os.environ["RANK_ID"] != "0":
+        os.environ.pop("MS_COMPAT_LOGDIR", None)
+
+
+def _become_python(arguments: Sequence[str]) -> NoReturn:
+    """Python itself runs the program, so its arguments, path, traceback, signals and exit status are the usual ones."""
+    command = [sys.executable, *_interpreter_options(), *arguments]
     if os.name != "posix":
         sys.exit(subprocess.call(command))
     os.execv(sys.executable, command)

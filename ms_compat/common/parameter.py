@@ -36,7 +36,7 @@ class Parameter(ParameterBase, Tensor):
     parallel_optimizer_comm_recompute = False
     pipeline_stages: tuple[int, ...] = ()
     sliced = False
-    unique = False
+    unique: Any = False
 
     @api
     def __init__(

@@ -6,10 +6,6 @@ from ms_compat.nn.grad import Vjp as Vjp
 from ms_compat.nn.layer import *
 from ms_compat.nn.learning_rate_schedule import LearningRateSchedule as LearningRateSchedule
 from ms_compat.nn.loss import *
+from ms_compat.nn.metrics import *
 from ms_compat.nn.optim import *
-from ms_compat.nn.wrap import ForwardValueAndGrad as ForwardValueAndGrad
-from ms_compat.nn.wrap import ParameterUpdate as ParameterUpdate
-from ms_compat.nn.wrap import TrainOneStepCell as TrainOneStepCell
-from ms_compat.nn.wrap import WithEvalCell as WithEvalCell
-from ms_compat.nn.wrap import WithGradCell as WithGradCell
-from ms_compat.nn.wrap import WithLossCell as WithLossCell
+from ms_compat.nn.wrap import *

@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from ms_compat import context as context  # scripts import it from here
 from ms_compat._core import checks, dtypes, release, writes
 from ms_compat._core.errors import api, summarize
 from ms_compat.common.parameter import Parameter
@@ -133,11 +134,17 @@ def load_param_into_net(
     for parameter, value in matches:
         _check_fit(parameter, value, strict_load)
     for parameter, value in matches:
-        writes.replace(parameter, value._t.reshape(parameter.shape).to(parameter._p.dtype))
+        _update_param(parameter, value, strict_load)
     missing = [name for name in names if name not in keys]
     if missing:
         _log.warning("load_param_into_net found no value for %d Parameters: %s", len(missing), ", ".join(missing))
     return missing, [key for key in parameter_dict if keys.get(key) != key]
+
+
+def _update_param(param: Parameter, new_param: Parameter, strict_load: bool = False) -> None:
+    """Load one value. Scripts with loaders of their own import this."""
+    _check_fit(param, new_param, strict_load)
+    writes.replace(param, new_param._t.reshape(param.shape).to(param._p.dtype))
 
 
 def _codec(format: str) -> ModuleType:

@@ -11,6 +11,7 @@ from ms_compat.ops.primitives.attention import *
 from ms_compat.ops.primitives.binary_math import *
 from ms_compat.ops.primitives.bits import *
 from ms_compat.ops.primitives.blocks import *
+from ms_compat.ops.primitives.collectives import *
 from ms_compat.ops.primitives.comparison import *
 from ms_compat.ops.primitives.complex_parts import *
 from ms_compat.ops.primitives.control_flow import *
@@ -34,6 +35,7 @@ from ms_compat.ops.primitives.linalg import *
 from ms_compat.ops.primitives.loss import *
 from ms_compat.ops.primitives.normalization import *
 from ms_compat.ops.primitives.norms import *
+from ms_compat.ops.primitives.overflow_status import *
 from ms_compat.ops.primitives.pads import *
 from ms_compat.ops.primitives.patches import *
 from ms_compat.ops.primitives.placing import *

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
-from ms_compat._core import checks, dtypes
+from ms_compat._core import checks, dtypes, parallel
 from ms_compat._core.errors import api, summarize
 from ms_compat._ops import effects, python_values
 from ms_compat.autodiff import GradOperation, _cotangents
 from ms_compat.autodiff._tape import Recording
 from ms_compat.common.parameter import Parameter, ParameterTuple
 from ms_compat.nn.cell import Cell
+from ms_compat.nn.wrap.grad_reducer import DistributedGradReducer
+
+__all__ = ["ForwardValueAndGrad", "ParameterUpdate", "TrainOneStepCell", "WithEvalCell", "WithGradCell", "WithLossCell"]
 
 
 class WithLossCell(Cell):
@@ -102,6 +105,17 @@ class ParameterUpdate(Cell):
         return x
 
 
+class _VirtualDatasetCell(Cell):
+    """Marks where MindSpore would split the inputs over devices. It calls `backbone`."""
+
+    def __init__(self, backbone: Cell) -> None:
+        super().__init__(auto_prefix=False)
+        self._backbone = backbone
+
+    def construct(self, *inputs: Any) -> Any:
+        return self._backbone(*inputs)
+
+
 class TrainOneStepCell(Cell):
     """One step of training: it returns the loss from before the update. It does not call `set_train`.
 
@@ -113,14 +127,18 @@ class TrainOneStepCell(Cell):
         super().__init__(auto_prefix=False)
         self.network = network
         self.optimizer = optimizer
-        self.weights: Any = optimizer.parameters
+        self.weights: Any = cast(Any, optimizer).parameters
         self.sens = 1.0 if sens is None else sens
         if self.sens == 0:
             raise ValueError("'sens' must not be 0.")
         self.return_grad = checks.flag("return_grad", return_grad)
         self.grad = GradOperation(get_by_list=True, sens_param=True)  # for subclasses
-        self.reducer_flag = False
-        self.grad_reducer = effects.identity
+        self.parallel_mode = parallel.get_auto_parallel_context("parallel_mode")
+        self.reducer_flag = parallel.reduces_gradients()
+        self.mean = parallel.get_auto_parallel_context("gradients_mean")
+        self.degree = parallel.get_auto_parallel_context("device_num")
+        alone = not self.reducer_flag or self.degree == parallel.world_size() == 1
+        self.grad_reducer: Any = effects.identity if alone else DistributedGradReducer(self.weights)
 
     def construct(self, *inputs: Any) -> Any:
         recording = Recording(lambda _: self.network(*inputs), self.weights)

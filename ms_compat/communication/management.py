@@ -1,0 +1,160 @@
+"""Joining the group of processes, and asking about it."""
+
+from __future__ import annotations
+
+import atexit
+import os
+
+import torch.distributed as dist
+
+from ms_compat._core import checks, device, parallel
+from ms_compat._core.errors import api
+
+__all__ = [
+    "HCCL_WORLD_COMM_GROUP",
+    "MCCL_WORLD_COMM_GROUP",
+    "NCCL_WORLD_COMM_GROUP",
+    "GlobalComm",
+    "create_group",
+    "destroy_group",
+    "get_group_rank_from_world_rank",
+    "get_group_size",
+    "get_local_rank",
+    "get_local_rank_size",
+    "get_process_group_ranks",
+    "get_rank",
+    "get_world_rank_from_group_rank",
+    "init",
+    "release",
+]
+
+HCCL_WORLD_COMM_GROUP = "hccl_world_group"
+NCCL_WORLD_COMM_GROUP = "nccl_world_group"
+MCCL_WORLD_COMM_GROUP = "mccl_world_group"
+_WORLD_NAMES = (HCCL_WORLD_COMM_GROUP, NCCL_WORLD_COMM_GROUP, MCCL_WORLD_COMM_GROUP)
+_BACKENDS = {"Ascend": "hccl", "Davinci": "hccl", "GPU": "nccl", "CPU": "mccl"}
+
+# Where torchrun, mpirun and the launch scripts for Ascend put a process's rank, and the number of processes.
+_LAUNCHERS = (("RANK", "WORLD_SIZE"), ("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"), ("RANK_ID", "RANK_SIZE"))
+
+_groups: dict[str, dist.ProcessGroup] = {}
+
+
+class GlobalComm:
+    BACKEND = "hccl"
+    WORLD_COMM_GROUP = HCCL_WORLD_COMM_GROUP
+    INITED = False
+
+
+@api
+def init(backend_name: str | None = None) -> None:
+    """Join the other processes of the launcher, or be a group of one. Any backend means NCCL on CUDA, and else gloo."""
+    if checks.instance("backend_name", backend_name, str, type(None)) not in (None, *_BACKENDS.values()):
+        raise RuntimeError(f"For 'init', 'backend_name' must be 'hccl', 'nccl' or 'mccl', but got {backend_name!r}.")
+    if not dist.is_initialized():
+        rank, size = _place_in_launcher()
+        parallel.check_mode(parallel.get_auto_parallel_context("parallel_mode"), size)
+        # A script may choose the CPU after this call, so gloo is always there.
+        backend = "cpu:gloo,cuda:nccl" if device.choose().type == "cuda" else "gloo"
+        if size == 1:
+            dist.init_process_group(backend, store=dist.HashStore(), rank=0, world_size=1)  # type: ignore[attr-defined]
+        else:
+            os.environ.setdefault("MASTER_ADDR", "127.0.0.1")
+            os.environ.setdefault("MASTER_PORT", "29500")
+            dist.init_process_group(backend, rank=rank, world_size=size)
+        atexit.register(release)
+    GlobalComm.BACKEND = backend_name or _BACKENDS[device.target()]
+    GlobalComm.WORLD_COMM_GROUP = f"{GlobalComm.BACKEND}_world_group"
+    GlobalComm.INITED = True
+
+
+def _place_in_launcher() -> tuple[int, int]:
+    if os.environ.get("MS_ROLE"):
+        raise NotImplementedError("ms_compat does not support msrun or 'MS_ROLE'. Use 'ms-compat run --nproc N'.")
+    for rank, size in _LAUNCHERS:
+        if os.environ.get(size):
+            return int(os.environ.get(rank, 0)), int(os.environ[size])
+    return 0, 1
+
+
+def release() -> None:
+    """Leave the group."""
+    if dist.is_initialized():
+        dist.destroy_process_group()
+    _groups.clear()
+    GlobalComm.INITED = False
+
+
+def process_group(group: str) -> dist.ProcessGroup:
+    """torch's group for a name."""
+    checks.instance("group", group, str)
+    if not dist.is_initialized():
+        raise RuntimeError("Distributed communication has not been set up. Call mindspore.communication.init() first.")
+    if group in _WORLD_NAMES:
+        assert dist.group.WORLD is not None
+        return dist.group.WORLD
+    return _groups[checks.one_of("group", group, [*_groups, GlobalComm.WORLD_COMM_GROUP])]
+
+
+@api
+def get_rank(group: str = HCCL_WORLD_COMM_GROUP) -> int:
+    return process_group(group).rank()
+
+
+@api
+def get_group_size(group: str = HCCL_WORLD_COMM_GROUP) -> int:
+    return process_group(group).size()
+
+
+@api
+def get_local_rank(group: str = HCCL_WORLD_COMM_GROUP) -> int:
+    """This process's place among the members of `group` on this machine."""
+    return _neighbours(group).index(dist.get_rank())
+
+
+@api
+def get_local_rank_size(group: str = HCCL_WORLD_COMM_GROUP) -> int:
+    """How many members of `group` are on this machine."""
+    return len(_neighbours(group))
+
+
+def _neighbours(group: str) -> list[int]:
+    members = get_process_group_ranks(group)
+    per_machine = int(os.getenv("LOCAL_WORLD_SIZE") or os.getenv("OMPI_COMM_WORLD_LOCAL_SIZE") or dist.get_world_size())
+    return [rank for rank in members if rank // per_machine == dist.get_rank() // per_machine]
+
+
+@api
+def get_process_group_ranks(group: str = HCCL_WORLD_COMM_GROUP) -> list[int]:
+    return dist.get_process_group_ranks(process_group(group))
+
+
+@api
+def get_world_rank_from_group_rank(group: str, group_rank_id: int) -> int:
+    return dist.get_global_rank(process_group(group), checks.integer("group_rank_id", group_rank_id))
+
+
+@api
+def get_group_rank_from_world_rank(world_rank_id: int, group: str) -> int:
+    return dist.get_group_rank(process_group(group), checks.integer("world_rank_id", world_rank_id))
+
+
+@api
+def create_group(group: str, rank_ids: list[int], options: object = None) -> None:
+    """Name a group of processes. Its members must call this, and others need not."""
+    ranks = checks.integers("rank_ids", checks.instance("rank_ids", rank_ids, list), at_least=0)
+    if not ranks or len(set(ranks)) < len(ranks) or max(ranks) >= get_group_size():
+        raise ValueError(f"'rank_ids' must be distinct ranks below {get_group_size()}, but got {rank_ids}.")
+    if checks.instance("group", group, str) in _groups or group in _WORLD_NAMES:
+        if get_process_group_ranks(group) != sorted(ranks):
+            raise ValueError(f"'group' {group!r} has the ranks {get_process_group_ranks(group)} already.")
+    elif get_rank() in ranks:
+        _groups[group] = dist.new_group(list(ranks), use_local_synchronization=True)
+
+
+@api
+def destroy_group(group: str) -> None:
+    if group in _WORLD_NAMES:
+        raise ValueError(f"'group' must be one that create_group made, but got {group!r}.")
+    dist.destroy_process_group(process_group(group))
+    del _groups[group]

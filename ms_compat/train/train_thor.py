@@ -1,0 +1,23 @@
+"""What scripts call in case their optimizer is THOR, which ms_compat lacks."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ms_compat.train.model import Model
+
+
+class ConvertModelUtils:
+    @staticmethod
+    def convert_to_thor_model(
+        model: Model,
+        network: Any,
+        loss_fn: Any = None,
+        optimizer: Any = None,
+        metrics: Any = None,
+        amp_level: str = "O0",
+        loss_scale_manager: Any = None,
+        keep_batchnorm_fp32: bool = False,
+    ) -> Model:
+        """`model` as it is, as in MindSpore for any other optimizer."""
+        return model

@@ -1,0 +1,68 @@
+"""The program that `test_processes.py` starts twice."""
+
+import json
+import os
+import signal
+import sys
+from pathlib import Path
+
+import mindspore as ms
+import numpy as np
+from mindspore import Tensor, nn, ops
+from mindspore.communication import management
+
+
+def train(rows, seed):
+    """The weights after some steps on `rows` of one fixed batch."""
+    x, y = (Tensor(np.random.RandomState(i).standard_normal((8, 3))[rows], ms.float32) for i in (0, 1))
+    ms.set_seed(seed)
+    net = nn.SequentialCell(nn.Dense(3, 5), nn.SyncBatchNorm(5), nn.Tanh(), nn.Dense(5, 3))
+    step = nn.TrainOneStepCell(nn.WithLossCell(net, nn.MSELoss()), nn.Momentum(net.trainable_params(), 0.1, 0.9))
+    for _ in range(5):
+        step.set_train()(x, y)
+    return [parameter.tolist() for parameter in net.get_parameters()]
+
+
+def collectives(rank):
+    x = Tensor([[1.0, 2], [3, 4]] if rank == 0 else [[5.0, 1], [2, 8]])
+    operators = {
+        **{op: ops.AllReduce(op) for op in ("sum", "max", "prod")},
+        "gather": ops.AllGather(),
+        "scatter": ops.ReduceScatter(),
+        "broadcast": lambda x: ops.Broadcast(1)((x,))[0],
+        "exchange": ops.AlltoAll(2, 0, 1),
+    }
+    found = {
+        name: [f(x).tolist(), ms.grad(lambda x, f=f: f(x) * (rank + 1))(x).tolist()] for name, f in operators.items()
+    }
+    management.create_group("second", [1])
+    found["group"] = management.get_world_rank_from_group_rank("second", 0) if rank else None
+    found["sent"] = ops.Receive(7, 0, [2, 2], ms.float32)().tolist() if rank else ops.Send(7, 1)(x)
+    ops.Barrier()()
+    return found
+
+
+def main():
+    management.init("hccl")
+    rank = management.get_rank()
+    if sys.argv[1:] == ["die"]:
+        if rank:
+            os.kill(os.getpid(), signal.SIGKILL)
+        ops.AllReduce()(Tensor([1.0])).asnumpy()
+    try:
+        ms.set_auto_parallel_context(parallel_mode="semi_auto_parallel")
+    except NotImplementedError as error:
+        refusal = str(error)
+    ms.set_auto_parallel_context(parallel_mode="data_parallel", gradients_mean=True, parameter_broadcast=True)
+    report = {
+        "variables": [os.environ[name] for name in ("RANK_ID", "RANK_SIZE", "DEVICE_ID")],
+        "sizes": [management.get_group_size(), management.get_local_rank_size(), management.get_local_rank()],
+        "refusal": refusal,
+        "weights": train(slice(4 * rank, 4 * rank + 4), seed=rank),
+        **collectives(rank),
+    }
+    Path(f"{rank}.json").write_text(json.dumps(report))
+
+
+if __name__ == "__main__":
+    main()

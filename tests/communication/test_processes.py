@@ -1,0 +1,104 @@
+"""Two processes on this machine, and one alone."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import ms_compat as ms
+from ms_compat import communication, nn, ops
+from tests.communication import _worker
+
+X = np.array([[[1.0, 2], [3, 4]], [[5, 1], [2, 8]]])
+
+
+def run_two(folder, *arguments):
+    command = [
+        sys.executable,
+        "-m",
+        "ms_compat",
+        "run",
+        "--device",
+        "cpu",
+        "--nproc",
+        "2",
+        _worker.__file__,
+        *arguments,
+    ]
+    environment = {**os.environ, "PYTHONPATH": str(Path(ms.__file__).parents[1])}
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, timeout=600)
+
+
+@pytest.fixture(scope="module")
+def reports(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("two")
+    result = run_two(folder)
+    assert result.returncode == 0, result.stderr
+    return [json.loads((folder / f"{rank}.json").read_text()) for rank in (0, 1)]
+
+
+@pytest.fixture
+def alone():
+    communication.init()
+    yield
+    communication.release()
+
+
+def test_each_process_knows_its_place(reports):
+    assert [report["variables"] for report in reports] == [["0", "2", "0"], ["1", "2", "1"]]
+    assert [report["sizes"] for report in reports] == [[2, 2, 0], [2, 2, 1]]
+    assert (reports[1]["group"], reports[1]["sent"]) == (1, X[0].tolist())
+    assert "'parallel_mode' 'semi_auto_parallel' on 2 processes" in reports[0]["refusal"]
+
+
+def test_two_processes_reach_the_weights_of_one_with_twice_the_batch(reports):
+    assert reports[0]["weights"] == reports[1]["weights"]
+    for found, expected in zip(reports[0]["weights"], _worker.train(slice(None), seed=0), strict=True):
+        np.testing.assert_allclose(found, expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("rank", [0, 1])
+def test_collectives_and_their_gradients(reports, rank):
+    """Each process weighs its output by its rank plus 1, so the weights add up to 3."""
+    threes, by_row = np.full((2, 2), 3), [[1, 1], [2, 2]]
+    expected = {
+        "sum": (X.sum(0), threes),
+        "max": (X.max(0), 3 * (X[rank] == X.max(0))),
+        "prod": (X.prod(0), 3 * X[1 - rank]),
+        "gather": (X.reshape(4, 2), threes),
+        "scatter": (X.sum(0)[[rank]], by_row),
+        "broadcast": (X[1], np.full((2, 2), rank + 1)),
+        "exchange": (X[:, rank].reshape(1, 4), by_row),
+    }
+    for name, pair in expected.items():
+        assert reports[rank][name] == [np.asarray(value).tolist() for value in pair], name
+
+
+def test_killing_one_ends_the_other(tmp_path):
+    result = run_two(tmp_path, "die")
+    assert result.returncode != 0
+    assert "SIGKILL" in result.stderr
+    assert not list(tmp_path.glob("*.json"))
+
+
+def test_without_a_launcher_the_group_is_this_process(alone):
+    assert (communication.get_rank(), communication.get_group_size()) == (0, 1)
+    assert ops.AllReduce()(ms.Tensor([2.0])).tolist() == [2]
+    ms.set_auto_parallel_context(parallel_mode="auto_parallel")
+    assert ms.get_auto_parallel_context("device_num") == 1
+
+
+def test_more_devices_than_processes_would_shrink_the_gradients(alone):
+    ms.set_auto_parallel_context(parallel_mode="data_parallel", device_num=8, gradients_mean=True)
+    net = nn.Dense(1, 1)
+    with pytest.raises(ValueError, match="'device_num' is 8, but there are 1 processes"):
+        nn.TrainOneStepCell(net, nn.SGD(net.trainable_params()))
+
+
+def test_asking_before_init():
+    with pytest.raises(RuntimeError, match=r"init\(\) first"):
+        communication.get_rank()
