@@ -1,15 +1,17 @@
 """What the operators on matrices share: shape checks, and the types for which torch lacks kernels."""
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import torch
 
-from ms_compat._core import tree
+from ms_compat._core import checks, tree
 from ms_compat._core.dtypes import from_torch_dtype, is_inexact
 from ms_compat._core.unsigned import widened
 
 HALVES = (torch.float16, torch.bfloat16)
+LinAlgError = torch.linalg.LinAlgError  # type: ignore[attr-defined]
 
 
 def matrices(name: str, t: torch.Tensor) -> torch.Tensor:
@@ -50,3 +52,22 @@ def in_single(kernel: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     result = kernel(*[t.float() if isinstance(t, torch.Tensor) and t.dtype is dtype else t for t in args], **kwargs)
     result = tuple(result) if isinstance(result, tuple) else result
     return tree.map_leaves(lambda t: t.to(dtype) if t.dtype is torch.float32 else t, result, torch.Tensor)
+
+
+def pivots(name: str, t: torch.Tensor, height: int) -> torch.Tensor:
+    """Row swaps that count from 1, as int32. CUDA's kernels do not check them."""
+    t = checks.indices(name, t)
+    if not t.is_meta and ((t < 1) | (t > height)).any():
+        raise ValueError(
+            f"'{name}' must name rows among the {height} of the matrix, but got {t.flatten()[:8].tolist()}."
+        )
+    return t.int().contiguous()
+
+
+@contextlib.contextmanager
+def refusing_singular(name: str) -> Iterator[None]:
+    """Turn torch's error for a singular matrix into MindSpore's."""
+    try:
+        yield
+    except LinAlgError as error:
+        raise ValueError(f"'{name}' must be invertible: {error}") from None

@@ -1,4 +1,4 @@
-"""The `mint` products of vectors and matrices, and their norms."""
+"""The `mint` products of vectors and matrices, their norms and their inverses."""
 
 from __future__ import annotations
 
@@ -9,6 +9,8 @@ from ms_compat._core.errors import api
 from ms_compat._ops import contraction, linalg, norms
 from ms_compat._ops.contraction import cross, einsum, outer, vdot
 from ms_compat._ops.linalg import addbmm, addmm, addmv, baddbmm, bmm, matmul, mm
+from ms_compat._ops.matrix_functions import inverse
+from ms_compat._ops.solving import triangular_solve
 from ms_compat.common.tensor import Tensor
 from ms_compat.mint.linalg import matrix_norm, vector_norm
 
@@ -23,11 +25,13 @@ __all__ = [
     "cross",
     "dot",
     "einsum",
+    "inverse",
     "matmul",
     "mm",
     "mv",
     "norm",
     "outer",
+    "triangular_solve",
     "vdot",
 ]
 

@@ -7,10 +7,10 @@ from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.checks import Axes
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api
-from ms_compat._ops import norms
+from ms_compat._ops import decomposition, matrix_functions, norms
 from ms_compat.common.tensor import Tensor
 
-__all__ = ["matrix_norm", "norm", "vector_norm"]
+__all__ = ["inv", "matrix_norm", "norm", "qr", "vector_norm"]
 
 
 @api
@@ -40,3 +40,15 @@ def norm(
     if isinstance(ord, str) or len(axes) > 1:
         return matrix_norm(A, ord, axes, keepdim, dtype=dtype)
     return vector_norm(A, ord, axes, keepdim, dtype=dtype)
+
+
+@api
+def qr(A: Tensor, mode: str = "reduced") -> tuple[Tensor, ...]:
+    """`ops.qr`. In the mode "r", Q is empty."""
+    if checks.one_of("mode", mode, ("reduced", "complete", "r")) != "r":
+        return decomposition.qr(A, mode)
+    r = decomposition.qr(A)[1]
+    return wrap(r._t.new_empty(0)), r
+
+
+inv = matrix_functions.inverse

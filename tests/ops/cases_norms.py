@@ -1,5 +1,8 @@
-from tests.oracle import Operator
+from mindspore import ops
+
+from tests.oracle import Operator, scenario
 from tests.oracle.cases import WrongGradient
+from tests.oracle.samples import given
 
 HALF = "dtype='float16'"
 VECTOR_ORDERS = (0, 1, 2, 3, -1, 2.5, "inf", "-inf")
@@ -44,7 +47,6 @@ TABLE = [
             "x=ints(3), args=(1, 0)",
         ],
     ),
-    Operator("norm_floor", ["x / ops.norm(x, 2, 0)"], [WrongGradient("x=given([0, 0])")]),
     Operator(
         "vector_norm",
         ["ops.vector_norm(x, *args)", "mint.linalg.vector_norm(x, *args)", "mint.norm(x, *args)"],
@@ -152,3 +154,9 @@ TABLE = [
         ["x=floats(3), p=2.0", "x=floats(3, 2), p=-1.0"],
     ),
 ]
+
+
+@scenario
+def a_zero_vector_over_its_norm_is_zero():
+    x = given([0, 0])
+    return x / ops.norm(x, 2, 0), ops.dist(x, x) * 1e12, ops.cosine_similarity(x, x, 0)

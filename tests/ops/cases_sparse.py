@@ -1,8 +1,9 @@
+from mindspore import ops
 from mindspore.common import COOTensor, CSRTensor, RowTensor, SparseTensor
 from mindspore.ops.operations import _csr_ops
 
 from tests.oracle import Operator, scenario
-from tests.oracle.cases import Bug, WrongGradient, raised
+from tests.oracle.cases import Bug, raised
 from tests.oracle.samples import count, given
 
 SHAPE = (3, 4)
@@ -88,15 +89,6 @@ TABLE = [
             "coo(v).add(coo(w), given(1)).to_tuple()",
         ],
         ["v=given([2, 3, 0.5]), w=given([-1, -7, 0])"],
-        reads_values=MERGES,
-    ),
-    row(
-        "coalesce",
-        ["COOTensor(i, v, (3, 4)).coalesce().to_tuple()", "ops.coalesce(j, v, shape)", "ops.Coalesce()(j, v, shape)"],
-        [
-            WrongGradient(f"{POINTS}, v=floats(3)"),
-            WrongGradient("j=given([[1, 0, 1], [2, 1, 2]], 'int64'), v=floats(3), shape=given([3, 4], 'int64')"),
-        ],
         reads_values=MERGES,
     ),
     row(
@@ -218,3 +210,61 @@ def bad_parts():
         raised(CSRTensor, indptr, columns, count(1, 2), (1, 2)),
         raised(CSRTensor, count(2), columns, count(1), (1, 2)),
     ]
+
+
+@scenario(releases=("2.0",))
+def coalescing():
+    """This is no row: MindSpore's gradient ignores the sorting, and 2.10 may misreport the length of the result."""
+    points = [[1, 2], [0, 1], [1, 2]]
+    columns, values, shape = given([[1, 0, 1], [2, 1, 2]], "int64"), given([1, 2, 4]), given(SHAPE, "int64")
+    return coo(values, points).coalesce().to_tuple(), ops.coalesce(columns, values, shape)
+
+
+UNARY = [
+    "abs",
+    "acos",
+    "acosh",
+    "asin",
+    "asinh",
+    "atan",
+    "atanh",
+    "ceil",
+    "cos",
+    "cosh",
+    "exp",
+    "expm1",
+    "floor",
+    "inv",
+    "isfinite",
+    "isinf",
+    "isnan",
+    "log",
+    "log1p",
+    "neg",
+    "relu",
+    "relu6",
+    "round",
+    "sigmoid",
+    "sin",
+    "sinh",
+    "softsign",
+    "sqrt",
+    "square",
+    "tan",
+    "tanh",
+]
+
+
+@scenario
+def functions_of_the_values():
+    values = given([-0.5, 0.75, 6.5])
+    return {
+        f"{kind}_{name}": getattr(ops, f"{kind}_{name}")(make(values)).to_tuple()
+        for kind, make in (("coo", coo), ("csr", csr))
+        for name in UNARY
+    }
+
+
+@scenario
+def functions_of_the_wrong_kind():
+    return raised(ops.coo_abs, csr(count(3))), raised(ops.csr_abs, count(3))

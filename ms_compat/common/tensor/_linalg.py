@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from ms_compat._core import checks, writes
 from ms_compat._core.base import TensorBase
-from ms_compat._core.errors import api
-from ms_compat._ops import contraction, linalg, norms, shaping
+from ms_compat._core.errors import api, keywords
+from ms_compat._ops import contraction, decomposition, linalg, matrix_functions, norms, shaping, solving
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -25,6 +25,27 @@ class LinalgMethods(TensorBase):
     outer = contraction.outer
     norm = norms.norm
     renorm = norms.renorm
+    cholesky = decomposition.cholesky
+    eigvals = decomposition.eigvals
+    geqrf = decomposition.geqrf
+    orgqr = decomposition.orgqr
+    ormqr = keywords(input2="tau", input3="other")(decomposition.ormqr)
+    svd = decomposition.svd
+    cholesky_inverse = matrix_functions.cholesky_inverse
+    det = matrix_determinant = matrix_functions.det
+    inverse = matrix_functions.inverse
+    logdet = matrix_functions.logdet
+    matrix_power = matrix_functions.matrix_power
+    slogdet = log_matrix_determinant = matrix_functions.slogdet
+    cholesky_solve = solving.cholesky_solve
+    lstsq = solving.lstsq
+    lu_solve = solving.lu_solve
+    triangular_solve = solving.triangular_solve
+
+    @api
+    def qr(self, some: bool = True) -> tuple[Tensor, ...]:
+        """`ops.qr`, in the reduced form if `some` is set."""
+        return decomposition.qr(self, "reduced" if checks.flag("some", some) else "complete")
 
     def addmv(self, mat: Tensor, vec: Tensor, beta: float = 1, alpha: float = 1) -> Tensor:
         return linalg.addmv(self, mat, vec, beta=beta, alpha=alpha)

@@ -3,11 +3,11 @@
 from ms_compat._core import checks, release
 from ms_compat._core.checks import Ints
 from ms_compat._core.errors import api
-from ms_compat._ops import norms
+from ms_compat._ops import matrix_functions, norms
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn.cell import Cell
 
-__all__ = ["Norm"]
+__all__ = ["MatDet", "MatInverse", "Norm"]
 
 
 class Norm(Cell):
@@ -26,3 +26,25 @@ class Norm(Cell):
 
     def extend_repr(self) -> str:
         return f"axis={self.axis}, keep_dims={self.keep_dims}"
+
+
+class MatInverse(Cell):
+    """Layer form of `ops.inverse`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        release.note_removed("nn.MatInverse")
+
+    def construct(self, a: Tensor) -> Tensor:
+        return matrix_functions.inverse(a)
+
+
+class MatDet(Cell):
+    """Layer form of `ops.det`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        release.note_removed("nn.MatDet")
+
+    def construct(self, a: Tensor) -> Tensor:
+        return matrix_functions.det(a)

@@ -22,6 +22,7 @@ from ms_compat._ops.counting import *
 from ms_compat._ops.creation import *
 from ms_compat._ops.ctc import *
 from ms_compat._ops.cumulative import *
+from ms_compat._ops.decomposition import *
 from ms_compat._ops.deformable import *
 from ms_compat._ops.diagonals import *
 from ms_compat._ops.distinct import *
@@ -30,6 +31,7 @@ from ms_compat._ops.dropping import *
 from ms_compat._ops.effects import *
 from ms_compat._ops.flash_attention import *
 from ms_compat._ops.floating_point import *
+from ms_compat._ops.fourier import *
 from ms_compat._ops.gathering import *
 from ms_compat._ops.in_place import *
 from ms_compat._ops.joining import *
@@ -37,6 +39,7 @@ from ms_compat._ops.linalg import *
 from ms_compat._ops.lookup import *
 from ms_compat._ops.loss import *
 from ms_compat._ops.margin_loss import *
+from ms_compat._ops.matrix_functions import *
 from ms_compat._ops.norm_clipping import *
 from ms_compat._ops.normalization import *
 from ms_compat._ops.norms import *
@@ -60,9 +63,11 @@ from ms_compat._ops.searching import *
 from ms_compat._ops.segments import *
 from ms_compat._ops.shaping import *
 from ms_compat._ops.slicing import *
+from ms_compat._ops.solving import *
 from ms_compat._ops.sorting import *
 from ms_compat._ops.special import *
 from ms_compat._ops.statistics import *
+from ms_compat._ops.tapers import *
 from ms_compat._ops.tokens import *
 from ms_compat._ops.unary import *
 from ms_compat._ops.unpooling import *
@@ -70,4 +75,5 @@ from ms_compat._ops.warping import *
 from ms_compat.ops.function.effects import *
 from ms_compat.ops.function.reduction import *
 from ms_compat.ops.function.sparse_func import *
+from ms_compat.ops.function.sparse_unary_func import *
 from ms_compat.ops.function.torch_style import *

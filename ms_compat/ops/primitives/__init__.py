@@ -32,6 +32,7 @@ from ms_compat.ops.primitives.gathering import *
 from ms_compat.ops.primitives.higher_order import *
 from ms_compat.ops.primitives.joining import *
 from ms_compat.ops.primitives.linalg import *
+from ms_compat.ops.primitives.linalg_ops import *
 from ms_compat.ops.primitives.loss import *
 from ms_compat.ops.primitives.normalization import *
 from ms_compat.ops.primitives.norms import *
@@ -52,6 +53,7 @@ from ms_compat.ops.primitives.slicing import *
 from ms_compat.ops.primitives.sorting import *
 from ms_compat.ops.primitives.sparse_ops import *
 from ms_compat.ops.primitives.special import *
+from ms_compat.ops.primitives.spectral_ops import *
 from ms_compat.ops.primitives.statistics import *
 from ms_compat.ops.primitives.suppression import *
 from ms_compat.ops.primitives.tokens import *

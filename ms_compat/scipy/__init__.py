@@ -1,0 +1,5 @@
+"""Functions with SciPy's names and arguments, on Tensors."""
+
+from ms_compat.scipy import fft as fft
+from ms_compat.scipy import linalg as linalg
+from ms_compat.scipy import ops as ops
