@@ -59,7 +59,17 @@ DEEP_PATHS = {
 }
 """MindSpore's module paths that are no natural home here, and the module that answers for each."""
 
-_LOADED_ON_FIRST_USE = ("boost", "mint", "nn.probability", "numpy", "scipy", "scipy.linalg")
+_LOADED_ON_FIRST_USE = (
+    "boost",
+    "dataset",
+    "experimental",
+    "mindrecord",
+    "mint",
+    "nn.probability",
+    "numpy",
+    "scipy",
+    "scipy.linalg",
+)
 
 
 def install() -> None:
