@@ -69,6 +69,8 @@ class Release:
     """A Transformer stack takes only the settings of the layer that it is given. Otherwise it copies that layer."""
     auto_amp_level_follows_the_device: bool
     """The level "auto" is O2 on a GPU and O3 on Ascend. Otherwise it is chosen operator by operator."""
+    adagrad_da_returns_accumulators: bool
+    """`ApplyAdagradDA` returns its two accumulators too. Otherwise it returns only the weights."""
 
     # Tensor methods.
     max_returns_indices: bool
@@ -150,6 +152,7 @@ _V2_0 = Release(
     transformer_calls_dense_linear=True,
     transformer_rebuilds_layers=False,
     auto_amp_level_follows_the_device=True,
+    adagrad_da_returns_accumulators=True,
     max_returns_indices=False,
     transpose_swaps=False,
     repeat_tiles=False,
@@ -200,6 +203,7 @@ _V2_10 = Release(
     transformer_calls_dense_linear=False,
     transformer_rebuilds_layers=True,
     auto_amp_level_follows_the_device=False,
+    adagrad_da_returns_accumulators=False,
     max_returns_indices=True,
     transpose_swaps=True,
     repeat_tiles=True,

@@ -97,21 +97,28 @@ def zeta(input: Operand, other: Operand) -> Tensor:
 @op
 def igamma(input: TensorBase, other: TensorBase) -> Tensor:
     """The share of the gamma function of `input` that its integral has reached at `other`."""
-    slopes = (_igamma_shape_slope, _gamma_density)
-    return at_least_single(functools.partial(with_slopes, torch.igamma, slopes), *_gamma_operands(input, other))
+    return at_least_single(_lower_tail, *_gamma_operands(input, other))
 
 
 @op
 def igammac(input: TensorBase, other: TensorBase) -> Tensor:
     """`1 - igamma(input, other)`, accurate where that is small."""
-    slopes = (lambda a, x: -_igamma_shape_slope(a, x), lambda a, x: -_gamma_density(a, x))
-    return at_least_single(functools.partial(with_slopes, torch.igammac, slopes), *_gamma_operands(input, other))
+    return at_least_single(_upper_tail, *_gamma_operands(input, other))
 
 
 def _gamma_operands(input: TensorBase, other: TensorBase) -> tuple[torch.Tensor, torch.Tensor]:
     a, x = checks.floating("input", unwrap(input)), unwrap(other)
     checks.same_dtype("input", a, "other", x)
     return a, x
+
+
+def _lower_tail(a: torch.Tensor, x: torch.Tensor) -> torch.Tensor:
+    return with_slopes(torch.igamma, (_igamma_shape_slope, _gamma_density), a, x)
+
+
+def _upper_tail(a: torch.Tensor, x: torch.Tensor) -> torch.Tensor:
+    slopes = (lambda a, x: -_igamma_shape_slope(a, x), lambda a, x: -_gamma_density(a, x))
+    return with_slopes(torch.igammac, slopes, a, x)
 
 
 def _gamma_density(a: torch.Tensor, x: torch.Tensor) -> torch.Tensor:
@@ -124,8 +131,8 @@ def _igamma_shape_slope(shape: torch.Tensor, x: torch.Tensor) -> torch.Tensor:
     step = 1e-3 * torch.minimum(a, a.sqrt())
 
     def rise(h: torch.Tensor) -> torch.Tensor:
-        upper = torch.igammac(a - h, x) - torch.igammac(a + h, x)
-        return torch.where(x > a, upper, torch.igamma(a + h, x) - torch.igamma(a - h, x))
+        upper = _upper_tail(a - h, x) - _upper_tail(a + h, x)
+        return torch.where(x > a, upper, _lower_tail(a + h, x) - _lower_tail(a - h, x))
 
     return ((8 * rise(step) - rise(2 * step)) / (12 * step)).to(shape.dtype)
 

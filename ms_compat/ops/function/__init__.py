@@ -71,6 +71,7 @@ from ms_compat._ops.tapers import *
 from ms_compat._ops.tokens import *
 from ms_compat._ops.unary import *
 from ms_compat._ops.unpooling import *
+from ms_compat._ops.updates import *
 from ms_compat._ops.warping import *
 from ms_compat.ops.function.effects import *
 from ms_compat.ops.function.reduction import *

@@ -5,6 +5,8 @@ from ms_compat.ops.primitive import PrimitiveWithCheck as PrimitiveWithCheck
 from ms_compat.ops.primitive import PrimitiveWithInfer as PrimitiveWithInfer
 from ms_compat.ops.primitive import prim_attr_register as prim_attr_register
 from ms_compat.ops.primitives.activation import *
+from ms_compat.ops.primitives.adagrad_updates import *
+from ms_compat.ops.primitives.adam_updates import *
 from ms_compat.ops.primitives.adaptive_pooling import *
 from ms_compat.ops.primitives.arithmetic import *
 from ms_compat.ops.primitives.attention import *
@@ -21,6 +23,7 @@ from ms_compat.ops.primitives.creation import *
 from ms_compat.ops.primitives.ctc import *
 from ms_compat.ops.primitives.cumulative import *
 from ms_compat.ops.primitives.debug import *
+from ms_compat.ops.primitives.descent_updates import *
 from ms_compat.ops.primitives.detection import *
 from ms_compat.ops.primitives.diagonals import *
 from ms_compat.ops.primitives.distinct import *
@@ -52,6 +55,7 @@ from ms_compat.ops.primitives.shaping import *
 from ms_compat.ops.primitives.slicing import *
 from ms_compat.ops.primitives.sorting import *
 from ms_compat.ops.primitives.sparse_ops import *
+from ms_compat.ops.primitives.sparse_updates import *
 from ms_compat.ops.primitives.special import *
 from ms_compat.ops.primitives.spectral_ops import *
 from ms_compat.ops.primitives.statistics import *
