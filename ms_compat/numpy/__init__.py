@@ -1,5 +1,6 @@
 """NumPy's functions on Tensors, with MindSpore's types: `int` and `float` have 32 bits."""
 
+from ms_compat.numpy import fft as fft
 from ms_compat.numpy._applying import *
 from ms_compat.numpy._binary import *
 from ms_compat.numpy._binning import *

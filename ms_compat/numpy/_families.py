@@ -31,7 +31,7 @@ def of_one(name: str, body: Body, read: Callable[[Any], Tensor] = as_tensor) -> 
     def function(x: ArrayLike, dtype: DTypeLike = None) -> Tensor:
         return converted(body(read(x)), dtype)
 
-    return op(_named(function, name, body))
+    return op(named(function, name, body))
 
 
 def of_two(name: str, body: Body) -> OfTwo:
@@ -40,10 +40,10 @@ def of_two(name: str, body: Body) -> OfTwo:
     def function(x1: ArrayLike, x2: ArrayLike, dtype: DTypeLike = None) -> Tensor:
         return converted(body(*map(wrap, promoted(as_torch(x1), as_torch(x2)))), dtype)
 
-    return op(_named(function, name, body))
+    return op(named(function, name, body))
 
 
-def _named(function: F, name: str, body: Body) -> F:
+def named(function: F, name: str, body: Body) -> F:
     function.__name__ = function.__qualname__ = name
-    function.__doc__, function.__module__ = body.__doc__, "ms_compat.numpy"
+    function.__doc__ = body.__doc__
     return function

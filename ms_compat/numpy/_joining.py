@@ -108,13 +108,14 @@ def array_split(x: TensorBase, indices_or_sections: Ints, axis: int = 0) -> Sequ
     length = t.shape[axis]
     if isinstance(indices_or_sections, list | tuple):
         cuts = [cut + length if cut < 0 else cut for cut in checks.integers(name, indices_or_sections)]
-        lengths, container = [end - start for start, end in itertools.pairwise([0, *cuts, length])], list
+        lengths = [end - start for start, end in itertools.pairwise([0, *cuts, length])]
     else:
         count = checks.integer(name, indices_or_sections, at_least=1)
-        lengths, container = [length // count + (i < length % count) for i in range(count)], tuple  # type: ignore[assignment]
+        lengths = [length // count + (i < length % count) for i in range(count)]
     if min(lengths) <= 0:
         raise ValueError(f"'{name}' must leave no piece of {length} elements empty, but got {indices_or_sections}.")
-    return container(wrap(piece.clone()) for piece in t.split(lengths, axis))
+    pieces = [wrap(piece.clone()) for piece in t.split(lengths, axis)]
+    return pieces if isinstance(indices_or_sections, list | tuple) else tuple(pieces)
 
 
 @api

@@ -7,11 +7,12 @@ from collections.abc import Callable
 import torch
 import torch.nn.functional as F
 
-from ms_compat._core import checks, device, release
+from ms_compat._core import checks, release
 from ms_compat._core.base import wrap
-from ms_compat._core.dtypes import is_inexact
+from ms_compat._core.dtypes import float32, is_inexact
 from ms_compat._core.errors import api, op
 from ms_compat._core.unsigned import widen
+from ms_compat._ops import tapers
 from ms_compat.common import Tensor
 from ms_compat.numpy._arguments import ArrayLike, as_torch, half_or_single, promoted
 
@@ -21,29 +22,29 @@ __all__ = ["bartlett", "blackman", "convolve", "correlate", "hamming", "hanning"
 @api
 def bartlett(M: int) -> Tensor:
     """A symmetric triangular window of `M` points."""
-    return _window(torch.bartlett_window, M)
+    return _window(tapers.bartlett_window, M)
 
 
 @api
 def blackman(M: int) -> Tensor:
     """A symmetric Blackman window of `M` points."""
-    return _window(torch.blackman_window, M)
+    return _window(tapers.blackman_window, M)
 
 
 @api
 def hamming(M: int) -> Tensor:
     """A symmetric Hamming window of `M` points."""
-    return _window(torch.hamming_window, M)
+    return _window(tapers.hamming_window, M)
 
 
 @api
 def hanning(M: int) -> Tensor:
     """A symmetric Hann window of `M` points."""
-    return _window(torch.hann_window, M)
+    return _window(tapers.hann_window, M)
 
 
-def _window(kernel: Callable[..., torch.Tensor], M: int) -> Tensor:
-    return wrap(kernel(max(checks.integer("M", M), 0), periodic=False, dtype=torch.float32, device=device.current()))
+def _window(body: Callable[..., Tensor], M: int) -> Tensor:
+    return body(max(checks.integer("M", M), 0), periodic=False, dtype=float32)
 
 
 @op

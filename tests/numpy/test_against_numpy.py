@@ -119,6 +119,12 @@ def test_sets_and_indices(rng):
         check("ravel_multi_index", a, (3, 4), "wrap", order)
 
 
+def test_ihfftn_inverts_hfftn(rng):
+    x = draw(rng, 2, shortest=2)
+    assert_same(mnp.fft.ihfftn(ms.Tensor(x)), np.fft.rfftn(x).conj() / x.size)
+    assert_same(mnp.fft.hfftn(mnp.fft.ihfftn(ms.Tensor(x)), x.shape), x)
+
+
 LARGE = np.array([2**24 + 1, 2**24 + 3, 5], np.int64)
 EDGES = np.array([[np.inf, np.nan], [0, -np.inf]], np.float32)
 
