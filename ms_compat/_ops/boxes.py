@@ -68,7 +68,8 @@ def iou(anchor_boxes: TensorBase, gt_boxes: TensorBase, mode: str = "iou") -> Te
     shared, whole = intersections(truths, anchors, end=1), areas(truths, end=1)[:, None]
     if check_iou_mode(mode) == "iou":
         whole = (whole + areas(anchors, end=1)).sub_(shared)
-    return wrap(shared.div_(whole.add_(1e-10)).to(first.dtype))
+    guard = 0 if first.dtype is torch.float16 else 1e-10  # as in MindSpore, whose float16 cannot hold it
+    return wrap(shared.div_(whole.add_(guard)).to(first.dtype))
 
 
 def _paired(anchors: torch.Tensor, name: str, other: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:

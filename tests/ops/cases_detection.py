@@ -43,6 +43,7 @@ TABLE = [
             f"a={literal(6)}, b={literal(4, seed=2)}, mode='iou'",
             f"a={literal(6)}, b={literal(4, seed=2)}, mode='iof'",
             "a=given([[0, 0, -1, -1], [4, 4, 0, 0], [1, 1, 1, 1]]), b=given([[0, 0, -1, -1], [1.5, 1, 3, 3]])",
+            "a=given([[2, 4, 2, 3]], 'float16'), b=given([[3, 4, 4, 3], [1, 1, 3, 2]], 'float16')",
         ],
         [*BAD_PAIRS, f"{PAIRS[0]}, mode='giou'"],
     ),

@@ -25,6 +25,11 @@ def sizes(*lengths):
     return Tensor(np.array(lengths, np.int32))
 
 
+SIGNATURES = {
+    "ops.ResizeNearestNeighborV2": "None stands for the release's default layout",
+    "ops.UpsampleTrilinear3D": "a bool in the first place is `align_corners`, as in 2.10",
+}
+
 TABLE = [
     Operator(
         "bilinear",

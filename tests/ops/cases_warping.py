@@ -8,6 +8,8 @@ MODES = [
 ]
 FILTERS = ("lanczos1", "lanczos3", "lanczos5", "gaussian", "box", "triangle", "keyscubic", "mitchellcubic")
 
+SIGNATURES = {"ops.grid_sample": "None, the default of 2.10, means False, that of 2.0"}
+
 TABLE = [
     Operator(
         "grid_sample",

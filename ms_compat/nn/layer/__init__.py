@@ -12,6 +12,7 @@ from ms_compat.nn.layer.conv import *
 from ms_compat.nn.layer.dense import *
 from ms_compat.nn.layer.dropping import *
 from ms_compat.nn.layer.embedding import *
+from ms_compat.nn.layer.image import *
 from ms_compat.nn.layer.linalg import *
 from ms_compat.nn.layer.normalization import *
 from ms_compat.nn.layer.padding import *

@@ -14,6 +14,7 @@ from ms_compat.ops.primitives.binary_math import *
 from ms_compat.ops.primitives.bits import *
 from ms_compat.ops.primitives.blocks import *
 from ms_compat.ops.primitives.collectives import *
+from ms_compat.ops.primitives.color import *
 from ms_compat.ops.primitives.comparison import *
 from ms_compat.ops.primitives.complex_parts import *
 from ms_compat.ops.primitives.control_flow import *

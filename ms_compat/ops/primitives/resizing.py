@@ -178,6 +178,7 @@ class UpsampleTrilinear3D(_Upsample3D):
         self, output_size: Size | bool | None = None, scales: Sequence[float] | None = None, align_corners: bool = False
     ) -> None:
         if isinstance(output_size, bool):  # the one parameter that 2.10 has
-            output_size, align_corners = None, output_size
+            align_corners = output_size
+            output_size = None
         super().__init__(output_size, scales)
         self.align_corners = checks.flag("align_corners", align_corners)
