@@ -32,11 +32,13 @@ def replace(t: torch.Tensor, index: torch.Tensor, updates: torch.Tensor) -> torc
 
 
 def add(t: torch.Tensor, index: torch.Tensor, updates: torch.Tensor) -> torch.Tensor:
+    if t.dtype in (torch.float16, torch.bfloat16):  # torch would round after each update, and stall at 2048 or 256
+        return add(t.float(), index, updates.float()).to(t.dtype)
     return t.index_add(0, index, updates)
 
 
 def subtract(t: torch.Tensor, index: torch.Tensor, updates: torch.Tensor) -> torch.Tensor:
-    return t.index_add(0, index, -updates)
+    return add(t, index, -updates)
 
 
 def multiply(t: torch.Tensor, index: torch.Tensor, updates: torch.Tensor) -> torch.Tensor:

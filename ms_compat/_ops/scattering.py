@@ -16,6 +16,8 @@ from ms_compat._core import checks, writes
 from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap
 from ms_compat._core.checks import Shape
 from ms_compat._core.dtypes import from_torch_dtype
+from ms_compat._core.errors import summarize
+from ms_compat._core.promotion import Operand, as_type, operand
 from ms_compat._ops import _combining
 from ms_compat._ops._bounds import indexed, offsets, within
 from ms_compat._ops._combining import Combine
@@ -68,13 +70,13 @@ def _at_coordinates(combine: Combine, t: torch.Tensor, indices: TensorBase, upda
         return into_rows(combine, t.reshape(math.prod(outer), *inner), rows, updates).reshape(t.shape)
 
 
-def fitted(name: str, updates: TensorBase, variable: torch.Tensor) -> torch.Tensor:
+def fitted(name: str, updates: Operand, variable: torch.Tensor) -> torch.Tensor:
     """`updates` in the type of the variable that they change."""
-    new = unwrap_exact(updates)
-    if not torch.can_cast(new.dtype, variable.dtype):
-        found, wanted = from_torch_dtype(new.dtype), from_torch_dtype(variable.dtype)
-        raise TypeError(f"'{name}' of type {found} does not fit in a variable of type {wanted}.")
-    return new.to(variable.dtype)
+    new = updates._t if isinstance(updates, TensorBase) else operand(updates)
+    if not torch.can_cast(torch.result_type(new, new), variable.dtype):
+        wanted = from_torch_dtype(variable.dtype)
+        raise TypeError(f"'{name}' must fit in a variable of type {wanted}, but got {summarize(updates)}.")
+    return as_type(new, variable.dtype, variable.device)
 
 
 def stored(variable: TensorBase, value: torch.Tensor) -> Tensor:
@@ -125,7 +127,9 @@ def _tensor_scatter(name: str, combine: Combine, error_type: type[Exception] = R
 def scatter_nd(indices: TensorBase, updates: TensorBase, shape: Shape) -> Tensor:
     """Zeros of `shape`, with `updates` added at the coordinates in `indices`."""
     new = unwrap(updates)
-    return wrap(_at_coordinates(_combining.add, new.new_zeros(checks.integers("shape", shape, 0)), indices, new))
+    return wrap(
+        _at_coordinates(_combining.add, new.new_zeros(checks.integers("shape", shape, at_least=1)), indices, new)
+    )
 
 
 scatter_update = _scatter("scatter_update", _combining.replace)

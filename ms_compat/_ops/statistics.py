@@ -33,12 +33,18 @@ __all__ = [
 ]
 
 
+def _full_precision(t: torch.Tensor) -> torch.Tensor:
+    """`t` in float32 at least, for a kernel that lacks the half types, or whose sums would overflow in them."""
+    return t.to(torch.promote_types(t.dtype, torch.float32))
+
+
 @keywords(axis="dim", keep_dims="keepdim", keepdims="keepdim")
 @op
 def logsumexp(input: TensorBase, dim: Axes, keepdim: bool = False) -> Tensor:
     """`log(sum(exp(input)))`, without its overflow."""
     t = unwrap(input)
-    return wrap(torch.logsumexp(t, checks.axes("dim", dim, t.ndim), checks.flag("keepdim", keepdim)))
+    total = torch.logsumexp(_full_precision(t), checks.axes("dim", dim, t.ndim), checks.flag("keepdim", keepdim))
+    return wrap(total.to(t.dtype) if is_inexact(t.dtype) else total)
 
 
 @op
@@ -122,7 +128,7 @@ def nanquantile(input: TensorBase, q: float | TensorBase, axis: int | None = Non
 
 
 def _quantile(kernel: Any, t: torch.Tensor, q: float | TensorBase, axis: int | None, keep: bool) -> Tensor:
-    wide = checks.floating("input", t).to(torch.promote_types(t.dtype, torch.float32))
+    wide = _full_precision(checks.floating("input", t))
     levels = unwrap(q).to(wide.dtype) if isinstance(q, TensorBase) else float(checks.real("q", q, 0, 1))
     axis = None if axis is None else checks.axis("axis", axis, t.ndim)
     return wrap(kernel(wide, levels, axis, checks.flag("keepdims", keep)).to(t.dtype))
@@ -143,8 +149,7 @@ def nansum(input: TensorBase, axis: Axes = None, keepdims: bool = False, *, dtyp
 def nanmean(input: TensorBase, axis: Axes = None, keepdims: bool = False, *, dtype: Type | None = None) -> Tensor:
     """The mean of the values that are not NaN."""
     t = checks.floating("input", unwrap(input))
-    wide = t.to(torch.promote_types(t.dtype, torch.float32))  # torch sums before it divides
-    mean = torch.nanmean(wide, checks.axes("axis", axis, t.ndim), checks.flag("keepdims", keepdims))
+    mean = torch.nanmean(_full_precision(t), checks.axes("axis", axis, t.ndim), checks.flag("keepdims", keepdims))
     return wrap(mean.to(torch_dtype(dtype, t.dtype)))
 
 
@@ -156,12 +161,12 @@ def cov(
     t = checks.rank("input", unwrap(input), 0, 1, 2)
     if t.dtype is torch.bool:
         raise TypeError("'input' must hold numbers, but got type Bool.")
-    rows = torch.atleast_2d(t).to(torch.promote_types(t.dtype, torch.float32))
+    rows = _full_precision(torch.atleast_2d(t))
     counts, importance = unwrap_optional(fweights), unwrap_optional(aweights)
     weights = rows.real.new_ones(rows.shape[1])
     if counts is not None:
         weights = weights * _per_observation("fweights", checks.indices("fweights", counts), weights)
-    total, lost = weights.sum(), checks.integer("correction", correction)
+    total, lost = weights.sum(), weights.new_full((), checks.integer("correction", correction))
     if importance is not None:
         importance = _per_observation("aweights", checks.floating("aweights", importance), weights)
         weights = weights * importance

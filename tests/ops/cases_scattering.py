@@ -82,6 +82,13 @@ TABLE = [
             "i=given([1], 'int32'), v=floats(1), shape=(3,)",
         ],
     ),
+    Operator("scatter_a_number", ["ops.ScatterAdd()(x, i, 5.0)"], ["x=param(floats(3)), i=given(1, 'int32')"]),
+    Operator(
+        "many_half_updates",
+        ["ops.scatter_nd(given([[0]] * 3000, 'int32'), given([1] * 3000, 'float16'), shape)"],
+        ["shape=(1,)"],
+        ["shape=(0,)"],
+    ),
     Operator(
         "scatter_into_a_plain_tensor",
         ["ops.ScatterNdUpdate()(x, i, v)", "ops.ScatterAdd()(x, i[0], v)"],

@@ -139,3 +139,7 @@ def test_the_gradient_of_cumprod_passes_a_zero():
 
 def test_any_of_floats_along_an_axis():
     assert Tensor([[0.0, 1.0], [0.0, 2.0]]).any(0).tolist() == [False, True]
+
+
+def test_half_logsumexp_does_not_overflow():
+    assert ops.logsumexp(ops.zeros(70000, ms.float16), 0).item() == pytest.approx(np.log(70000), rel=1e-3)
