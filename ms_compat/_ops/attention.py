@@ -35,8 +35,10 @@ def attend(
 ) -> torch.Tensor:
     """Attention over axes (batch, head, position, feature), without ever holding all the weights."""
 
-    def fused(*tensors: torch.Tensor) -> tuple[torch.Tensor, ...]:
-        return (F.scaled_dot_product_attention(*tensors, dropout_p=dropout, is_causal=causal, scale=scale),)  # type: ignore[misc]
+    def fused(
+        q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, bias: torch.Tensor | None = None
+    ) -> tuple[torch.Tensor, ...]:
+        return (F.scaled_dot_product_attention(q, k, v, bias, dropout, causal, scale=scale),)
 
     def plain(
         q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, bias: torch.Tensor | None = None
@@ -106,10 +108,7 @@ def multi_head_attention_forward(
     head_dim, remainder = divmod(shape[-1], checks.integer("num_heads", num_heads, at_least=1))
     if remainder:
         raise ValueError(f"'num_heads' must divide the embedding's {shape[-1]} features, but got {num_heads}.")
-    if unwrap_exact(key).shape[:-1] != unwrap_exact(value).shape[:-1]:
-        raise ValueError(
-            f"'key' and 'value' must agree up to their last axis, but got {key._t.shape} and {value._t.shape}."
-        )
+    checks.shape_is("value", unwrap_exact(value), (*unwrap_exact(key).shape[:-1], unwrap_exact(value).shape[-1]))
     if k_is_v and not use_separate_proj_weight:
         key = value = query if q_is_k else key
     checks.rank("key", unwrap_exact(key), len(shape))

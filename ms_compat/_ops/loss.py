@@ -132,7 +132,7 @@ def softmax_cross_entropy(logits: TensorBase, labels: TensorBase) -> Tensor:
     """
     scores = checks.rank("logits", checks.floating("logits", unwrap(logits)), 2)
     scores, target = promote(scores, checks.shape_is("labels", unwrap(labels).detach(), scores.shape))
-    losses = -(target * torch.log_softmax(scores, 1)).sum(1)
+    losses = -(target * torch.log_softmax(scores, 1).masked_fill(target == 0, 0)).sum(1)  # a logit may be -inf
     if may_be_taped(losses):
         normalizer = torch.logsumexp(scores, 1)
         losses = losses + (1 - target.sum(1)) * (normalizer - normalizer.detach())

@@ -59,7 +59,7 @@ def cosine_embedding_loss(
     checks.axis("the axis of the features", 1, first.ndim)
     a, b = widen(first), widen(second)
     cosine = (a * b).sum(1) / (torch.linalg.vector_norm(a, dim=1) * torch.linalg.vector_norm(b, dim=1))
-    checks.shape_is("target", sign, cosine.shape)
+    sign = sign.expand_as(cosine)
     apart = torch.where(sign == -1, hinge(cosine - checks.real("margin", margin, -1, 1)), 0)
     return wrap(reduce(torch.where(sign == 1, 1 - cosine, apart), reduction).to(inexact(first).dtype))
 

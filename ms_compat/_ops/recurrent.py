@@ -78,7 +78,10 @@ class Stack(NamedTuple):
         needs_cudnn = lengths is not None or state[0].shape != state[-1].shape  # ragged, or projected
         if needs_cudnn and (not x.is_cuda or torch.compiler.is_compiling()):
             return plain(x, *state, *weights)
-        return _fused.run(functools.partial(self._in_one_kernel, lengths), plain, x, *state, *weights)
+        fused: _fused.Kernel = functools.partial(self._in_one_kernel, lengths)
+        if torch.compiler.is_dynamo_compiling():
+            fused = torch.compiler.disable(fused)  # as for torch's own layers, whose kernels it cannot compile
+        return _fused.run(fused, plain, x, *[t.contiguous() for t in state], *weights)
 
     def _split(self, tensors: Tensors) -> tuple[Tensors, Tensors]:
         count = 2 if self.mode == "LSTM" else 1
@@ -90,15 +93,16 @@ class Stack(NamedTuple):
         state, weights = self._split(rest)
         if x.is_cuda:
             _allow_scattered_weights()
-        # cuDNN keeps what a backward pass needs only when told that it is training.
+        # cuDNN keeps what a backward pass needs when told that it is training, and oneDNN whenever torch is taping.
         is_taped = torch.is_grad_enabled() and any(t.requires_grad for t in (x, *rest))
         options = weights, self.has_bias, self.layers, 0.0, is_taped, self.directions == 2
         kernel = MODES[self.mode].kernel
         if lengths is None:
-            return kernel(x, state if len(state) == 2 else state[0], *options, False)
+            with torch.set_grad_enabled(is_taped):
+                return kernel(x, state if len(state) == 2 else state[0], *options, False)
 
         packed = pack_padded_sequence(x, lengths.clamp(1, len(x)).cpu(), enforce_sorted=False)
-        ordered = [t[:, packed.sorted_indices] for t in state]
+        ordered = [t[:, packed.sorted_indices].contiguous() for t in state]
         y, *final = kernel(packed.data, packed.batch_sizes, ordered if len(state) == 2 else ordered[0], *options)
         y = pad_packed_sequence(PackedSequence(y, *packed[1:]), total_length=len(x))[0]
         ran = (lengths > 0).unsqueeze(1)  # an empty sequence cannot be packed, so it took one step

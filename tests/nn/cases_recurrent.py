@@ -45,6 +45,7 @@ TABLE = [
             "x=floats(4, 2, 3), lengths=None, kw=dict(num_layers=2, has_bias=False)",
             "x=floats(4, 2, 3, dtype='float16'), lengths=given([4, 4], 'int32'), kw={}",
             f"x=floats(4, 3, 3), lengths=given([2, 4, 1], 'int32'), kw=dict({DEEP})",
+            "x=floats(3, 1, 3), lengths=given([[2]], 'int32'), kw={}",
             "x=floats(2, 3, 3), lengths=given([0, 5], 'int64'), kw=dict(batch_first=True)",
         ],
         [

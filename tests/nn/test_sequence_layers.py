@@ -8,6 +8,7 @@ from mindspore import nn, ops
 from numpy.testing import assert_allclose
 
 import ms_compat
+from ms_compat._ops.attention import _warn_once
 from ms_compat._ops.recurrent import Stack
 from tests.oracle.samples import floats, given
 
@@ -131,3 +132,12 @@ def test_settings_that_are_not_supported_are_named(setting):
 def test_a_query_that_sees_no_key_gives_the_output_bias(need_weights):
     net, x = nn.MultiheadAttention(4, 2), floats(1, 4)
     close(net(x, x, x, given([True], "bool"), need_weights)[0][0], net.out_proj.bias)
+
+
+def test_a_padding_mask_that_hides_nothing_is_reported_once(monkeypatch):
+    messages, net, x = [], nn.MultiheadAttention(4, 2), floats(2, 4)
+    monkeypatch.setattr(ms.log, "warning", messages.append)
+    _warn_once.cache_clear()
+    for _ in range(2):
+        net(x, x, x, given([0, 1], "bool"), attn_mask=floats(2, 2))
+    assert ["key_padding_mask" in message for message in messages] == [True]

@@ -52,6 +52,7 @@ TABLE = [
         [
             f"{SCORES}, y=ops.softmax(floats(4, 3, seed=1))",
             f"{SCORES}, y=positive(4, 3)",
+            Bug("x=given([[1, -inf, 0]]), y=given([[1, 0, 0]])", "2.10", "gives NaN"),
             Bug("x=given([[50, 0, -50]]), y=given([[0, 0.5, 0.5]])", "2.0", "caps a loss at 87.3"),
         ],
         [f"{SCORES}, y=positive(4, 2)", "x=floats(3), y=positive(3)"],
@@ -86,6 +87,7 @@ TABLE = [
             "ops.nll_loss(x, y, **kw)",
             "nn.NLLLoss(**kw)(x, y)",
             "F.nll_loss(x, y, **kw)",
+            "ops.function.nn_func.nll_loss_ext(x, y, **kw)",
             "mint.nn.NLLLoss(**kw)(x, y)",
             "ops.nll_loss(x, y, w, 1, reduction, 0.2)",
         ],

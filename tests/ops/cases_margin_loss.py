@@ -41,7 +41,10 @@ TABLE = [
     Operator(
         "cosine_embedding_loss_of_other_shapes",
         ["ops.cosine_embedding_loss(a, b, y, margin)", "nn.CosineEmbeddingLoss(margin)(a, b, y)"],
-        ["a=floats(2, 3, 2), b=floats(2, 3, 2, seed=1), y=given([[1, -1], [0, 1]]), margin=0.0"],
+        [
+            "a=floats(2, 3, 2), b=floats(2, 3, 2, seed=1), y=given([[1, -1], [0, 1]]), margin=0.0",
+            f"{PAIR}, y=given([1]), margin=0.0",
+        ],
         [f"{PAIR}, y=ints(3), margin=2.0", f"{PAIR}, y=ints(2), margin=0.0"],
     ),
     Operator(

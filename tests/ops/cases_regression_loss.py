@@ -52,7 +52,7 @@ TABLE = [
         "rmse_loss",
         ["nn.RMSELoss()(x, y)"],
         [PAIR, HALVES, "x=floats(2, 3), y=floats(3)"],
-        ["x=floats(2), y=floats(3)"],
+        ["x=floats(2), y=floats(3)", "x=ints(2, dtype='uint8'), y=floats(2)"],
     ),
     Operator(
         "smooth_l1_loss",

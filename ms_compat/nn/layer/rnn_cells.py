@@ -49,7 +49,8 @@ class RNNCellBase(Cell):
             return Parameter(Tensor(np.random.randn(num_chunks * self.hidden_size, *columns), dtype))
 
         self.weight_ih, self.weight_hh = new(self.input_size), new(self.hidden_size)
-        self.bias_ih, self.bias_hh = (new(), new()) if has_bias else (None, None)
+        self.bias_ih: Parameter | None = new() if has_bias else None
+        self.bias_hh: Parameter | None = new() if has_bias else None
         self.reset_parameters()
 
     def reset_parameters(self, dtype: Type | None = None) -> None:

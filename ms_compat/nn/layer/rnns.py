@@ -78,7 +78,8 @@ class _RNNBase(Cell):
             state = [checks.shape_is("hx", h, shape) for h in unwrap_state(t, hx, self.is_lstm)]
         lengths = None
         if seq_length is not None:
-            lengths = checks.shape_is("seq_length", checks.indices("seq_length", unwrap(seq_length)), shape[1:2])
+            lengths = checks.indices("seq_length", unwrap(seq_length)).flatten()
+            checks.shape_is("seq_length", lengths, shape[1:2])
 
         dropout = self.dropout if self.dropout_op.training else 0
         y, *final = stack(t, state, self._weights_as(t.dtype), lengths, dropout)

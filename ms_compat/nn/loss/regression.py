@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ms_compat._core import checks
-from ms_compat._core.base import wrap
+from ms_compat._core.base import unwrap, wrap
+from ms_compat._core.dtypes import UInt, from_torch_dtype
 from ms_compat._core.errors import api, op
 from ms_compat._ops import regression_loss
 from ms_compat._ops._losses import inexact
@@ -31,6 +32,9 @@ class RMSELoss(LossBase):
 
     @api
     def construct(self, logits: Tensor, label: Tensor) -> Tensor:
+        for name, x in (("logits", logits), ("label", label)):
+            if isinstance(dtype := from_torch_dtype(unwrap(x).dtype), UInt):
+                raise TypeError(f"'{name}' must have a signed type, but got {dtype}.")
         return wrap(inexact(self.MSELoss(logits, label)._t).sqrt())
 
 

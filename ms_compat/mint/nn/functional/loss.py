@@ -14,6 +14,7 @@ from ms_compat._ops.loss import cross_entropy
 from ms_compat._ops.margin_loss import soft_margin_loss
 from ms_compat._ops.regression_loss import l1_loss, mse_loss
 from ms_compat.common.tensor import Tensor
+from ms_compat.ops.function.loss import nll_loss_ext as nll_loss
 
 __all__ = [
     "binary_cross_entropy",
@@ -45,13 +46,6 @@ def binary_cross_entropy_with_logits(
 ) -> Tensor:
     """The cross entropy of `sigmoid(input)`."""
     return binary_loss.binary_cross_entropy_with_logits(input, target, weight, pos_weight, reduction)
-
-
-def nll_loss(
-    input: Tensor, target: Tensor, weight: Tensor | None = None, ignore_index: int = -100, reduction: str = "mean"
-) -> Tensor:
-    """Minus the log-probability, along axis 1, of each class in `target`."""
-    return loss.nll_loss(input, target, weight, ignore_index, reduction)
 
 
 @op
