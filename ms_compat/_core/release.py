@@ -71,6 +71,8 @@ class Release:
     """The level "auto" is O2 on a GPU and O3 on Ascend. Otherwise it is chosen operator by operator."""
     adagrad_da_returns_accumulators: bool
     """`ApplyAdagradDA` returns its two accumulators too. Otherwise it returns only the weights."""
+    matmul_converts_mixed_types: bool
+    """`matmul` computes operands of different types and ranks in float32. Otherwise it raises."""
 
     # Tensor methods.
     max_returns_indices: bool
@@ -153,6 +155,7 @@ _V2_0 = Release(
     transformer_rebuilds_layers=False,
     auto_amp_level_follows_the_device=True,
     adagrad_da_returns_accumulators=True,
+    matmul_converts_mixed_types=True,
     max_returns_indices=False,
     transpose_swaps=False,
     repeat_tiles=False,
@@ -204,6 +207,7 @@ _V2_10 = Release(
     transformer_rebuilds_layers=True,
     auto_amp_level_follows_the_device=False,
     adagrad_da_returns_accumulators=False,
+    matmul_converts_mixed_types=False,
     max_returns_indices=True,
     transpose_swaps=True,
     repeat_tiles=True,

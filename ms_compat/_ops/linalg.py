@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import torch
 import torch.nn.functional as F
 
-from ms_compat._core import checks
+from ms_compat._core import checks, release
 from ms_compat._core.base import TensorBase, unwrap, unwrap_optional, wrap
 from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.errors import keywords, op
@@ -26,6 +26,8 @@ __all__ = ["addbmm", "addmm", "addmv", "addr", "baddbmm", "bias_add", "bidense",
 def matmul(input: TensorBase, other: TensorBase) -> Tensor:
     """`input @ other`, with NumPy's rules for vectors and batches."""
     a, b = unwrap(input), unwrap(other)
+    if a.dtype is not b.dtype and not a.ndim == b.ndim > 1 and release.current().matmul_converts_mixed_types:
+        a, b = a.float(), b.float()
     checks.same_dtype("input", a, "other", b)
     return wrap(multiply(torch.matmul, a, b))
 

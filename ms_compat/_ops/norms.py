@@ -36,7 +36,7 @@ def norm(
     axes = checks.axes("dim", dim if dim is None else checks.instance("dim", dim, int, tuple), t.ndim)
     if isinstance(ord, TensorBase):
         ord = float(ord._t)
-    if ord is None and (dim is None or len(axes) <= 2):
+    if (ord is None and (dim is None or len(axes) <= 2)) or (ord == 2 and dim is None and t.ndim == 1):
         return wrap(_of_vectors(t, 2, axes, keepdim))
     if len(axes) == 2:
         checks.one_of("ord", ord, MATRIX_ORDERS)

@@ -1,4 +1,8 @@
-from tests.oracle import Operator
+from mindspore import ops
+
+from tests.oracle import Operator, scenario
+from tests.oracle.cases import raised
+from tests.oracle.samples import floats
 
 MISMATCHED = ["x=floats(2, 3), y=floats(2, 3)", "x=floats(2, 2), y=floats(2, 2, dtype='float16')"]
 
@@ -151,3 +155,14 @@ TABLE = [
         ],
     ),
 ]
+
+
+@scenario(releases=("2.0",))
+def mixed_types_of_different_ranks_become_float32():
+    half = floats(2, 2, 3, dtype="float16")
+    return half @ floats(3, 2), ops.matmul(half, floats(3, dtype="float64")), raised(ops.matmul, half, floats(2, 3, 2))
+
+
+@scenario(releases=("2.10",))
+def mixed_types_are_refused():
+    return raised(ops.matmul, floats(2, 2, 3, dtype="float16"), floats(3, 2))

@@ -33,6 +33,7 @@ TABLE = [
             "x=given(-3), args=()",
             "x=ints(3), args=()",
             "x=ints(3), args=(0,)",
+            "x=ints(3), args=(2,)",
             "x=ints(3), args=(inf,)",
             "x=given([3 + 4j, 1], 'complex64'), args=()",
             "x=ints(3), dtype=ms.float64",
@@ -159,4 +160,4 @@ TABLE = [
 @scenario
 def a_zero_vector_over_its_norm_is_zero():
     x = given([0, 0])
-    return x / ops.norm(x, 2, 0), ops.dist(x, x) * 1e12, ops.cosine_similarity(x, x, 0)
+    return x / ops.norm(x, 2, 0), ops.dist(x, x) * 1e12, ops.norm(x, 2) * 1e12, ops.cosine_similarity(x, x, 0)

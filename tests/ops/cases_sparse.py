@@ -76,7 +76,12 @@ TABLE = [
     ),
     row(
         "coo_with_dense",
-        ["coo(v) + x", "coo(v) - x", "(coo(v) * x).to_tuple()", "(coo(v) / x).to_tuple()"],
+        [
+            "coo(v) + x",
+            "coo(v) - x",
+            "(coo(v) * x).to_tuple()",
+            "(coo(v) / x).to_tuple()",
+        ],
         ["v=floats(3), x=positive(3, 4)"],
         ["v=floats(3), x=positive(4)"],
     ),
@@ -268,3 +273,9 @@ def functions_of_the_values():
 @scenario
 def functions_of_the_wrong_kind():
     return raised(ops.coo_abs, csr(count(3))), raised(ops.csr_abs, count(3))
+
+
+SIGNATURES = {
+    f"ops.{name}": "MindSpore's is a Primitive, which shows only *args"
+    for name in ("coo2csr", "csr2coo", "csr_gather", "make_coo_tensor", "make_csr_tensor")
+}

@@ -33,7 +33,8 @@ class LpNorm(Primitive):
     @api
     def __init__(self, axis: Ints, p: int = 2, keep_dims: bool = False, epsilon: float = 1e-12) -> None:
         super().__init__()
-        self.axis = list(checks.integers("axis", axis))
+        axes = checks.integers("axis", axis)
+        self.axis = axes if isinstance(axis, tuple) else list(axes)
         self.p = checks.integer("p", p, at_least=0)
         self.keep_dims = checks.flag("keep_dims", keep_dims)
         self.epsilon = checks.real("epsilon", checks.instance("epsilon", epsilon, float), low=0)
