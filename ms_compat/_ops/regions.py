@@ -10,6 +10,7 @@ import torch.nn.functional as F
 from ms_compat._core import checks
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.errors import op
+from ms_compat._core.torch_internals import is_wrapped
 from ms_compat._ops import resizing
 from ms_compat._ops.boxes import rows
 from ms_compat._ops.warping import round_half_away
@@ -22,7 +23,7 @@ __all__ = ["crop_and_resize"]
 
 def _check_images(name: str, index: torch.Tensor, count: int) -> torch.Tensor:
     """A kernel on a GPU would abort on a bad index too, so only the CPU spends the time to say which it is."""
-    if index.is_cpu and bool((wrong := (index < 0) | (index >= count)).any()):
+    if index.is_cpu and not is_wrapped(index) and bool((wrong := (index < 0) | (index >= count)).any()):
         raise ValueError(f"'{name}' must name an image in [0, {count}), but got {int(index[wrong][0])}.")
     return index
 

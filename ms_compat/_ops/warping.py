@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 
 __all__ = ["affine_grid", "grid_sample"]
 
+_FAR = 1e4
+"""A place that is not finite counts as this far outside the image. torch's CPU kernel would give NaN."""
+
 
 def check_grid_modes(mode: str, padding_mode: str) -> tuple[str, str]:
     return (
@@ -60,7 +63,7 @@ def grid_sample(
     check_grid_modes(mode, padding_mode)
     aligned = align_corners is not None and checks.flag("align_corners", align_corners)
     wide = torch.promote_types(t.dtype, torch.float32)  # torch's CPU kernel would place pixels in half precision
-    places = places.to(wide)
+    places = places.to(wide).nan_to_num(_FAR, _FAR, -_FAR)
     if mode == "nearest":
         places = _snapped(places, t.shape[2:], padding_mode == "reflection", aligned)
     return wrap(F.grid_sample(t.to(wide), places, mode, padding_mode, aligned).to(t.dtype))

@@ -33,6 +33,11 @@ TABLE = [
         MODES[6:],
     ),
     Operator(
+        "grid_sample_at_infinity",
+        ["ops.grid_sample(count(1, 1, 2, 2) + 1, given([[[[nan, 0], [0, inf], [-inf, 0]]]]), mode, padding)"],
+        ["mode='bilinear', padding='zeros'", "mode='bilinear', padding='border'", "mode='nearest', padding='border'"],
+    ),
+    Operator(
         "grid_sample_of_volumes",
         ["ops.grid_sample(x, grid, mode, padding, corners)", "ops.GridSampler3D(mode, padding, corners)(x, grid)"],
         [f"x=floats(1, 2, 2, 3, 4), grid=floats(1, 2, 2, 2, 3), {modes}" for modes in MODES],

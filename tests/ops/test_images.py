@@ -67,6 +67,13 @@ def test_roi_align_gives_zeros_for_padding_and_refuses_a_missing_image():
             align(features, Tensor([[image, 0, 0, 1, 1]]))
 
 
+@pytest.mark.filterwarnings("ignore:There is a performance drop")
+def test_crops_map_over_images_boxes_and_indices():
+    images, boxes = ops.arange(18.0).reshape(2, 1, 3, 3, 1), Tensor([[[0, 0, 1, 1]], [[0, 0, 0.5, 0.5]]])
+    crops = ms.vmap(lambda *args: ops.crop_and_resize(*args, (2, 2)))(images, boxes, Tensor([[0], [0]]))
+    assert crops.asnumpy().ravel().tolist() == [0, 2, 6, 8, 9, 10, 12, 13]
+
+
 @pytest.mark.parametrize(("noise", "mean", "deviation"), [("uniform", 0, 3**-0.5), ("gaussian", 10, 0.5)])
 def test_a_glimpse_outside_the_image_is_noise(noise, mean, deviation):
     ms.set_seed(0)

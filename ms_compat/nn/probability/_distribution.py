@@ -109,6 +109,11 @@ class Distribution(Cell):
     def _check_value(self, value: Tensor, name: str) -> Tensor:
         return checks.instance(name, value, Tensor)
 
+    checktensor = _check_value
+
+    def checktuple(self, value: tuple[int, ...], name: str) -> tuple[int, ...]:
+        return checks.instance(name, value, tuple)
+
     def _check_param_type(self, *args: Tensor | None) -> Any:
         """The parameters of a call, or the stored ones in place of None. They get one type and one shape."""
         found = self._resolve(*args)

@@ -110,7 +110,7 @@ class Bijector(Cell):
 
     # The map.
 
-    def forward(self, value: Tensor, *args: Any, **kwargs: Any) -> Tensor:  # type: ignore[override]
+    def forward(self, value: Tensor, *args: Any, **kwargs: Any) -> Tensor:
         return self._forward(value, *args, **kwargs)
 
     def inverse(self, value: Tensor, *args: Any, **kwargs: Any) -> Tensor:

@@ -182,14 +182,14 @@ class Invert(Bijector):
         self._bijector = bijector
         self._batch_shape, self._is_scalar_batch = bijector.batch_shape, bijector.is_scalar_batch
 
-    def forward(self, x: Tensor) -> Tensor:  # type: ignore[override]
+    def forward(self, x: Tensor) -> Tensor:
         return self.bijector.inverse(x)
 
-    def inverse(self, y: Tensor) -> Tensor:  # type: ignore[override]
+    def inverse(self, y: Tensor) -> Tensor:
         return self.bijector.forward(y)
 
-    def forward_log_jacobian(self, x: Tensor) -> Tensor:  # type: ignore[override]
+    def forward_log_jacobian(self, x: Tensor) -> Tensor:
         return self.bijector.inverse_log_jacobian(x)
 
-    def inverse_log_jacobian(self, y: Tensor) -> Tensor:  # type: ignore[override]
+    def inverse_log_jacobian(self, y: Tensor) -> Tensor:
         return self.bijector.forward_log_jacobian(y)

@@ -97,7 +97,7 @@ class Family(Distribution):
         if name == "dist":
             return checks.one_of(name, given, (self._family,))
         if name == "shape":
-            return () if given is None else checks.integers(name, checks.instance(name, given, tuple), at_least=0)
+            return () if given is None else checks.integers(name, self.checktuple(given, name), at_least=0)
         t = unwrap(self._check_value(given, name))
         return self._outcome(t) if name == "value" else t.to(torch_dtype(self.parameter_type))
 
