@@ -73,6 +73,8 @@ class Release:
     """`ApplyAdagradDA` returns its two accumulators too. Otherwise it returns only the weights."""
     matmul_converts_mixed_types: bool
     """`matmul` computes operands of different types and ranks in float32. Otherwise it raises."""
+    where_casts_numbers: bool
+    """A number given to `ops.where` takes the type of the other choice. Otherwise the two promote."""
 
     # Tensor methods.
     max_returns_indices: bool
@@ -156,6 +158,7 @@ _V2_0 = Release(
     auto_amp_level_follows_the_device=True,
     adagrad_da_returns_accumulators=True,
     matmul_converts_mixed_types=True,
+    where_casts_numbers=True,
     max_returns_indices=False,
     transpose_swaps=False,
     repeat_tiles=False,
@@ -208,6 +211,7 @@ _V2_10 = Release(
     auto_amp_level_follows_the_device=False,
     adagrad_da_returns_accumulators=False,
     matmul_converts_mixed_types=False,
+    where_casts_numbers=False,
     max_returns_indices=True,
     transpose_swaps=True,
     repeat_tiles=True,

@@ -10,7 +10,7 @@ import torch
 
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.dtypes import is_inexact
-from ms_compat._core.promotion import Operand, promote
+from ms_compat._core.promotion import Operand, operand, promote
 from ms_compat._core.state import state
 from ms_compat._core.unsigned import widened
 
@@ -21,6 +21,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 Kernel = Callable[..., torch.Tensor]
 
 _FLOATING = frozenset([torch.float16, torch.bfloat16, torch.float32, torch.float64])
+_NARROW = frozenset([torch.int8, torch.int16, torch.int32, torch.uint8, torch.uint16, torch.uint32])
 
 
 def unary(kernel: Kernel, input: TensorBase, modular: bool = False) -> Tensor:
@@ -33,6 +34,19 @@ def binary(
 ) -> Tensor:
     """Promote, broadcast and compute."""
     return wrap(widened(kernel, *promote(input, other, weak_zero_dim), modular=modular))
+
+
+def with_room(input: Operand, other: Operand) -> tuple[Any, Any]:
+    """The operands, with an integer tensor as int64 if the other is a number that its own type cannot hold."""
+    a, b = operand(input), operand(other)
+    return (a.long() if _overflows(b, a) else a), (b.long() if _overflows(a, b) else b)
+
+
+def _overflows(number: object, t: object) -> bool:
+    if type(number) is not int or not isinstance(t, torch.Tensor) or t.dtype not in _NARROW:
+        return False
+    limits = torch.iinfo(t.dtype)
+    return not limits.min <= number <= limits.max
 
 
 def as_inexact(t: torch.Tensor) -> torch.Tensor:

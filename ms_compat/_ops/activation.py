@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 import torch
 import torch.nn.functional as F
 
-from ms_compat._core import checks, release, writes
+from ms_compat._core import checks, release
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.dtypes import Type, is_inexact, torch_dtype
 from ms_compat._core.errors import keywords, op
@@ -15,6 +15,7 @@ from ms_compat._core.promotion import as_type
 from ms_compat._core.torch_internals import may_be_taped
 from ms_compat._ops import arithmetic
 from ms_compat._ops._elementwise import Kernel, shortcut, unary
+from ms_compat._ops._overwrite import overwrite
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -25,6 +26,7 @@ __all__ = [
     "fast_gelu",
     "gelu",
     "glu",
+    "glu_ext",
     "gumbel_softmax",
     "hardshrink",
     "hardsigmoid",
@@ -43,8 +45,10 @@ __all__ = [
     "silu",
     "soft_shrink",
     "softmax",
+    "softmax_ext",
     "softmin",
     "softplus",
+    "softplus_ext",
     "softshrink",
     "softsign",
     "swiglu",
@@ -59,10 +63,7 @@ def relu(input: TensorBase, inplace: bool = False) -> Tensor:
     """`max(input, 0)`."""
     t = unwrap(input)
     result = torch.relu(t) if t.dtype.is_signed else t.clone()
-    if inplace:
-        writes.assign(input, result)
-        return cast("Tensor", input)
-    return wrap(result)
+    return overwrite(input, wrap(result)) if inplace else wrap(result)
 
 
 @op
@@ -325,4 +326,7 @@ def gumbel_softmax(logits: TensorBase, tau: float = 1.0, hard: bool = False, dim
     return wrap(F.gumbel_softmax(wide, tau, checks.flag("hard", hard), dim=checks.axis("dim", dim, t.ndim)).to(t.dtype))
 
 
+glu_ext = keywords(input="x", dim="axis")(glu)
 soft_shrink = softshrink
+softmax_ext = softmax_by_dim
+softplus_ext = softplus

@@ -14,7 +14,7 @@ from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.errors import keywords, op
 from ms_compat._core.promotion import Number, Operand, as_type, operand, promote
 from ms_compat._core.unsigned import widened
-from ms_compat._ops._elementwise import binary, shortcut
+from ms_compat._ops._elementwise import binary, shortcut, with_room
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -69,7 +69,11 @@ def add(input: Operand, other: Operand) -> Tensor:
 @op
 def sub(input: Operand, other: Operand) -> Tensor:
     """`input - other`."""
-    return binary(torch.sub, input, other, True)
+    return binary(_subtract, input, other, True)
+
+
+def _subtract(a: torch.Tensor, b: torch.Tensor) -> torch.Tensor:
+    return a ^ b if a.dtype is torch.bool else torch.sub(a, b)
 
 
 @op
@@ -102,9 +106,10 @@ def mul(input: Operand, other: Operand) -> Tensor:
 def div(input: Operand, other: Operand, *, rounding_mode: str | None = None) -> Tensor:
     """`input / other`, rounded toward zero for "trunc" and down for "floor"."""
     meanings = release.current()
-    if rounding_mode is None:
-        kernel: Any = _divide_in_type if meanings.integer_division_truncates else torch.div
-    else:
+    kernel: Any = _divide_in_type
+    if rounding_mode is None and not meanings.integer_division_truncates:
+        kernel, (input, other) = torch.div, with_room(input, other)
+    elif rounding_mode is not None:
         checks.one_of("rounding_mode", rounding_mode, (None, "floor", "trunc"))
         kernel = functools.partial(torch.div, rounding_mode=rounding_mode)
     return binary(kernel, input, other, False, meanings.zero_dim_operands_are_weak)
@@ -207,12 +212,14 @@ def clamp(input: TensorBase, min: Operand | None = None, max: Operand | None = N
 
 @op
 def addn(x: Sequence[TensorBase]) -> Tensor:
-    """The sum of tensors that have one shape and type."""
+    """The sum of tensors that have one shape and type. The shapes () and (1,) count as one."""
     if not checks.instance("x", x, list, tuple):
         raise ValueError("'x' must not be empty.")
     total, *rest = map(unwrap, x)
     for t in rest:
         checks.same_dtype("x[0]", total, "x[i]", t)
+        if {t.shape, total.shape} == {(), (1,)}:
+            t = t.reshape(total.shape)
         total = widened(torch.add, total, checks.shape_is("x[i]", t, total.shape), modular=True)
     return wrap(total if rest else total.clone())
 

@@ -26,6 +26,7 @@ __all__ = [
     "atan2",
     "copysign",
     "float_power",
+    "float_power_ext",
     "fmax",
     "fmin",
     "fmod",
@@ -192,3 +193,4 @@ def _times(x: TensorBase, value: Operand) -> Tensor:
 
 
 arctan2 = atan2
+float_power_ext = float_power

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, release
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.errors import keywords, op
 from ms_compat._core.promotion import Operand, as_type, operand, promote
 from ms_compat._core.unsigned import widened
-from ms_compat._ops._elementwise import binary, shortcut, unary
+from ms_compat._ops._elementwise import binary, shortcut, unary, with_room
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -26,6 +26,7 @@ __all__ = [
     "isfinite",
     "isinf",
     "isnan",
+    "isnan_ext",
     "le",
     "less",
     "less_equal",
@@ -82,7 +83,7 @@ def greater_equal(input: Operand, other: Operand) -> Tensor:
 @op
 def less(input: Operand, other: Operand) -> Tensor:
     """`input < other`."""
-    return binary(torch.lt, input, other)
+    return binary(torch.lt, *with_room(input, other))
 
 
 @shortcut(torch.le)
@@ -142,7 +143,11 @@ def isfinite(input: TensorBase) -> Tensor:
 def select(condition: TensorBase, input: Operand, other: Operand) -> Tensor:
     """`input` where `condition` holds, and `other` elsewhere."""
     mask = checks.boolean("condition", unwrap(condition))
-    return wrap(widened(torch.where, mask, *promote(input, other), modular=True))
+    choices = promote(input, other)
+    if isinstance(input, TensorBase) is not isinstance(other, TensorBase) and release.current().where_casts_numbers:
+        dtype = unwrap(input if isinstance(input, TensorBase) else other).dtype
+        choices = as_type(operand(input), dtype, mask.device), as_type(operand(other), dtype, mask.device)
+    return wrap(widened(torch.where, mask, *choices, modular=True))
 
 
 @keywords(input_x="input")
@@ -160,4 +165,5 @@ gt = tensor_gt = greater
 le = tensor_le = less_equal
 lt = tensor_lt = less
 ne = not_equal
+isnan_ext = isnan
 where = select

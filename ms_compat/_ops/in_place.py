@@ -6,13 +6,9 @@ import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-import torch
-
-from ms_compat._core import writes
-from ms_compat._core.base import TensorBase, unwrap_exact
-from ms_compat._core.dtypes import from_torch_dtype
 from ms_compat._core.errors import op
 from ms_compat._ops import activation, arithmetic, special
+from ms_compat._ops._overwrite import overwrite
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -29,20 +25,6 @@ def form_of(body: Callable[..., Tensor], name: str | None = None) -> Callable[..
 
     call.__name__ = call.__qualname__ = name or f"{body.__name__}_"
     return op(call)
-
-
-def overwrite(input: Tensor, result: TensorBase) -> Tensor:
-    """Store `result` in `input`, and return that. It may lose precision, but not change its kind or its shape."""
-    old, new = unwrap_exact(input), result._t
-    if not torch.can_cast(new.dtype, old.dtype):
-        found, held = from_torch_dtype(new.dtype), from_torch_dtype(old.dtype)
-        raise TypeError(f"a result of type {found} does not fit in an 'input' of type {held}.")
-    if new.shape != old.shape:
-        raise ValueError(
-            f"a result of shape {tuple(new.shape)} does not fit in an 'input' of shape {tuple(old.shape)}."
-        )
-    writes.assign(input, new)
-    return input
 
 
 clamp_ = form_of(arithmetic.clamp)

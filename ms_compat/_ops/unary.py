@@ -71,6 +71,8 @@ __all__ = [
 @op
 def neg(input: TensorBase) -> Tensor:
     """`-input`."""
+    if unwrap(input).dtype is torch.bool:
+        raise TypeError("'input' must not have type Bool. Use 'logical_not'.")
     return unary(torch.neg, input, modular=True)
 
 

@@ -42,14 +42,21 @@ def whole(rule: Rule, variables: Variables, grad: TensorBase, *settings: Operand
 
 
 def rows_in_turn(
-    rule: Rule, variables: Variables, grad: TensorBase, indices: TensorBase, *settings: Operand, **flags: bool
+    rule: Rule,
+    variables: Variables,
+    grad: TensorBase,
+    indices: TensorBase,
+    *settings: Operand,
+    lenient: bool = False,
+    **flags: bool,
 ) -> tuple[Tensor, ...]:
-    """Update the rows at `indices`. A row that is listed twice takes two steps."""
+    """Update the rows at `indices`, twice if listed twice. An index out of range raises, unless `lenient`."""
     values, g, numbers = _operands(rule, variables, grad, settings)
     rows = _rows(indices, g, values[0])
-    if (outside := rows[(rows < 0) | (rows >= len(values[0]))]).numel():
-        raise ValueError(f"'indices' must be in [0, {len(values[0])}), but got {int(outside[0])}.")
-    rows, order = rows.sort(stable=True)
+    inside = (rows >= 0) & (rows < len(values[0]))
+    if not lenient and not inside.all():
+        raise ValueError(f"'indices' must be in [0, {len(values[0])}), but got {int(rows[~inside][0])}.")
+    g, (rows, order) = g[inside], rows[inside].sort(stable=True)
     turns = torch.arange(len(rows), device=rows.device) - torch.searchsorted(rows, rows)
     values = tuple(value.clone() for value in values)
     for turn in turns.unique():

@@ -1,3 +1,5 @@
+from mindspore.ops.operations import math_ops, nn_ops
+
 from tests.oracle import Bug, Operator, WrongGradient
 
 SMOOTH = ["x=floats(2, 3)", "x=given([-30, -1, 1, 30])", "x=floats(4, dtype='float16')"]
@@ -157,6 +159,12 @@ TABLE = [
     Operator("mint_prelu", ["nn.PReLU(3, 0.1)(x)", "mint.nn.PReLU(3, 0.1)(x)"], ["x=floats(2, 3)"]),
     Operator(
         "not_a_tensor", ["ops.relu(x)", "nn.Sigmoid()(x)", "ops.Softmax()(x)", "nn.Hardtanh()(x)"], [], ["x=[1.0]"]
+    ),
+    Operator(
+        "later_versions",
+        ["nn_ops.ReLUV3()(x)", "math_ops.AddV2()(x, x)"],
+        SMOOTH[:1],
+        helpers={"nn_ops": nn_ops, "math_ops": math_ops},
     ),
     Operator("mint_leaky_relu", ["ops.leaky_relu(x, 0.01)", "F.leaky_relu(x)"], SMOOTH),
     Operator(

@@ -1,5 +1,14 @@
 from tests.oracle import BOTH_MODES, Operator
 
+SIGNATURES = dict.fromkeys(
+    [
+        f"ops.tensor_{name}"
+        for name in ("add", "sub", "mul", "div", "floordiv", "mod", "pow", "exp", "expm1", "ge", "gt", "le", "lt")
+    ]
+    + ["ops.floordiv", "ops.floormod", "ops.neg_tensor", "ops.pows"],
+    "2.0 records `*args` for a ready-made Primitive",
+)
+
 PAIRS = [
     "x=floats(2, 3), y=positive(3)",
     "x=floats(3), y=2.5",
@@ -76,6 +85,21 @@ TABLE = [
         + ["ops.floordiv(x, y)", "ops.floormod(x, y)", "ops.tensor_pow(y, 2)"],
         [PAIRS[0], PAIRS[2], "y=floats(3)"],
     ),
+    Operator(
+        "number_beyond_the_type",
+        ["x / y", "y / x", "ops.div(x, y)", "x // y", "x + y", "x * y"],
+        [
+            "x=given([1, 44, 200], 'uint8'), y=300",
+            "x=given([1, 44], 'uint8'), y=-2",
+            "x=given([1, -44], 'int8'), y=200",
+        ],
+    ),
+    Operator("difference_of_truth_values", ["x - y"], ["x=bools(4), y=bools(4, seed=1)", "x=bools(4), y=True"]),
+    Operator(
+        "shapes_without_elements_or_axes",
+        [f"x {sign} y" for sign in ("+", "-", "*", "/", "//", "%", "**")] + ["ops.maximum(x, y)", "ops.minimum(x, y)"],
+        ["x=floats(0, 2), y=positive(2)", "x=positive(), y=positive(seed=1)"],
+    ),
     Operator("reflected_pow", ["y ** x"], ["x=floats(3), y=2", "x=ints(3), y=2", "x=ints(3), y=2.5"]),
     Operator(
         "sequence_operand",
@@ -106,6 +130,9 @@ TABLE = [
             "x=floats(2, 3), low=given(-0.5), high=None",
             "x=floats(4), low=1.0, high=-1.0",
             "x=ints(4), low=2.5, high=5.5",
+            "x=floats(3, dtype='float16'), low=-0.25, high=0.25",
+            "x=floats(2, 3), low=given([-0.1]), high=positive(2, 1)",
+            "x=floats(0), low=0, high=1",
         ],
         ["x=floats(2), low=None, high=None", "x=floats(2), low='a', high=1"],
     ),
@@ -123,7 +150,7 @@ TABLE = [
     Operator(
         "addn",
         ["ops.addn([x, y, x])", "ops.AddN()((x, y))", "ops.accumulate_n([x, y, x])", "ops.AccumulateNV2()([x, y, x])"],
-        ["x=floats(3), y=floats(3, seed=1)", "x=ints(3), y=ints(3, seed=1)"],
+        ["x=floats(3), y=floats(3, seed=1)", "x=ints(3), y=ints(3, seed=1)", "x=ints(), y=ints(1)"],
         ["x=floats(3), y=floats(2)", "x=floats(3), y=ints(3)"],
     ),
     *(

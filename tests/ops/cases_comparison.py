@@ -1,8 +1,10 @@
-from tests.oracle import Operator
+from tests.oracle import Bug, Operator
 
 PAIRS = [
     "x=given([[1, 2, nan], [3, 2, 1]]), y=given([1, 3, nan])",
     "x=ints(4), y=4.5",
+    "x=given([1, 2], 'float16'), y=given(2, 'float16')",
+    "x=floats(0, 2), y=floats(2)",
     "x=ints(4), y=ints(4, seed=1, dtype='int64')",
     "x=given([4e9, 7], 'uint32'), y=given([3, 7], 'uint32')",
 ]
@@ -33,6 +35,12 @@ TABLE = [
         ["x == y", "x != y"],
         ["x=floats(2), y=None", "x=count(2), y=[0, 1]", "x=floats(2), y='a'"],
     ),
+    Operator(
+        "less_than_a_number_beyond_the_type",
+        ["x < y", "ops.less(x, y)"],
+        [Bug(f"x=given([0, 44, 255], 'uint8'), y={y}", "2.0", "the number wraps round") for y in (256, -1)],
+    ),
+    Operator("where_with_a_number", ["ops.where(c, x, y)", "ops.where(c, y, x)"], ["c=bools(4), x=ints(4), y=2.5"]),
     Operator("contains", ["y in x"], ["x=count(3), y=1", "x=count(3), y=5"], reads_values="It gives a Python bool."),
     Operator(
         "all_equal",

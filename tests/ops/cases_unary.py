@@ -62,5 +62,6 @@ TABLE = [
         ["ops.round(x, decimals=n)", "x.round(n)", "ops.round(x * 10.0**n) / 10.0**n"],
         ["x=given([1.234, -15.678]), n=2", "x=given([1.234, -15.678]), n=-1"],
     ),
+    Operator("neg_of_truth_values", ["-x", "ops.Neg()(x)"], [], ["x=bools(2)"]),
     Operator("not_a_tensor", ["ops.exp(x)", "ops.Sqrt()(x)", "ops.neg(x)"], [], ["x=np.ones(2)", "x=[1.0]", "x=None"]),
 ]

@@ -7,6 +7,7 @@ from tests.oracle import Bug, Operator
 ADAM = "0.9, 0.99, 0.1, 0.8, 0.95, 1e-3"
 HELPERS = {"nn_ops": nn_ops}
 REPEATS = "i=given([2, 0, 2, 2], 'int32')"
+STRAYS = "i=given([1, 4, -1, 1], 'int32')"
 
 
 def variables(names, dtype="float32", shape="4, 2"):
@@ -34,7 +35,7 @@ def sparse(name, names, *spellings, indices=(REPEATS,), returns=True):
 
 
 def fused(name, names, *spellings):
-    return sparse(name, names, *spellings, indices=[REPEATS, "i=given([1, 4, -1, 1], 'int32')"], returns=False)
+    return sparse(name, names, *spellings, indices=[REPEATS, STRAYS], returns=False)
 
 
 def ada_factor(shape, rows, columns):
@@ -144,7 +145,7 @@ TABLE = [
         "nn_ops.SparseApplyMomentum()(w, a, given(0.1), g, i, given(0.9))",
     ),
     sparse("sparse_proximal", "w", "nn_ops.SparseApplyProximalGradientDescent()(w, *map(given, (0.1, 2, 0.3)), g, i)"),
-    sparse("sparse_ftrl", "wab", "ops.SparseApplyFtrl(0.1, 0.5, 0.3, -0.5)(w, b, a, g, i)"),
+    sparse("sparse_ftrl", "wab", "ops.SparseApplyFtrl(0.1, 0.5, 0.3, -0.5)(w, b, a, g, i)", indices=[REPEATS, STRAYS]),
     fused("fused_ftrl", "wab", "ops.FusedSparseFtrl(0.1, 0.5, 0.3, -0.5)(w, b, a, g, i)"),
     fused("fused_proximal_adagrad", "wb", "ops.FusedSparseProximalAdagrad()(w, b, 0.1, 2.0, 0.3, g, i)"),
     fused("fused_adam", "wab", f"ops.FusedSparseAdam()(w, a, b, {ADAM}, g, i)"),

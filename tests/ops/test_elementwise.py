@@ -70,6 +70,26 @@ def test_in_place_forms_keep_the_gradient():
     close(ms.grad(function)(Tensor(Y)), 2 * np.exp(2 * Y) + 1)
 
 
+@pytest.mark.parametrize("wrapper", [lambda function: function, ms.jit])
+def test_in_place_form_reaches_the_source_of_a_slice_but_not_of_a_copy(wrapper, release):
+    def function(x):
+        y = x * 1
+        y[1][..., :2].mul_(3)
+        y[y > 0].mul_(100)
+        y[[0]].mul_(100)
+        return y
+
+    factors = np.float32([[1, 1, 1], [3, 3, 1]])
+    close(wrapper(function)(Tensor(X)), X * factors)
+    close(ms.grad(wrapper(function))(Tensor(X)), factors)
+
+
+def test_in_place_form_in_a_graph_changes_the_callers_tensor():
+    x = Tensor(Y)
+    ms.jit(lambda t: t.add_(1))(x)
+    close(x, Y + 1)
+
+
 def test_mint_takes_torchs_slope_at_a_kink():
     close(ms.grad(F.relu6)(Tensor([0.0, 3, 6])), [0, 1, 0])
     close(ms.grad(F.leaky_relu)(Tensor([-1.0, 0, 1])), [0.01, 0.01, 1])

@@ -25,6 +25,7 @@ __all__ = [
     "ReLU",
     "ReLU6",
     "ReLUV2",
+    "ReLUV3",
     "SeLU",
     "Sigmoid",
     "SoftShrink",
@@ -217,4 +218,5 @@ class LogSoftmax(Primitive):
 
 
 Gelu = GeLU
+ReLUV3 = ReLU
 FastGelu = FastGeLU

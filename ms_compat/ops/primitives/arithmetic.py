@@ -7,6 +7,7 @@ __all__ = [
     "AccumulateNV2",
     "Add",
     "AddN",
+    "AddV2",
     "BitwiseAnd",
     "BitwiseOr",
     "BitwiseXor",
@@ -113,4 +114,4 @@ class RealDiv(Primitive):
     __call__ = staticmethod(arithmetic.real_div)
 
 
-TensorAdd = Add
+AddV2 = TensorAdd = Add

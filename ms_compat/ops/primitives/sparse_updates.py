@@ -192,7 +192,7 @@ class SparseApplyFtrl(_Ftrl):
     @op
     def __call__(self, var: Tensor, accum: Tensor, linear: Tensor, grad: Tensor, indices: Tensor) -> Tensors:
         settings = self.lr, self.l1, self.l2, self.lr_power, 0
-        return updates.rows_in_turn(rules.ftrl, [var, accum, linear], grad, indices, *settings)
+        return updates.rows_in_turn(rules.ftrl, [var, accum, linear], grad, indices, *settings, lenient=True)
 
 
 class SparseApplyFtrlV2(_Ftrl):
