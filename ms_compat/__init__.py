@@ -16,6 +16,7 @@ from ms_compat import nn as nn
 from ms_compat import ops as ops
 from ms_compat import parallel as parallel
 from ms_compat import profiler as profiler
+from ms_compat import runtime as runtime
 from ms_compat import train as train
 from ms_compat._core import release as _release
 from ms_compat._core.base import from_torch as from_torch
@@ -43,15 +44,19 @@ from ms_compat.autodiff import saved_tensors_hooks as saved_tensors_hooks
 from ms_compat.autodiff import value_and_grad as value_and_grad
 from ms_compat.autodiff import vjp as vjp
 from ms_compat.autodiff import vmap as vmap
-from ms_compat.common import *
+from ms_compat.common import COOTensor as COOTensor
+from ms_compat.common import CSRTensor as CSRTensor
 from ms_compat.common import Parameter as Parameter
 from ms_compat.common import ParameterTuple as ParameterTuple
+from ms_compat.common import RowTensor as RowTensor
+from ms_compat.common import SparseTensor as SparseTensor
 from ms_compat.common import Tensor as Tensor
 from ms_compat.common import dtype as dtype
 from ms_compat.common import get_seed as get_seed
 from ms_compat.common import mutable as mutable
 from ms_compat.common import set_seed as set_seed
 from ms_compat.common.dtype import *
+from ms_compat.common.generator import *
 from ms_compat.common.symbol import Symbol as Symbol
 from ms_compat.common.tensor import tensor as tensor
 from ms_compat.common.tensor._storage import frombuffer as frombuffer
@@ -78,6 +83,10 @@ from ms_compat.parallel import get_algo_parameters as get_algo_parameters
 from ms_compat.parallel import reset_algo_parameters as reset_algo_parameters
 from ms_compat.parallel import set_algo_parameters as set_algo_parameters
 from ms_compat.profiler import Profiler as Profiler
+from ms_compat.runtime import get_current_device as get_current_device
+from ms_compat.runtime import set_deterministic as set_deterministic
+from ms_compat.runtime import set_memory as set_memory
+from ms_compat.runtime import set_recursion_limit as set_recursion_limit
 from ms_compat.train import *
 from ms_compat.train.summary._automatic import Collector as _Collector
 from ms_compat.utils import from_dlpack as from_dlpack

@@ -29,7 +29,27 @@ DEEP_PATHS = {
     "dtype": "common.dtype",
     "common.api": "autodiff",
     "common.mutable": "common",
-    "common.seed": "common",
+    "common.seed": "_core.rng",
+    "common.jit_config": "autodiff",
+    **_each("common", "lazy_inline no_inline recompute", "autodiff"),
+    "device_context": "runtime",
+    **_each("device_context", "ascend ascend.op_precision gpu", "runtime"),
+    "hal": "runtime",
+    "mint.functional": "mint.nn.functional",
+    "mint.nn.layer": "mint.nn",
+    **_each("nn.layer", "channel_shuffle math pixel_shuffle timedistributed", "nn.layer"),
+    "nn.loss.loss": "nn.loss",
+    **_each("nn", "sparse sparse.sparse", "nn.layer.sparse"),
+    **_each("numpy", "array_creations array_ops logic_ops math_ops", "numpy"),
+    "ops.P": "ops.primitives",
+    "ops.auto_generate": "ops",
+    **_each("ops.auto_generate", "gen_ops_def gen_ops_prim", "ops"),
+    **_each("ops.composite", "array_ops math_ops random_ops", "ops"),
+    **_each("ops.function", "debug_func fft_func image_func linalg_func other_func parameter_func", "ops"),
+    **_each("ops.function", "random_func spectral_func vmap_func", "ops"),
+    "ops.functional_overload": "mint",
+    **_each("ops.operations", "_inner_ops control_ops image_ops inner_ops random_ops rl_ops", "ops.primitives"),
+    "train.data_sink": "train.dataset_helper",
     "_extends": "autodiff",
     "nn.grad.cell_grad": "nn.grad",
     "ops._grad": "ops.primitive",
@@ -45,8 +65,7 @@ DEEP_PATHS = {
     "train.metrics": "nn.metrics",
     **_each("train.callback", "_history _loss_monitor _time_monitor", "train.callback._monitors"),
     **_each("train.callback", "_early_stop _lr_scheduler_callback _reduce_lr_on_plateau", "train.callback._schedules"),
-    **_each("nn.metrics", "accuracy fbeta precision recall topk", "nn.metrics.classification"),
-    **_each("nn.metrics", "error loss", "nn.metrics.regression"),
+    **_each("nn.metrics", "accuracy dice error fbeta loss perplexity precision recall roc topk", "nn.metrics"),
     "train.train_thor.convert_utils": "train.train_thor",
     "train.train_thor.dataset_helper": "train.dataset_helper",
     "utils.dlpack": "utils",
@@ -58,6 +77,10 @@ DEEP_PATHS = {
     **_each("train", "amp loss_scale_manager", "amp"),
 }
 """MindSpore's module paths that are no natural home here, and the module that answers for each."""
+
+_ALSO_HOLD = {"nn.layer": "nn", "ops.composite": "ops", "ops.function": "ops"}
+"""MindSpore divides a namespace into modules otherwise than we do. So these packages, and the modules in them, also
+answer for the classes and functions of the namespace."""
 
 _LOADED_ON_FIRST_USE = (
     "boost",
@@ -95,6 +118,13 @@ def metadata_folder() -> Path:
     return SITE / release.current().version
 
 
+def _home(path: str) -> str:
+    """Our module for one of MindSpore's. What is in a package that has another home is in that home."""
+    parent, dot, child = path.rpartition(".")
+    moved = f"{_home(parent)}.{child}" if dot else path
+    return DEEP_PATHS.get(path) or DEEP_PATHS.get(moved, moved)
+
+
 def _link() -> None:
     """Enter every loaded module under each of its names.
 
@@ -125,13 +155,18 @@ def _finish(module: ModuleType, path: str) -> None:
             members.setdefault("__all__", public)
 
 
-def load_or_refuse(path: str) -> ModuleType:
+def load_or_refuse(path: str) -> object:
     """What reading an attribute that is not there yet comes to."""
-    if path not in _LOADED_ON_FIRST_USE:
-        raise AttributeError(_lacking(f"{_THEIRS}.{path}"))
-    module = importlib.import_module(f"{_OURS}.{path}")
-    _link()
-    return module
+    if path in _LOADED_ON_FIRST_USE:
+        module = importlib.import_module(f"{_OURS}.{path}")
+        _link()
+        return module
+    for package, namespace in _ALSO_HOLD.items():
+        if path.startswith(f"{package}."):
+            found = vars(sys.modules[f"{_OURS}.{namespace}"]).get(path.rpartition(".")[2])
+            if callable(found):
+                return found
+    raise AttributeError(_lacking(f"{_THEIRS}.{path}"))
 
 
 def _lacking(name: str) -> str:
@@ -149,7 +184,7 @@ class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         root, dot, rest = fullname.partition(".")
         if root not in self.roots:
             return None
-        home = _OURS + dot + DEEP_PATHS.get(rest, rest)
+        home = _OURS + dot + _home(rest)
         if home == fullname:
             if spec := importlib.machinery.PathFinder.find_spec(fullname, path):
                 return spec

@@ -64,6 +64,10 @@ error = _logger.error
 critical = _logger.critical
 
 
+def _get_logger() -> logging.Logger:
+    return _logger
+
+
 def get_level() -> str:
     """The level, as the digit that `GLOG_v` takes."""
     return str(_config["GLOG_v"])

@@ -3,20 +3,32 @@
 import importlib
 import importlib.metadata
 import importlib.util
+import inspect
 import pickle
 
 import pytest
 
 import ms_compat
-from ms_compat._imports import DEEP_PATHS
+from ms_compat._imports import DEEP_PATHS, _home
 
 
-@pytest.mark.parametrize("path", [*DEEP_PATHS, "nn.layer.conv", "train.serialization", "formats.ckpt"])
+@pytest.mark.parametrize(
+    "path",
+    [
+        *DEEP_PATHS,
+        "nn.layer.conv",
+        "train.metrics.topk",
+        "mint.nn.layer.conv",
+        "ops.operations.sparse_ops",
+        "formats.ckpt",
+    ],
+)
 def test_both_names_give_one_module(path):
     module = importlib.import_module(f"mindspore.{path}")
     assert module is importlib.import_module(f"ms_compat.{path}")
-    assert "function.grad" in path or "mutable" in path or module is eval(f"ms_compat.{path}")  # those are functions
-    assert module.__spec__.name == module.__name__ == f"ms_compat.{DEEP_PATHS.get(path, path)}"
+    attribute = eval(f"ms_compat.{path.removesuffix('.grad_func')}")
+    assert attribute is module or inspect.isfunction(attribute)  # as `common.mutable` is
+    assert module.__spec__.name == module.__name__ == f"ms_compat.{_home(path)}"
 
 
 def test_usual_import_statements():

@@ -111,3 +111,11 @@ def rewound(earlier: dict[torch.Generator, torch.Tensor]) -> Iterator[None]:
 
 def _mixed(*seeds: int) -> int:
     return int(np.random.SeedSequence(seeds).generate_state(1, np.uint64)[0])
+
+
+def _get_graph_seed(op_seed: int | None, kernel_name: str) -> tuple[int, int]:
+    """Two seeds for a random Primitive in a user's own layer. Each call gives others, unless nothing is seeded."""
+    if _seed is None and not op_seed:
+        return 0, 0
+    first, second = torch.randint(1, 2**31, (2,), generator=stream(op_seed, torch.device("cpu"))).tolist()
+    return first, second

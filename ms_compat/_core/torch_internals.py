@@ -74,3 +74,8 @@ def _innermost(t: torch.Tensor) -> torch.Tensor:
     while is_wrapped(t):
         t = torch._C._functorch.get_unwrapped(t)
     return t
+
+
+def standard_gamma(alpha: torch.Tensor, generator: torch.Generator | None) -> torch.Tensor:
+    """`torch.distributions` takes no generator."""
+    return torch._standard_gamma(alpha, generator)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import torch
 
-from ms_compat._core import arrays, checks, device, rng
+from ms_compat._core import arrays, checks, device, rng, torch_internals
 from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap
 from ms_compat._core.checks import Shape
 from ms_compat._core.dtypes import (
@@ -219,7 +219,7 @@ def gamma(shape: tuple[int, ...], alpha: TensorBase, beta: TensorBase, seed: See
 
 def _gamma(alpha: torch.Tensor, seed: Seed) -> torch.Tensor:
     wide = alpha.to(torch.promote_types(alpha.dtype, torch.float32))
-    values = torch._standard_gamma(wide, rng.stream(seed, alpha.device))  # `torch.distributions` takes no generator
+    values = torch_internals.standard_gamma(wide, rng.stream(seed, alpha.device))
     return torch.where(wide > 0, values, math.nan).to(alpha.dtype)
 
 

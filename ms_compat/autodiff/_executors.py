@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import device, release, tree
+from ms_compat._core import device, release, rng, tree
 from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.errors import summarize
 from ms_compat._core.graph import call_as_graph
@@ -37,7 +37,7 @@ class _GraphExecutor:
         if is_new:
             copies = tree.map_leaves(lambda x: x if x._is_member else wrap(x._t), (args, kwargs), TensorBase)
             gpus = [device.current()] if device.current().type == "cuda" else []
-            with override(rehearsal=True), torch.random.fork_rng(gpus):
+            with override(rehearsal=True), torch.random.fork_rng(gpus), rng.rewound(rng.positions()):
                 call_as_graph(obj, *copies)
             self._phases.setdefault(obj, set()).add(name)
         return name, is_new
@@ -63,6 +63,9 @@ class _OldGraphExecutor(_GraphExecutor):
 
 
 class _EagerExecutor:
+    enable_grad = staticmethod(torch.is_grad_enabled)
+    set_enable_grad = torch.set_grad_enabled
+
     def sync(self) -> None:
         """Wait until the device has finished."""
         if device.current().type == "cuda":

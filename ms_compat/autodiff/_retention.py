@@ -9,7 +9,7 @@ from typing import Any
 import torch
 import torch.utils.checkpoint
 
-from ms_compat._core import tree
+from ms_compat._core import rng, tree
 from ms_compat._core.base import ParameterBase, TensorBase, unwrap_exact, wrap
 from ms_compat._core.errors import summarize
 from ms_compat._core.state import override, snapshot, state
@@ -36,13 +36,16 @@ def recompute(
     if state.tape is None or not torch.is_grad_enabled() or in_functorch_transform():
         return block(*args, **kwargs)
     leave_taylor_mode()
-    context = snapshot()
+    context, positions = snapshot(), rng.positions()
+    calls: list[None] = []
     inputs = tree.leaves((args, kwargs), TensorBase)
 
     def call(*ts: torch.Tensor) -> Any:
         stand_ins = (x if isinstance(x, ParameterBase) else wrap(t) for x, t in zip(inputs, ts, strict=True))
         given_args, given_kwargs = tree.with_leaves((args, kwargs), stand_ins, TensorBase)
-        with override(**context):
+        repeat = rng.rewound(positions) if calls else contextlib.nullcontext()
+        with override(**context), repeat:
+            calls.append(None)
             context["rehearsal"] = True  # from the second call on
             return block(*given_args, **given_kwargs)
 

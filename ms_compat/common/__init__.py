@@ -6,6 +6,8 @@ from ms_compat.common import dtype as dtype
 from ms_compat.common import initializer as initializer
 from ms_compat.common._mutable import mutable as mutable
 from ms_compat.common.dtype import *
+from ms_compat.common.generator import Generator as Generator
+from ms_compat.common.generator import default_generator as default_generator
 from ms_compat.common.parameter import Parameter as Parameter
 from ms_compat.common.parameter import ParameterTuple as ParameterTuple
 from ms_compat.common.sparse_tensor import COOTensor as COOTensor

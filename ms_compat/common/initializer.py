@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -224,6 +224,17 @@ _BY_NAME: dict[str, type[Initializer]] = {
     "he_uniform": HeUniform,
     "he_normal": HeNormal,
 }
+
+
+def _register(*aliases: str) -> Callable[[type[Initializer]], type[Initializer]]:
+    """Decorates a user's Initializer, so that its name in lower case, and `aliases`, stand for it."""
+
+    def register(cls: type[Initializer]) -> type[Initializer]:
+        for name in (cls.__name__.lower(), *aliases):
+            _BY_NAME.setdefault(name, cls)
+        return cls
+
+    return register
 
 
 @api

@@ -1,5 +1,6 @@
 """`mindspore.mint`: the operators under torch's names and defaults."""
 
+from ms_compat.mint import distributed as distributed
 from ms_compat.mint import linalg as linalg
 from ms_compat.mint import nn as nn
 from ms_compat.mint import special as special

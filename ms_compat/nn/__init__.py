@@ -8,4 +8,5 @@ from ms_compat.nn.learning_rate_schedule import LearningRateSchedule as Learning
 from ms_compat.nn.loss import *
 from ms_compat.nn.metrics import *
 from ms_compat.nn.optim import *
+from ms_compat.nn.utils import no_init_parameters as no_init_parameters
 from ms_compat.nn.wrap import *

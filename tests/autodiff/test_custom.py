@@ -111,6 +111,15 @@ def test_recompute_keeps_less_and_gives_the_same_gradients_and_statistics():
         assert_allclose(*(x.asnumpy() for x in pair), atol=1e-6)
 
 
+def test_recompute_repeats_the_numbers_of_a_seeded_operator():
+    def masked(x):
+        return ms.recompute(lambda a: ops.dropout(a * a, 0.5, seed=3), x)
+
+    for _ in range(2):
+        value, gradient = ms.value_and_grad(masked)(ops.ones(64))
+        assert gradient.tolist() == (2 * value).tolist()
+
+
 def test_recompute_as_a_function_at_second_order_and_under_vmap():
     def function(x):
         return ms.recompute(lambda a, power: a**power, x, power=3)

@@ -44,3 +44,53 @@ def parallel_context():
     ]
     ms.reset_auto_parallel_context()
     return before, after, faults, read(), ms.context.ParallelMode.MODE_LIST
+
+
+@scenario
+def private_argument_checks():
+    from mindspore import _checkparam as check
+
+    calls = [
+        (check.check_positive_int, 1, "n"),
+        (check.check_positive_int, 0),
+        (check.check_positive_int, True),
+        (check.check_non_negative_float, 0.0),
+        (check.check_non_negative_float, 1),
+        (check.check_positive_float, float("inf")),
+        (check.check_float_range, 1.0, 0, 1, check.INC_BOTH),
+        (check.check_float_range, 1.0, 0, 1, check.INC_NEITHER),
+        (check.check_int_range, 0, 0, 2, check.INC_LEFT),
+        (check.check_int, 3, 2, check.LE),
+        (check.check_bool, 1),
+        (check.check_value_type, "x", 1, [int, float], "op"),
+        (check.check_value_type, "x", True, [int], "op"),
+        (check.check_string, "a", ["b"]),
+        (check.check_isinstance, "x", 1, str),
+        (check.twice, 2),
+        (check.triple, (1, 2, 3)),
+    ]
+    return [raised(*call) or call[0](*call[1:]) for call in calls]
+
+
+@scenario(releases=("2.10",))
+def settings_as_functions():
+    ms.set_device("CPU")
+    ms.set_recursion_limit(2000)
+    ms.runtime.launch_blocking()
+    device = ms.get_current_device()
+    return device.device_target, device.device_id, raised(ms.set_recursion_limit, 0)
+
+
+@scenario
+def a_registered_initializer():
+    from mindspore.common import initializer
+    from mindspore.common.seed import _get_graph_seed
+
+    @initializer._register("sevens")
+    class Seven(initializer.Initializer):
+        def _initialize(self, arr):
+            arr[...] = 7
+
+    ms.set_seed(1)
+    differ = _get_graph_seed(5, "dropout") != _get_graph_seed(5, "dropout")
+    return [initializer.initializer(name, [2]).init_data() for name in ("seven", "sevens")], differ

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import mindspore as ms
 import numpy as np
-from mindspore import Tensor, nn, ops
+from mindspore import Tensor, mint, nn, ops
 from mindspore.communication import management
 
 
@@ -39,6 +39,11 @@ def collectives(rank):
     found["group"] = management.get_world_rank_from_group_rank("second", 0) if rank else None
     found["sent"] = ops.Receive(7, 0, [2, 2], ms.float32)().tolist() if rank else ops.Send(7, 1)(x)
     ops.Barrier()()
+    total, gathered, swapped = x.copy(), [x * 0, x * 0], x * 0
+    mint.distributed.all_reduce(total, async_op=True).wait()
+    mint.distributed.all_gather(gathered, x)
+    mint.distributed.all_to_all_single(swapped, x, group=mint.distributed.new_group([0, 1]))
+    found["in place"] = [y.tolist() for y in (total, *gathered, swapped)]
     return found
 
 

@@ -8,7 +8,7 @@ from tests.oracle import cases
 from tests.oracle.samples import NAMESPACE
 
 DOUBTFUL = [
-    (sample, spelling)
+    (sample, spelling, row.helpers)
     for rows in cases.collect().values()
     for row in rows
     if isinstance(row, cases.Operator)
@@ -18,11 +18,11 @@ DOUBTFUL = [
 ]
 
 
-@pytest.mark.parametrize(("sample", "spelling"), DOUBTFUL)
-def test_gradient_equals_finite_differences(sample, spelling):
+@pytest.mark.parametrize(("sample", "spelling", "helpers"), DOUBTFUL)
+def test_gradient_equals_finite_differences(sample, spelling, helpers):
     arguments = eval(f"dict({sample})", dict(NAMESPACE))
 
     def function(t):
-        return ms.to_torch(eval(spelling, {**NAMESPACE, **arguments, "x": ms.from_torch(t)}))
+        return ms.to_torch(eval(spelling, {**NAMESPACE, **helpers, **arguments, "x": ms.from_torch(t)}))
 
     assert torch.autograd.gradcheck(function, ms.to_torch(arguments["x"]).double().requires_grad_())

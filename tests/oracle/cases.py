@@ -72,7 +72,9 @@ class Operator:
         arguments = _evaluate(sample)
         before = {name: describe(value) for name, value in arguments.items() if isinstance(value, ms.Tensor)}
         result = (
-            _jit(spelling, arguments) if mode == "graph" else eval(spelling, {**NAMESPACE, **self.helpers, **arguments})
+            _jit(spelling, {**self.helpers, **arguments})
+            if mode == "graph"
+            else eval(spelling, {**NAMESPACE, **self.helpers, **arguments})
         )
         outcome = {"result": describe(result)}
         after = {name: describe(arguments[name]) for name in before}
