@@ -41,8 +41,11 @@ def bitwise_right_shift(input: Operand, other: Operand) -> Tensor:
 def population_count(input_x: TensorBase) -> Tensor:
     """How many bits of each element are set, as uint8."""
     t = unwrap(input_x)
-    positions = torch.arange(8 * t.element_size(), device=t.device)
-    return wrap((checks.indices("input_x", t).unsqueeze(-1) >> positions & 1).sum(-1, dtype=torch.uint8))
+    counts, bits = checks.indices("input_x", t), 8 * t.element_size()
+    for width in (2**k for k in range(bits.bit_length() - 1)):  # add neighbouring fields of 1 bit, of 2, and so on
+        low_fields = (2**bits - 1) // (2**width + 1)
+        counts = (counts & low_fields) + (counts >> width & low_fields)
+    return wrap(counts.to(torch.uint8))
 
 
 @op

@@ -101,6 +101,13 @@ def test_mod_has_the_sign_and_the_slopes_of_a_truncated_quotient():
     close(ms.grad(lambda a, b: ops.Mod()(a, b), 1)(Tensor(x), Tensor(y)), -np.trunc(x / y))
 
 
+@pytest.mark.parametrize("dtype", ["int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64"])
+def test_population_count_counts_the_bits_of_any_pattern(dtype):
+    x = np.frombuffer(np.random.RandomState(0).bytes(256), dtype)
+    expected = np.unpackbits(x.view("uint8")).reshape(len(x), -1).sum(1)
+    np.testing.assert_array_equal(ops.population_count(Tensor(x)).asnumpy(), expected)
+
+
 def test_xlogy_is_zero_wherever_x_is():
     close(ops.xlogy(Tensor([0.0, 0, 2]), Tensor([0.0, -1, 1])), [0, 0, 0])
 
