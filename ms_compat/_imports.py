@@ -90,6 +90,8 @@ _LOADED_ON_FIRST_USE = (
     "mint",
     "nn.probability",
     "numpy",
+    "prim",
+    "rewrite",
     "scipy",
     "scipy.linalg",
 )
