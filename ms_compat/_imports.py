@@ -25,6 +25,11 @@ def _each(parent: str, children: str, home: str) -> dict[str, str]:
     return {f"{parent}.{child}": home for child in children.split()}
 
 
+_DISTRIBUTIONS = """
+    bernoulli beta categorical cauchy distribution exponential gamma geometric gumbel half_normal laplace log_normal
+    logistic normal poisson student_t transformed_distribution uniform
+"""
+
 DEEP_PATHS = {
     "dtype": "common.dtype",
     "common.api": "autodiff",
@@ -39,6 +44,7 @@ DEEP_PATHS = {
     "mint.nn.layer": "mint.nn",
     **_each("nn.layer", "channel_shuffle math pixel_shuffle timedistributed", "nn.layer"),
     "nn.loss.loss": "nn.loss",
+    **_each("nn.probability.distribution", _DISTRIBUTIONS, "nn.probability.distribution"),
     **_each("nn", "sparse sparse.sparse", "nn.layer.sparse"),
     **_each("numpy", "array_creations array_ops logic_ops math_ops", "numpy"),
     "ops.P": "ops.primitives",
@@ -90,6 +96,7 @@ _LOADED_ON_FIRST_USE = (
     "mint",
     "nn.probability",
     "numpy",
+    "porting",
     "prim",
     "rewrite",
     "scipy",

@@ -1,5 +1,7 @@
 """The only use of torch's private API. Each function has a test of its own, which a torch upgrade must pass."""
 
+from typing import Any
+
 import torch
 
 
@@ -79,3 +81,8 @@ def _innermost(t: torch.Tensor) -> torch.Tensor:
 def standard_gamma(alpha: torch.Tensor, generator: torch.Generator | None) -> torch.Tensor:
     """`torch.distributions` takes no generator."""
     return torch._standard_gamma(alpha, generator)
+
+
+def ctc_loss(*arguments: Any) -> tuple[torch.Tensor, torch.Tensor]:
+    """The losses, and the forward variables, which the public function drops."""
+    return torch._ctc_loss(*arguments)

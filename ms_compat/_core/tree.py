@@ -1,12 +1,25 @@
-"""Walks over nested tuples, lists and dicts."""
+"""Walks over nested tuples, lists, dicts and sparse tensors."""
 
 import copy
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from typing_extensions import Self
+
 
 class Mutable:
     """Marks a container from `mutable`. Unlike other subclasses, it keeps its type through `map_leaves`."""
+
+
+class Holder:
+    """A sparse tensor. Its `values` are its one child, so gradients reach them."""
+
+    values: Any
+
+    def _with_values(self, values: Any) -> Self:
+        twin = copy.copy(self)
+        twin.values = values
+        return twin
 
 
 def with_leaves(tree: Any, values: Iterable[Any], kind: type | tuple[type, ...]) -> Any:
@@ -21,6 +34,8 @@ def map_leaves(function: Callable[[Any], Any], tree: Any, kind: type | tuple[typ
         return function(tree)
     if not holds(tree, kind):
         return tree
+    if isinstance(tree, Holder):
+        return tree._with_values(map_leaves(function, tree.values, kind))
     if isinstance(tree, dict):
         mapped = copy.copy(tree)
         for key, value in tree.items():
@@ -46,6 +61,6 @@ def holds(tree: Any, kind: type | tuple[type, ...]) -> bool:
 
 
 def _children(tree: Any) -> Any:
-    if isinstance(tree, dict):
-        return tree.values()
-    return tree if isinstance(tree, tuple | list) else ()
+    if isinstance(tree, tuple | list):
+        return tree
+    return tree.values() if isinstance(tree, dict) else (tree.values,) if isinstance(tree, Holder) else ()

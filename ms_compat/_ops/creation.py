@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 import torch
 
-from ms_compat._core import arrays, checks, device, release, writes
+from ms_compat._core import arrays, checks, device, release
 from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap
 from ms_compat._core.checks import Shape
 from ms_compat._core.dtypes import Type, float32, int32, torch_dtype
@@ -18,6 +18,7 @@ from ms_compat._core.integer_tape import untaped
 from ms_compat._core.promotion import NUMBER_TYPES, Number, Operand, as_type, operand, promote
 from ms_compat._core.state import state
 from ms_compat._core.unsigned import widened
+from ms_compat._ops._overwrite import write_through
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -92,7 +93,7 @@ def fills(x: TensorBase, value: Operand) -> Tensor:
 def fill_in_place(input: X, value: Operand) -> X:
     """Overwrite every element with `value`."""
     t = unwrap_exact(input)
-    writes.assign(input, filled(t.shape, value, t.dtype, t.device))
+    write_through(input, filled(t.shape, value, t.dtype, t.device))
     return input
 
 

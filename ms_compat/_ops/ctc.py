@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import torch
 import torch.nn.functional as F
 
-from ms_compat._core import checks
+from ms_compat._core import checks, torch_internals
 from ms_compat._core.base import TensorBase, unwrap, wrap, wrap_all
 from ms_compat._core.errors import op
 from ms_compat._ops import _fused
@@ -135,7 +135,7 @@ def _ctc(
     """With `zero_infinity`, a target that cannot be aligned gets a gradient of zeros. Its loss stays infinite."""
 
     def fused(x: torch.Tensor) -> tuple[torch.Tensor, ...]:
-        losses, log_alpha = torch._ctc_loss(x, labels, steps.tolist(), counts.tolist(), blank, zero_infinity)
+        losses, log_alpha = torch_internals.ctc_loss(x, labels, steps.tolist(), counts.tolist(), blank, zero_infinity)
         states = 2 * labels.shape[1] + 1
         written = _within(steps, len(x))[:, :, None] & _within(2 * counts + 1, states)[:, None]
         return losses, torch.where(written, F.pad(log_alpha.detach(), (0, states - log_alpha.shape[2])), -math.inf)

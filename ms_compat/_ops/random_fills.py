@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, TypeVar
 
 import torch
 
-from ms_compat._core import checks, rng, writes
+from ms_compat._core import checks, rng
 from ms_compat._core.base import TensorBase, unwrap_exact
 from ms_compat._core.dtypes import (
     is_inexact,
 )
 from ms_compat._core.errors import op, summarize
 from ms_compat._core.promotion import Operand
+from ms_compat._ops._overwrite import write_through
 from ms_compat._ops.distributions import coin_flips
 
 if TYPE_CHECKING:
@@ -74,5 +75,5 @@ def _number(name: str, value: Operand) -> float:
 
 
 def _overwrite(input: X, values: torch.Tensor) -> X:
-    writes.assign(input, values)
+    write_through(input, values)
     return input

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from ms_compat._core import checks, writes
+from ms_compat._core import checks
 from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap
 from ms_compat._core.checks import Shape
 from ms_compat._core.dtypes import from_torch_dtype
@@ -22,6 +22,7 @@ from ms_compat._ops import _combining
 from ms_compat._ops._bounds import indexed, offsets, within
 from ms_compat._ops._combining import Combine
 from ms_compat._ops._naming import known_as
+from ms_compat._ops._overwrite import write_through
 from ms_compat._ops.gathering import split_shape
 
 if TYPE_CHECKING:
@@ -81,7 +82,7 @@ def fitted(name: str, updates: Operand, variable: torch.Tensor) -> torch.Tensor:
 
 def stored(variable: TensorBase, value: torch.Tensor) -> Tensor:
     """Give `variable` its new value, and return that."""
-    writes.assign(variable, value)
+    write_through(variable, value)
     return wrap(value)
 
 

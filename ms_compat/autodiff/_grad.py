@@ -96,7 +96,7 @@ class Grad:
             positions = range(len(arguments)) if self.get_all else () if self.get_by_list else (0,)
         elif max(positions) >= len(arguments) > 0:
             raise RuntimeError(f"For 'grad', 'grad_position' is {positions}, but there are {len(arguments)} inputs.")
-        kinds = (TensorBase, tree.Mutable) if state.graph else TensorBase
+        kinds = (TensorBase, tree.Holder, tree.Mutable) if state.graph else (TensorBase, tree.Holder)
         return {i: arguments[i] for i in positions if arguments and isinstance(arguments[i], kinds)}
 
     def _choose_weights(self, fn: Function, weights: Weights) -> list[Tensor]:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import copy
 import math
 from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, tree
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.dtypes import Type, int16, int32, int64
 from ms_compat._core.errors import api, op
@@ -22,7 +21,7 @@ __all__ = ["COOTensor", "CSRTensor", "RowTensor", "RowTensorInner", "SparseTenso
 S = TypeVar("S", bound="_Sparse")
 
 
-class _Sparse:
+class _Sparse(tree.Holder):
     _KIND: ClassVar[str]
     _PARTS: ClassVar[tuple[str, ...]] = ("indices", "values")
 
@@ -40,12 +39,6 @@ class _Sparse:
         for name, part in zip(self._PARTS, parts, strict=True):
             setattr(self, name, checks.instance(name, part, TensorBase))
         self.shape = checks.integers("shape", checks.instance("shape", shape, tuple), at_least=1)
-
-    def _with_values(self: S, values: Tensor) -> S:
-        """Other values at the same places."""
-        twin = copy.copy(self)
-        twin.values = values
-        return twin
 
     @property
     def dtype(self) -> Type:
@@ -172,6 +165,11 @@ class COOTensor(_SparseMatrix):
     def __truediv__(self, other: Tensor) -> COOTensor:
         return self._with_values(self.values / self._sampled(other))
 
+    def __rsub__(self, other: Tensor) -> COOTensor | Tensor:
+        return -self + other
+
+    __radd__, __rmul__ = __add__, __mul__
+
     def _sampled(self, dense: Tensor) -> Tensor:
         return wrap(unwrap(self._alike(dense, TensorBase))[self._index()])
 
@@ -281,6 +279,8 @@ class CSRTensor(_SparseMatrix):
     @op
     def __truediv__(self, other: Tensor | Number) -> CSRTensor | Tensor:
         return self._combined(Tensor.__truediv__, other)
+
+    __rmul__ = __mul__
 
     def _combined(self, operator: Callable[..., Tensor], other: Tensor | Number) -> CSRTensor | Tensor:
         """With a single number MindSpore gives the new values alone, and not a CSRTensor."""

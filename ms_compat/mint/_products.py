@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from ms_compat._core import checks, writes
+from ms_compat._core import checks
 from ms_compat._core.checks import Axes
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api
 from ms_compat._ops import contraction, linalg, norms
+from ms_compat._ops._overwrite import write_through
 from ms_compat._ops.contraction import cross, einsum, outer, vdot
 from ms_compat._ops.linalg import addbmm, addmm, addmv, baddbmm, bmm, matmul, mm
 from ms_compat._ops.matrix_functions import inverse
@@ -45,7 +46,7 @@ def mv(input: Tensor, vec: Tensor) -> Tensor:
 def addr_(input: Tensor, vec1: Tensor, vec2: Tensor, beta: float = 1, alpha: float = 1) -> Tensor:
     """`ops.addr` in place."""
     result = linalg.addr(input, vec1, vec2, beta=beta, alpha=alpha)._t
-    writes.assign(input, checks.shape_is("outer(vec1, vec2)", result, input.shape))
+    write_through(input, checks.shape_is("outer(vec1, vec2)", result, input.shape))
     return input
 
 

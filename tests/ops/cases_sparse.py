@@ -271,6 +271,21 @@ def functions_of_the_values():
 
 
 @scenario
+def a_dense_tensor_on_the_left():
+    dense, values = count(*SHAPE), given([2, 3, 5])
+    return dense + coo(values), dense - coo(values), (dense * coo(values)).values
+
+
+def squared(sparse):
+    return COOTensor(sparse.indices, sparse.values * sparse.values, SHAPE)
+
+
+@scenario(modes=("graph",))
+def gradient_of_a_sparse_argument_and_result():
+    return ops.grad(squared)(coo(given([2, 3, 5]))).values
+
+
+@scenario
 def functions_of_the_wrong_kind():
     return raised(ops.coo_abs, csr(count(3))), raised(ops.csr_abs, count(3))
 

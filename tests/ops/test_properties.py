@@ -148,3 +148,26 @@ def test_seeds_repeat_dropout_masks():
 
     assert masks() == masks()
     assert len(set(masks())) == 5
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda row: row.zero_(),
+        lambda row: row.fill_(3),
+        lambda row: row.mul_(2),
+        lambda row: row.copy_(row * row),
+        lambda row: row.uniform_(5, 5),
+        lambda row: row.scatter_(0, ms.Tensor([[1, 0]]), 7.0),
+        lambda row: row.fill_diagonal_(4.0),
+        lambda row: row.addmm_(row * 1, row * 1),
+    ],
+)
+def test_an_in_place_method_on_a_slice_reaches_its_source_under_a_gradient_too(change):
+    def changed(x):
+        y = x * 1
+        change(y[1])
+        return y
+
+    x = ops.arange(8.0).reshape(2, 2, 2)
+    assert ms.value_and_grad(changed)(x)[0].tolist() == changed(x).tolist() != x.tolist()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import torch
 
-from ms_compat._core import arrays, release, writes
+from ms_compat._core import arrays, release, tree, writes
 from ms_compat._core.base import ParameterBase, TensorBase, wrap
 from ms_compat._core.errors import keywords
 from ms_compat._core.promotion import Operand
@@ -69,7 +69,7 @@ class ArithmeticMethods(TensorBase):
 
     @shortcut(torch.add)
     def __add__(self, other: Other) -> Tensor:
-        return arithmetic.add(self, _operand(other, self))
+        return NotImplemented if isinstance(other, tree.Holder) else arithmetic.add(self, _operand(other, self))
 
     @shortcut(torch.add)
     def __radd__(self, other: Other) -> Tensor:
@@ -80,7 +80,7 @@ class ArithmeticMethods(TensorBase):
 
     @shortcut(torch.sub)
     def __sub__(self, other: Other) -> Tensor:
-        return arithmetic.sub(self, _operand(other, self))
+        return NotImplemented if isinstance(other, tree.Holder) else arithmetic.sub(self, _operand(other, self))
 
     @shortcut(torch.rsub)
     def __rsub__(self, other: Other) -> Tensor:
@@ -91,7 +91,7 @@ class ArithmeticMethods(TensorBase):
 
     @shortcut(torch.mul)
     def __mul__(self, other: Other) -> Tensor:
-        return arithmetic.mul(self, _operand(other, self))
+        return NotImplemented if isinstance(other, tree.Holder) else arithmetic.mul(self, _operand(other, self))
 
     @shortcut(torch.mul)
     def __rmul__(self, other: Other) -> Tensor:

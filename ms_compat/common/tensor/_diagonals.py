@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from ms_compat._core import release, writes
+from ms_compat._core import release
 from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.dtypes import (
     Type,
@@ -16,6 +16,7 @@ from ms_compat._core.errors import keywords, op
 from ms_compat._core.promotion import Number
 from ms_compat._core.unsigned import widened
 from ms_compat._ops import diagonals
+from ms_compat._ops._overwrite import write_through
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -38,7 +39,7 @@ class DiagonalsMethods(TensorBase):
         return diagonals.fill_diagonal(self, fill_value, wrap)
 
     def fill_diagonal_(self, fill_value: Number, wrap: bool = False) -> TensorBase:
-        writes.assign(self, diagonals.fill_diagonal(self, fill_value, wrap)._t)
+        write_through(self, diagonals.fill_diagonal(self, fill_value, wrap)._t)
         return self
 
     @op

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ms_compat._core import checks, writes
+from ms_compat._core import checks
 from ms_compat._core.base import TensorBase
 from ms_compat._core.errors import api, keywords
 from ms_compat._ops import contraction, decomposition, linalg, matrix_functions, norms, shaping, solving
+from ms_compat._ops._overwrite import write_through
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -57,7 +58,7 @@ class LinalgMethods(TensorBase):
     def addmm_(self, mat1: Tensor, mat2: Tensor, *, beta: float = 1, alpha: float = 1) -> TensorBase:
         """`addmm` in place."""
         result = linalg.addmm(self, mat1, mat2, beta=beta, alpha=alpha)._t
-        writes.assign(self, checks.shape_is("mat1 @ mat2", result, self._t.shape))
+        write_through(self, checks.shape_is("mat1 @ mat2", result, self._t.shape))
         return self
 
     def dot(self, other: Tensor) -> Tensor:

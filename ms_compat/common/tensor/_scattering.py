@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ms_compat._core import release, writes
+from ms_compat._core import release
 from ms_compat._core.base import TensorBase
 from ms_compat._core.errors import keywords
 from ms_compat._core.promotion import Number, Operand
 from ms_compat._ops import placing, scattering
+from ms_compat._ops._overwrite import write_through
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -18,7 +19,7 @@ T = TypeVar("T", bound=TensorBase)
 
 
 def _overwritten(x: T, value: TensorBase) -> T:
-    writes.assign(x, value._t)
+    write_through(x, value._t)
     return x
 
 
@@ -50,7 +51,7 @@ class ScatteringMethods(TensorBase):
             return placing.index_add(self, *args, **kwargs)
         result = placing.index_added(self, *args, **kwargs)
         if release.current().index_add_method_writes:
-            writes.assign(self, result._t)
+            write_through(self, result._t)
         return result
 
     @keywords(value="src")

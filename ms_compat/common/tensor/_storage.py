@@ -13,6 +13,7 @@ from ms_compat._core.base import TensorBase, unwrap_exact, wrap, wrap_view
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api, op
 from ms_compat._core.promotion import Operand, as_type, operand
+from ms_compat._ops._overwrite import write_through
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -51,7 +52,7 @@ class StorageMethods(TensorBase):
     def copy_(self, src: Operand, non_blocking: bool = False) -> Any:
         """Overwrite this tensor with `src`, which is cast and broadcast to fit."""
         t = self._t
-        writes.assign(self, as_type(operand(src), t.dtype, t.device).expand(t.shape))
+        write_through(self, as_type(operand(src), t.dtype, t.device).expand(t.shape))
         return self
 
     def is_contiguous(self) -> bool:
