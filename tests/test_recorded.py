@@ -47,7 +47,7 @@ def test_operator(topic, row, release, mode):
     ms_compat.set_api(release)
     faults = [
         f"{spelling} on {sample}: {fault}"
-        for sample in [*row.samples, *row.bad]
+        for sample in [*row.samples, *row.bad, *row.edges]
         for spelling in row.spellings_for(sample)
         for fault in check(topic, row, release, mode, sample, spelling)
     ]
@@ -56,6 +56,8 @@ def test_operator(topic, row, release, mode):
 
 def check(topic, row, release, mode, sample, spelling):
     """The faults of one call, against the oracle that it comes closest to."""
+    if sample in row.edges and "error" in recorded(release, topic, row.key(mode, sample, spelling)):
+        return []
     try:
         actual = row.run(mode, sample, spelling)
     except Exception as error:
@@ -103,6 +105,6 @@ def compare(expected, actual, sample):
 @pytest.mark.parametrize("topic", TOPICS)
 def test_every_sample_and_spelling_is_used(topic):
     for row in (case for case in TOPICS[topic] if isinstance(case, cases.Operator)):
-        used = {sample: row.spellings_for(sample) for sample in [*row.samples, *row.bad]}
+        used = {sample: row.spellings_for(sample) for sample in [*row.samples, *row.bad, *row.edges]}
         assert all(used.values()), [sample for sample in used if not used[sample]]
         assert set(row.spellings) == {spelling for spellings in used.values() for spelling in spellings}

@@ -94,7 +94,8 @@ def update_cell():
     cell, scale, scales = nn.DynamicLossScaleUpdateCell(8, 2, 2), ms.Parameter(given(8), name="scale"), []
     for overflowed in OVERFLOWS:
         scales.append((cell(scale, Tensor(overflowed)), float(scale.asnumpy())))
-    return scales, [p.name for p in cell.get_parameters()]
+    fixed = nn.FixedLossScaleUpdateCell(4.0)
+    return scales, [p.name for p in cell.get_parameters()], fixed(scale, Tensor(True)), fixed.get_loss_scale()
 
 
 class OnAnyDevice(nn.TrainOneStepWithLossScaleCell):

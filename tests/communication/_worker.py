@@ -38,6 +38,9 @@ def collectives(rank):
     management.create_group("second", [1])
     found["group"] = management.get_world_rank_from_group_rank("second", 0) if rank else None
     found["sent"] = ops.Receive(7, 0, [2, 2], ms.float32)().tolist() if rank else ops.Send(7, 1)(x)
+    own = ms.Parameter(x, "own", layerwise_parallel=True)
+    reducer = nn.DistributedGradReducer([own, ms.Parameter(x, "a"), ms.Parameter(x, "b")], mean=False)
+    found["reduced"] = [y.tolist() for y in reducer((x, x.half(), x[0]))]
     ops.Barrier()()
     total, gathered, swapped = x.copy(), [x * 0, x * 0], x * 0
     mint.distributed.all_reduce(total, async_op=True).wait()

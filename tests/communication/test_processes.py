@@ -76,6 +76,7 @@ def test_collectives_and_their_gradients(reports, rank):
     }
     for name, pair in expected.items():
         assert reports[rank][name] == [np.asarray(value).tolist() for value in pair], name
+    assert reports[rank]["reduced"] == [y.tolist() for y in (X[rank], X.sum(0), X.sum(0)[0])]
     assert reports[rank]["in place"] == [y.tolist() for y in (X.sum(0), *X, X[:, rank])]
 
 

@@ -114,6 +114,23 @@ def occlusion():
     return [metric(net, floats(1, 1, 3, 4), np.array(1, "int32")).astype("float32") for metric in metrics]
 
 
+class Largest(nn.Metric):
+    def clear(self):
+        self.largest = -np.inf
+
+    @nn.rearrange_inputs
+    def update(self, values):
+        self.largest = max(self.largest, self._convert_data(values).max())
+
+    def eval(self):
+        return self.largest
+
+
+@scenario
+def top_5_and_a_metric_of_the_users():
+    return nn.Top5CategoricalAccuracy()(floats(9, 8), ints(9, high=8)), Largest().set_indexes([1])(None, floats(3))
+
+
 @scenario
 def by_name_and_by_index():
     chosen = nn.Accuracy().set_indexes([2, 0])(ints(4, low=0, high=3), given(0), floats(4, 3))

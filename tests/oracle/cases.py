@@ -38,6 +38,7 @@ class Operator:
 
     Each spelling runs on each sample that defines exactly the names it uses. We must compute all `samples`, even if a
     release lacks the spelling or the kernel. On those in `bad` we must raise wherever the release does.
+    On those in `edges` we must give the release's result if it has one. Its CPU back end refuses much that others take.
     `reads_values` gives the reason, if there is one, why the row cannot run on a device that holds no values.
     """
 
@@ -49,9 +50,10 @@ class Operator:
     helpers: dict = dataclasses.field(default_factory=dict)
     has_own_test: bool = False
     reads_values: str = ""
+    edges: list = ()
 
     def spellings_for(self, sample):
-        variables = set().union(*map(_defined, [*self.samples, *self.bad]))
+        variables = set().union(*map(_defined, [*self.samples, *self.bad, *self.edges]))
         return [text for text in self.spellings if _used(text) & variables == _defined(sample)]
 
     def key(self, mode, sample, spelling):
@@ -60,7 +62,7 @@ class Operator:
     def runs(self):
         """Each key of the recording, with the function that gives its outcome."""
         for mode in self.modes:
-            for sample in [*self.samples, *self.bad]:
+            for sample in [*self.samples, *self.bad, *self.edges]:
                 for spelling in self.spellings_for(sample):
                     yield self.key(mode, sample, spelling), functools.partial(self.run, mode, sample, spelling)
 
