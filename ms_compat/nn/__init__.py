@@ -1,10 +1,11 @@
 """`mindspore.nn`: Cell, layers, losses, optimizers and training wrappers."""
 
 from ms_compat.nn.cell import Cell as Cell
+from ms_compat.nn.dynamic_lr import *
 from ms_compat.nn.grad import Jvp as Jvp
 from ms_compat.nn.grad import Vjp as Vjp
 from ms_compat.nn.layer import *
-from ms_compat.nn.learning_rate_schedule import LearningRateSchedule as LearningRateSchedule
+from ms_compat.nn.learning_rate_schedule import *
 from ms_compat.nn.loss import *
 from ms_compat.nn.metrics import *
 from ms_compat.nn.optim import *
