@@ -83,10 +83,17 @@ from ms_compat.parallel import get_algo_parameters as get_algo_parameters
 from ms_compat.parallel import reset_algo_parameters as reset_algo_parameters
 from ms_compat.parallel import set_algo_parameters as set_algo_parameters
 from ms_compat.profiler import Profiler as Profiler
+from ms_compat.runtime import empty_cache as empty_cache
 from ms_compat.runtime import get_current_device as get_current_device
+from ms_compat.runtime import launch_blocking as launch_blocking
+from ms_compat.runtime import max_memory_allocated as max_memory_allocated
+from ms_compat.runtime import max_memory_reserved as max_memory_reserved
+from ms_compat.runtime import memory_allocated as memory_allocated
+from ms_compat.runtime import memory_reserved as memory_reserved
 from ms_compat.runtime import set_deterministic as set_deterministic
 from ms_compat.runtime import set_memory as set_memory
 from ms_compat.runtime import set_recursion_limit as set_recursion_limit
+from ms_compat.runtime import synchronize as synchronize
 from ms_compat.train import *
 from ms_compat.train.summary._automatic import Collector as _Collector
 from ms_compat.utils import from_dlpack as from_dlpack

@@ -33,6 +33,8 @@ class Parameter(ParameterBase, Tensor):
     inited_param = None
     is_init = False
     key = -1
+    layerwise_parallel: bool
+    parallel_optimizer: bool
     parallel_optimizer_comm_recompute = False
     pipeline_stages: tuple[int, ...] = ()
     sliced = False

@@ -18,6 +18,7 @@ from ms_compat._ops.creation import eye, full_like, ones, ones_like, zeros, zero
 from ms_compat.common.tensor import Tensor
 
 __all__ = [
+    "Tensor",
     "arange",
     "empty",
     "empty_like",

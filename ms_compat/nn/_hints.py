@@ -31,6 +31,15 @@ class Hints:
     def jit_config_dict(self) -> dict[str, Any]:
         return vars(self).setdefault("_jit_config_dict", {})
 
+    @property
+    def parameter_layout_dict(self) -> dict[str, Any]:
+        """How each split Parameter is laid out. None is split."""
+        return {}
+
+    @property
+    def parallel_parameter_name_list(self) -> tuple[str, ...]:
+        return ()
+
     @api
     def set_jit_config(self, jit_config: JitConfig) -> None:
         """Only the first one counts."""

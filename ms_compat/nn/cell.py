@@ -39,6 +39,7 @@ class Cell(Hints, State):
     """
 
     cast = Cast()
+    phase: str
     bprop: Any = None
     """A subclass may define `bprop(self, *inputs, out, dout)`, which returns the gradient of each input."""
 

@@ -1,0 +1,125 @@
+"""Write docs/coverage.md: which public names of the recorded releases exist here, and why the others do not.
+
+With --check it writes nothing, and exits with 1 if the page is out of date.
+"""
+
+from __future__ import annotations
+
+import argparse
+import re
+import sys
+import textwrap
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+sys.path.insert(0, str(ROOT))
+
+import ms_compat  # noqa: E402
+
+ms_compat.install()
+
+from tests.oracle import outcomes, signatures  # noqa: E402
+
+PAGE = ROOT / "docs/coverage.md"
+RELEASES = ("2.0", "2.10")
+
+# A name takes the first reason whose pattern matches the whole of it.
+REASONS = {
+    "Not meant to be public: they leak from an import, or are inner names of things that exist": r"""
+        .*\.?absolute_import | numpy\..*_module | common\.initializer\..* | mint\..* | nn\..*Ext
+        | ops\.(\w+_ext|fill_|reshape_|shape_|type_as|stop_gradient_) | get_obj_module_and_name_info | is_\w*jit_forb\w+
+    """,
+    "Custom operators in C++, TBE, AKG or MindSpore's kernel language, which torch cannot load": r"""
+        ops\.(\w*RegOp|Custom\w*|DataType|\w*_info_register|kernel|ms_kernel|\w*vm_impl\w*)
+    """,
+    "Fused kernels, types and tools that exist only for Ascend": r"""
+        ops\.(moe_\w+|nsa_\w+|Paged\w+|ReshapeAndCache|\w+_attention\w*|lightning_indexer|ApplyRotaryPosEmb|GroupTopk
+        |multi_scale\w+|rotated_iou|all_gather_matmul|matmul_reduce_scatter|Dump\w+|[Tt]ensor[Dd]ump|ConfusionMatrix)
+        | float8_\w+ | hifloat8 | qint4x2 | QuantDtype | \w*sdc_\w+ | stress_detect | \w*TFT\w* | nn\.OptTFTWrapper
+        | TrainFaultTolerance | RSCPluginHandle | \w*mindio\w* | \w*exec\w*_order_check | set_dump | OnRequestExit
+        | ExitByRequest | FlopsUtilizationCollector | flops_collection
+    """,
+    "Splitting a model over devices, and the parameter server. Each process here holds the whole model": r"""
+        Layout | \w*shard | ops\.[Rr]eshard | \w*strateg\w+ | \w*transform\w* | load_(distributed|segmented)_\w+
+        | merge_sliced_parameter | parameter_broadcast | restore_group_info_list | sync_pipeline\w+
+        | unified_safetensors
+        | nn\.(Pipeline\w+|MicroBatch\w+|GradAccumulationCell|VirtualDataset\w+|AdaSum\w+) | \w+(\.Cell)?\.set_param_fl
+        | ops\.(Pull|Push|Map[CU]\w+|SubAndFilter|make_map_parameter) | \w+\.\w*persistent_data\w*
+    """,
+    "Rarer collectives. [distributed.md](distributed.md) lists those that exist": r"""
+        ops\.(All\w+V\w*|BatchISendIRecv|Collective\w+|Neighbor\w+|P2POp|Reduce|ReduceScatterV|TCPStore|all_\w+|barrier
+        |batch_isend_irecv|broadcast|\w+_object\w*|\w+_process_group\w*|gather_into_tensor|get_\w*(rank|backend|size)
+        |i?recv|i?send|is_available|is_initialized|new_group|reduce|reduce_scatter\w*|scatter_tensor|set_comm_\w+)
+    """,
+    "THOR, a second-order optimizer that needs kernels of its own": r"nn\.(\w+Thor|thor) | ConvertNetUtils",
+    "MindIR, MindInsight and MindSpore's encrypted or obfuscated files": r"""
+        load | \w+_mindir | convert_model | nn\.GraphCell | \w*obf\w+ | set_(enc|dec)_\w+ | parse_print
+        | SummaryLandscape
+    """,
+    "Streams, memory pools and storage, which torch manages here": r"""
+        \w*[Ss]tream\w* | Event | DeviceCtx | \w*([Mm]em_?[Pp]ool|memory\w*) | PluggableAllocator | \w+_device_limit
+        | set_cpu_affinity | set_kernel_launch\w+ | dispatch_threads_num | UntypedStorage | swap_tensors
+        | Tensor\.(offload\w*|pin_memory|\w*storage|delete_) | ops\.(MoveTo|move_to)
+    """,
+    "Internals of MindSpore's compiler and runtime": r"""
+        (Tensor|Parameter|nn\.Cell|ops\.Primitive)\.\w+ | MsDispatchMode | TensorType | get_py_obj_dtype | uint
+        | nn\.GetNextSingleOp | ops\.(CopyWithSlice|DtypeToEnum|[Gg]e[Ss]witch|GetNext|J|[Mm]erge|PyExecute|Reusing
+        |\w+View
+        |SliceGetItem|UpdateState|array_\w+|augassign_\w+|broadcast_gradient_args|dict_setitem|distribute|embed|env\w+
+        |hastype|hyper_add|is_dynamic\w+|is_tensor_bool_cond|iter_converter|make_\w+|ms_\w*next|recompute_block
+        |reduced_shape|ref_to_embed|switch_layer|tensor_operator_registry|typeof)
+    """,
+    "Not built. None of the 442 public projects that were surveyed uses them": r"""
+        EnvProfiler | async_ckpt_thread_status | ckpt_to_safetensors | safetensors_to_ckpt | load_checkpoint_async
+        | run_check | Cifar\w+ToMR
+    """,
+}
+
+
+def exists(name: str) -> bool:
+    """An attribute that only instances have counts if the class declares it."""
+    prefix, _, last = name.rpartition(".")
+    owner = signatures.find(prefix)
+    return hasattr(owner, last) or any(
+        last in vars(kind).get("__annotations__", ()) for kind in getattr(owner, "__mro__", ())
+    )
+
+
+def page() -> str:
+    recorded = {r: {n for n in outcomes.load(r, "signatures") if not n.endswith(".construct")} for r in RELEASES}
+    absent = sorted(name for name in set().union(*recorded.values()) if not exists(name))
+    lines = [
+        "# Coverage",
+        "",
+        "`scripts/write_coverage.py` writes this page. Each cell gives the names that exist here, out of all",
+        "that `dir()` shows in that release. A name that is left out is absent, and using it raises an error.",
+        "",
+        f"| namespace | {' | '.join(RELEASES)} |",
+        "|---|" + "---|" * len(RELEASES),
+    ]
+    for namespace in sorted([*signatures.MODULES, *signatures.CLASSES], key=str.lower):
+        groups = [{name for name in recorded[r] if name.rpartition(".")[0] == namespace} for r in RELEASES]
+        cells = [f"{len(group.difference(absent))} of {len(group)}" if group else "" for group in groups]
+        lines.append(f"| `{namespace or 'mindspore'}` | {' | '.join(cells)} |")
+    lines += ["", "## Left out"]
+    for reason, pattern in REASONS.items():
+        names = [name for name in absent if re.fullmatch(pattern, name, re.VERBOSE)]
+        absent = [name for name in absent if name not in names]
+        listed = ", ".join(f"`{name}`" for name in names)
+        lines += ["", f"**{reason}.**", "", textwrap.fill(listed, 120)] if names else []
+    if absent:
+        sys.exit(f"These names are absent, and no reason matches them: {', '.join(absent)}")
+    return "\n".join(lines) + "\n"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--check", action="store_true")
+    if not parser.parse_args().check:
+        PAGE.write_text(page())
+    elif PAGE.read_text() != page():
+        sys.exit(f"{PAGE} is out of date. Run scripts/write_coverage.py.")
+
+
+if __name__ == "__main__":
+    main()
