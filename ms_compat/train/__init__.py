@@ -3,6 +3,7 @@
 from ms_compat.amp._managers import *
 from ms_compat.amp._training import *
 from ms_compat.nn.metrics import *
+from ms_compat.train._export import export as export
 from ms_compat.train.callback import *
 from ms_compat.train.dataset_helper import *
 from ms_compat.train.model import *

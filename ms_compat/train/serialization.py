@@ -20,6 +20,7 @@ from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
 from ms_compat.formats.atomic import replacing
 from ms_compat.nn.cell import Cell
+from ms_compat.train._export import export as export
 
 _log = logging.getLogger(__name__)
 

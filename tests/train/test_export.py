@@ -1,0 +1,91 @@
+"""`mindspore.export`. The files are run by onnxruntime and torch, and compared with NumPy."""
+
+import os
+
+import mindspore as ms
+import numpy as np
+import onnxruntime
+import pytest
+import torch
+from mindspore import Tensor, nn, ops
+from mindspore.train.serialization import export
+
+WEIGHT = np.arange(6, dtype=np.float32).reshape(2, 3) - 2
+X = np.linspace(-1, 1, 15, dtype=np.float32).reshape(5, 3)
+
+
+def network():
+    return nn.SequentialCell(nn.Dense(3, 2, Tensor(WEIGHT), has_bias=False), nn.BatchNorm1d(2), nn.Dropout(p=0.5))
+
+
+def expected(x):
+    return x @ WEIGHT.T / np.sqrt(1 + 1e-5)
+
+
+def run_pt2(path, *inputs):
+    return torch.export.load(path).module()(*map(torch.tensor, inputs))
+
+
+def test_onnx_holds_the_network_in_evaluation_mode(caplog):
+    net = network().set_train()
+    assert ms.export(net, Tensor(X), file_name="net", file_format="ONNX") is None
+    (output,) = onnxruntime.InferenceSession("net.onnx").run(None, {"input": X})
+    np.testing.assert_allclose(output, expected(X), rtol=1e-5, atol=1e-6)
+    assert all(cell.training for _, cell in net.cells_and_names())
+    assert not net[1].moving_mean.any()
+    assert os.listdir() == ["net.onnx"]
+
+
+@pytest.mark.parametrize("declared", [True, False])
+def test_an_axis_that_is_none_is_dynamic(declared):
+    net, placeholder = network(), Tensor(shape=[None, 3], dtype=ms.float32)
+    if declared:
+        net.set_inputs(placeholder)
+    export(net, Tensor(X[:1]) if declared else placeholder, file_name="net.pt2", file_format="PT2")
+    for x in (X, X[:1]):
+        np.testing.assert_allclose(run_pt2("net.pt2", x).detach(), expected(x), rtol=1e-5, atol=1e-6)
+
+
+def test_calls_mean_what_they_do_in_a_graph_and_numbers_are_constants():
+    class Net(nn.Cell):
+        def construct(self, x, scale):
+            return x.max(1) * scale, [x.transpose(0, 1)]
+
+    export(Net(), Tensor(X), 2, file_name="net", file_format="PT2")
+    largest, same = run_pt2("net.pt2", X)
+    np.testing.assert_array_equal(largest, X.max(1) * 2)
+    np.testing.assert_array_equal(same, X)
+
+
+class Branching(nn.Cell):
+    def construct(self, x):
+        return x if x.sum() > 0 else -x
+
+
+class OtherWhenTraced(nn.Cell):
+    def construct(self, x):
+        return x + int(torch.compiler.is_exporting())
+
+
+@pytest.mark.parametrize(("net", "message"), [(Branching, "cannot trace"), (OtherWhenTraced, "outputs differ")])
+def test_a_wrong_file_is_never_left(net, message):
+    with pytest.raises(RuntimeError, match=message):
+        export(net(), ops.ones(2), file_name="net", file_format="PT2")
+    assert not os.listdir()
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "message"),
+    [
+        (dict(file_format="MINDIR"), NotImplementedError, "Use 'ONNX'"),
+        (dict(file_format="AIR"), NotImplementedError, "Use 'ONNX'"),
+        (dict(file_format="onnx"), ValueError, "file_format"),
+        (dict(file_name=3), TypeError, "file_name"),
+        (dict(file_name=""), ValueError, "file_name"),
+        (dict(file_name="no/folder"), FileNotFoundError, "no/folder.pt2"),
+        (dict(enc_key=b"0123456789abcdef"), NotImplementedError, "enc_key"),
+    ],
+)
+def test_bad_arguments(options, error, message):
+    with pytest.raises(error, match=message):
+        export(nn.ReLU(), Tensor(X), **{"file_name": "net", "file_format": "PT2", **options})
