@@ -94,6 +94,8 @@ _LOADED_ON_FIRST_USE = (
     "experimental",
     "mindrecord",
     "mint",
+    "multiprocessing",
+    "version",
     "nn.probability",
     "numpy",
     "porting",
@@ -166,8 +168,8 @@ def _finish(module: ModuleType, path: str) -> None:
 
 def load_or_refuse(path: str) -> object:
     """What reading an attribute that is not there yet comes to."""
-    if path in _LOADED_ON_FIRST_USE:
-        module = importlib.import_module(f"{_OURS}.{path}")
+    if path in _LOADED_ON_FIRST_USE or path in DEEP_PATHS:
+        module = importlib.import_module(f"{_OURS}.{_home(path)}")
         _link()
         return module
     for package, namespace in _ALSO_HOLD.items():

@@ -72,6 +72,7 @@ def test_asking_whether_a_name_exists():
 
 
 def test_the_version_follows_the_release(release):
+    assert ms_compat.version.__version__ == ms_compat.__version__
     assert ms_compat.__version__ == importlib.metadata.version("mindspore") == f"{release}.0"
 
 

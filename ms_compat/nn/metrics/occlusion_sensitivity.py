@@ -44,7 +44,7 @@ class OcclusionSensitivity(Metric):
             )
 
         def scores(images: np.ndarray) -> np.ndarray:
-            return model(Tensor(images)).asnumpy()[:, label.item()].astype(np.float64)
+            return model(Tensor(images)).asnumpy()[:, label.item()]
 
         first, lengths = self._region(np.array(image.shape[1:]))
         places = first + np.array(list(np.ndindex(*lengths)))

@@ -143,6 +143,10 @@ class LambdaCallback(Callback):
         vars(self).update({name: hook for name, hook in locals().items() if name.startswith("on_") and hook})
 
 
+def _set_cur_net(net: Any) -> None:
+    """Names the network whose weights MindSpore must fetch from Ascend before a save. Ours are always at hand."""
+
+
 def _handle_loss(loss: Any) -> Any:
     """The mean of a network's output as a float, or if there are several, the first as it is."""
     if isinstance(loss, tuple | list):
