@@ -23,11 +23,11 @@ class Group:
     grad_centralization: bool = False
 
 
-def read_params(params: Any) -> tuple[list[Parameter], list[Group] | None]:
-    """The Parameters in the order of their gradients, and the group of each, or None for a flat list."""
+def read_params(params: Any) -> tuple[list[Parameter], list[Group] | None, bool]:
+    """The Parameters in the order of their gradients, the group of each if any, and whether that order was given."""
     entries = _listed("params", params)
     if not any(isinstance(entry, dict) for entry in entries):
-        return [checks.instance("params", entry, Parameter) for entry in entries], None
+        return [checks.instance("params", entry, Parameter) for entry in entries], None, False
 
     order = None
     members: dict[str, tuple[Parameter, Group]] = {}
@@ -50,7 +50,7 @@ def read_params(params: Any) -> tuple[list[Parameter], list[Group] | None]:
             f"'order_params' and the groups must hold the same Parameters, not {set(order) ^ set(members)}."
         )
     ordered = [members[name] for name in order or members]
-    return [parameter for parameter, _ in ordered], [group for _, group in ordered]
+    return [parameter for parameter, _ in ordered], [group for _, group in ordered], order is not None
 
 
 def _listed(name: str, values: Any) -> list[Any]:

@@ -1,4 +1,4 @@
-"""Adam, in MindSpore's two forms. Neither is torch's."""
+"""Adam in MindSpore's forms, of which none is torch's, and its relatives AdaMax and Lamb."""
 
 from __future__ import annotations
 
@@ -10,67 +10,44 @@ import torch
 from ms_compat._core import checks, writes
 from ms_compat._core.dtypes import float32
 from ms_compat._core.errors import api
+from ms_compat._ops import _update_rules as rules
 from ms_compat.common.parameter import Parameter, ParameterTuple
 from ms_compat.common.tensor import Tensor
-from ms_compat.nn.optim.optimizer import Batch, Optimizer, Tensors
+from ms_compat.nn._settings import positive, within
+from ms_compat.nn.optim import _moments
+from ms_compat.nn.optim._base import centralized
+from ms_compat.nn.optim._batch import Tensors
+from ms_compat.nn.optim.optimizer import Batch, Optimizer, opt_init_args_register
 
 
-class _AdamBase(Optimizer):
+class _WithBetas(Optimizer):
     def _set_constants(self, beta1: float, beta2: float, eps: float, shape: tuple[int, ...]) -> None:
-        def constant(name: str, value: float, high: float) -> Tensor:
-            return Tensor(checks.real(name, checks.instance(name, value, float), 0, high, "()"), float32).reshape(shape)
-
-        self.beta1, self.beta2, self.eps = (
-            constant("beta1", beta1, 1),
-            constant("beta2", beta2, 1),
-            constant("eps", eps, math.inf),
-        )
+        values = within("beta1", beta1, 0, 1), within("beta2", beta2, 0, 1), positive("eps", eps)
+        self.beta1, self.beta2, self.eps = (Tensor(value, float32).reshape(shape) for value in values)
 
     def _track(self, gradients: Tensors, means: Tensors, squares: Tensors) -> None:
-        beta1, beta2 = float(self.beta1), float(self.beta2)
-        torch._foreach_lerp_(means, gradients, 1 - beta1)
-        torch._foreach_mul_(squares, beta2)
-        torch._foreach_addcmul_(squares, gradients, gradients, value=1 - beta2)
-
-    def _descend(self, weights: Tensors, means: Tensors, squares: Tensors, lr: float) -> None:
-        denominators = torch._foreach_sqrt(squares)
-        torch._foreach_add_(denominators, float(self.eps))
-        torch._foreach_addcdiv_(weights, means, denominators, value=-lr)
+        _moments.track(means, squares, gradients, float(self.beta1), float(self.beta2))
 
 
-class Adam(_AdamBase):
+class _CorrectedAdam(_WithBetas):
     """Adam with the bias correction folded into the rate, so that `eps` is added to the uncorrected root."""
 
-    @api
-    def __init__(
-        self,
-        params: Any,
-        learning_rate: Any = 1e-3,
-        beta1: float = 0.9,
-        beta2: float = 0.999,
-        eps: float = 1e-8,
-        use_locking: bool = False,
-        use_nesterov: bool = False,
-        weight_decay: Any = 0.0,
-        loss_scale: float = 1.0,
-        use_amsgrad: bool = False,
-        *,
-        use_lazy: bool = False,
-        use_offload: bool = False,
-    ) -> None:
-        super().__init__(learning_rate, params, weight_decay, loss_scale)
-        self._set_constants(beta1, beta2, eps, ())
+    use_amsgrad = False
+    vhat: ParameterTuple
+
+    def _start(self, use_locking: bool, use_nesterov: bool, power: Any, lazy: bool, offload: bool) -> None:
         self.use_locking = checks.flag("use_locking", use_locking)
         self.use_nesterov = checks.flag("use_nesterov", use_nesterov)
-        self.use_amsgrad = checks.flag("use_amsgrad", use_amsgrad)
-        if use_amsgrad + checks.flag("use_lazy", use_lazy) + checks.flag("use_offload", use_offload) > 1:
-            raise ValueError("at most one of 'use_amsgrad', 'use_lazy' and 'use_offload' may be True.")
-        self.beta1_power = Parameter(Tensor(1.0), "beta1_power")
-        self.beta2_power = Parameter(Tensor(1.0), "beta2_power")
+        self.beta1_power = Parameter(Tensor(power), "beta1_power")
+        self.beta2_power = Parameter(Tensor(power), "beta2_power")
         self.moment1 = self.parameters.clone("moment1", "zeros")
         self.moment2 = self.parameters.clone("moment2", "zeros")
-        if use_amsgrad:
-            self.vhat = self.parameters.clone("vhat", "zeros")
+        self._other_rows = "rest" if lazy else "step"
+        if offload:
+            self.grad_centralization_flags = (False,) * self.param_length
+
+    def _set_target(self, value: str) -> None:
+        self._set_base_target(value)
 
     def _states(self) -> tuple[ParameterTuple, ...]:
         return (self.moment1, self.moment2, self.vhat) if self.use_amsgrad else (self.moment1, self.moment2)
@@ -88,13 +65,81 @@ class Adam(_AdamBase):
             squares = batch.states[2]
         elif self.use_nesterov:
             means = list(torch._foreach_lerp(means, gradients, 1 - float(self.beta1)))
-        self._descend(batch.weights, means, squares, batch.lr * self._correction)
+        _moments.descend(batch.weights, means, squares, batch.lr * self._correction, float(self.eps))
 
 
-class AdamWeightDecay(_AdamBase):
+class Adam(_CorrectedAdam):
+    """Adam. The keywords `use_lazy` and `use_offload` make it a `LazyAdam` or an `AdamOffload`."""
+
+    @api
+    @opt_init_args_register
+    def __init__(
+        self,
+        params: Any,
+        learning_rate: Any = 1e-3,
+        beta1: float = 0.9,
+        beta2: float = 0.999,
+        eps: float = 1e-8,
+        use_locking: bool = False,
+        use_nesterov: bool = False,
+        weight_decay: Any = 0.0,
+        loss_scale: float = 1.0,
+        use_amsgrad: bool = False,
+        **kwargs: bool,
+    ) -> None:
+        super().__init__(learning_rate, params, weight_decay, loss_scale)
+        self.use_lazy = checks.flag("use_lazy", kwargs.pop("use_lazy", False))
+        self.use_offload = checks.flag("use_offload", kwargs.pop("use_offload", False))
+        if kwargs:
+            raise KeyError(f"For {self.cls_name!r}, there is no argument named {next(iter(kwargs))!r}.")
+        self._set_constants(beta1, beta2, eps, ())
+        self.use_amsgrad = checks.flag("use_amsgrad", use_amsgrad)
+        if use_amsgrad + self.use_lazy + self.use_offload > 1:
+            raise ValueError("at most one of 'use_amsgrad', 'use_lazy' and 'use_offload' may be True.")
+        self._start(use_locking, use_nesterov, 1.0, self.use_lazy, self.use_offload)
+        if use_amsgrad:
+            self.vhat = self.parameters.clone("vhat", "zeros")
+
+
+class _AdamVariant(_CorrectedAdam):
+    _lazy: bool
+
+    @api
+    @opt_init_args_register
+    def __init__(
+        self,
+        params: Any,
+        learning_rate: Any = 1e-3,
+        beta1: float = 0.9,
+        beta2: float = 0.999,
+        eps: float = 1e-8,
+        use_locking: bool = False,
+        use_nesterov: bool = False,
+        weight_decay: Any = 0.0,
+        loss_scale: float = 1.0,
+    ) -> None:
+        super().__init__(learning_rate, params, weight_decay, loss_scale)
+        self._set_constants(beta1, beta2, eps, ())
+        self._start(use_locking, use_nesterov, [1.0], lazy=self._lazy, offload=not self._lazy)
+
+
+class LazyAdam(_AdamVariant):
+    """`Adam`, in which a sparse gradient updates only its own rows."""
+
+    _lazy = True
+
+
+class AdamOffload(_AdamVariant):
+    """`Adam`, without gradient centralization. Its state is on the device of the weights."""
+
+    _lazy = False
+
+
+class AdamWeightDecay(_WithBetas):
     """Adam with decoupled weight decay, and with no bias correction."""
 
     @api
+    @opt_init_args_register
     def __init__(
         self,
         params: Any,
@@ -109,6 +154,9 @@ class AdamWeightDecay(_AdamBase):
         self.moments1 = self.parameters.clone("adam_m", "zeros")
         self.moments2 = self.parameters.clone("adam_v", "zeros")
 
+    def _set_target(self, value: str) -> None:
+        self._set_base_target(value)
+
     def _states(self) -> tuple[ParameterTuple, ...]:
         return self.moments1, self.moments2
 
@@ -117,4 +165,79 @@ class AdamWeightDecay(_AdamBase):
         self._track(batch.gradients, means, squares)
         if batch.weight_decay:
             torch._foreach_mul_(batch.weights, 1 - batch.lr * batch.weight_decay)
-        self._descend(batch.weights, means, squares, batch.lr)
+        _moments.descend(batch.weights, means, squares, batch.lr, float(self.eps))
+
+
+class AdaMax(_WithBetas):
+    """Adam with a decaying maximum of the gradient in place of its root mean square."""
+
+    @api
+    @opt_init_args_register
+    def __init__(
+        self,
+        params: Any,
+        learning_rate: Any = 0.001,
+        beta1: float = 0.9,
+        beta2: float = 0.999,
+        eps: float = 1e-8,
+        weight_decay: Any = 0.0,
+        loss_scale: float = 1.0,
+    ) -> None:
+        super().__init__(learning_rate, params, weight_decay, loss_scale)
+        self._set_constants(beta1, beta2, eps, ())
+        self.beta1_power = Parameter(Tensor([1.0]), "beta1_power")
+        self.moment1 = self.parameters.clone("moment1", "zeros")
+        self.moment2 = self.parameters.clone("moment2", "zeros")
+
+    def _states(self) -> tuple[ParameterTuple, ...]:
+        return self.moment1, self.moment2
+
+    def _begin_step(self) -> None:
+        self._power = float(writes.storage(self.beta1_power).mul_(self.beta1._t))
+
+    def _update(self, batch: Batch) -> None:
+        self._follow(rules.adamax, batch, self._power, batch.lr, float(self.beta1), float(self.beta2), float(self.eps))
+
+
+class Lamb(_WithBetas):
+    """Adam with decoupled weight decay, and each Parameter's step scaled to `lr` times the norm of its weights."""
+
+    _reads_step = True
+
+    @api
+    @opt_init_args_register
+    def __init__(
+        self,
+        params: Any,
+        learning_rate: Any,
+        beta1: float = 0.9,
+        beta2: float = 0.999,
+        eps: float = 1e-6,
+        weight_decay: Any = 0.0,
+    ) -> None:
+        super().__init__(learning_rate, params, weight_decay)
+        self._set_constants(beta1, beta2, eps, (1,))
+        self.params = self.parameters
+        self.moments1 = self.parameters.clone("lamb_m", "zeros")
+        self.moments2 = self.parameters.clone("lamb_v", "zeros")
+
+    def _states(self) -> tuple[ParameterTuple, ...]:
+        return self.moments1, self.moments2
+
+    def _update(self, batch: Batch) -> None:
+        gradients = [centralized(gradient) for gradient in batch.gradients] if batch.centralize else batch.gradients
+        means, squares = batch.states
+        self._track(gradients, means, squares)
+        step, eps = max(int(self.global_step), 1), float(self.eps)  # a rehearsal does not count its step
+        denominators = _moments.roots(torch._foreach_div(squares, 1 - float(self.beta2) ** step), eps)
+        steps = list(torch._foreach_div(means, denominators))
+        torch._foreach_div_(steps, 1 - float(self.beta1) ** step)
+        torch._foreach_add_(steps, batch.weights, alpha=batch.weight_decay)
+        sizes, lengths = _norms(batch.weights), _norms(steps)
+        ratios = torch.where((sizes > 0) & (lengths > 0), sizes / lengths, 1)
+        torch._foreach_mul_(steps, ratios.unbind())
+        torch._foreach_add_(batch.weights, steps, alpha=-batch.lr)
+
+
+def _norms(tensors: Tensors) -> torch.Tensor:
+    return torch.stack(torch._foreach_norm(tensors))

@@ -12,13 +12,15 @@ from ms_compat._core.dtypes import float32
 from ms_compat._core.errors import api
 from ms_compat.common.parameter import Parameter, ParameterTuple
 from ms_compat.common.tensor import Tensor
-from ms_compat.nn.optim.optimizer import Batch, Optimizer, Tensors
+from ms_compat.nn.optim._batch import Tensors
+from ms_compat.nn.optim.optimizer import Batch, Optimizer, opt_init_args_register
 
 
 class Momentum(Optimizer):
     """`moment = momentum * moment + gradient`, then `weight -= lr * moment`."""
 
     @api
+    @opt_init_args_register
     def __init__(
         self,
         params: Any,
@@ -46,6 +48,7 @@ class SGD(Optimizer):
     """`Momentum`, in which momentum is optional and every gradient but the first may be damped."""
 
     @api
+    @opt_init_args_register
     def __init__(
         self,
         params: Any,
@@ -71,7 +74,7 @@ class SGD(Optimizer):
         return self.accum, self.stat
 
     def _decays(self, index: int) -> bool:
-        return self.exec_weight_decay if release.current().sgd_decays_everything else super()._decays(index)
+        return release.current().sgd_decays_everything or super()._decays(index)
 
     def _update(self, batch: Batch) -> None:
         if release.current().sgd_decays_everything and batch.weight_decay:

@@ -3,28 +3,50 @@
 from __future__ import annotations
 
 import dataclasses
-import itertools
-from collections.abc import Sequence
-from typing import Any
+import functools
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Literal, TypeVar, cast
 
 import torch
 
-from ms_compat._core import checks, release, summaries, writes
-from ms_compat._core.base import unwrap_exact, wrap_all
-from ms_compat._core.dtypes import float32, int32
+from ms_compat._core import release, writes
 from ms_compat._core.errors import api
-from ms_compat._core.state import override, state
-from ms_compat.common.parameter import Parameter, ParameterTuple
+from ms_compat._core.state import override
+from ms_compat.common.parameter import Parameter
+from ms_compat.common.sparse_tensor import RowTensor
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn.cell import Cell
-from ms_compat.nn.layer.container import CellList
-from ms_compat.nn.optim._groups import Group, read_params
-from ms_compat.nn.optim._rates import StoredRate, read_rate
+from ms_compat.nn.optim import _rows
+from ms_compat.nn.optim._base import Gradients, OptimizerBase, centralized
+from ms_compat.nn.optim._batch import Tensors, apply_rule, dense, in_types_of, one_each, writable
 
-Tensors = list[torch.Tensor]
+F = TypeVar("F", bound=Callable[..., None])
 
-_CPU_BATCH = 1 << 18
-"""About how many weights a CPU updates at a time. They stay in its cache through all the passes of an update."""
+
+def opt_init_args_register(fn: F) -> F:
+    """Have an optimizer's `__init__` keep its arguments, in `init_params`, `init_learning_rate` and `init_args`."""
+    signature = inspect.signature(fn)
+
+    @functools.wraps(fn)
+    def init(self: Any, *args: Any, **kwargs: Any) -> None:
+        call = signature.bind(self, *args, **kwargs)
+        if isinstance(call.arguments.get("params"), Iterator):  # which could be neither read again nor copied
+            call.arguments["params"] = list(call.arguments["params"])
+        call.apply_defaults()
+        given = dict(list(call.arguments.items())[1:])
+        if "params" in given:
+            self.init_params = {"params": given.pop("params")}
+        if "optimizer" in given:
+            self.init_params = dict(getattr(given.pop("optimizer"), "init_params", {}))
+        if "learning_rate" in given:
+            rate = given.pop("learning_rate")
+            rate = rate.asnumpy().tolist() if isinstance(rate, Tensor) else rate
+            self.init_learning_rate = None if isinstance(rate, Cell | Iterator) else rate
+        self.init_args = given
+        fn(*call.args, **call.kwargs)
+
+    return cast(F, init)
 
 
 @dataclasses.dataclass
@@ -42,122 +64,63 @@ class Batch:
     centralize: bool
 
 
-class Optimizer(Cell):
+class Optimizer(OptimizerBase):
     """Call an optimizer with one gradient for each of its `parameters`, to update them.
 
-    Ours implement `_states` and `_update`. A user's subclass overrides `construct`, and uses the public methods.
+    Ours implement `_states` and `_update`. A user's subclass overrides `construct`, and uses the members of the base.
     """
 
-    parameters: ParameterTuple  # type: ignore[assignment]
+    _reads_step = False
+    """The update depends on `global_step`, which must therefore advance in every release."""
+    _other_rows: Literal["step", "rest"] | None = None
+    """What the rows do that a RowTensor leaves out, if the optimizer takes one. They step with a gradient of 0."""
 
     @api
-    def __init__(self, learning_rate: Any, parameters: Any, weight_decay: Any = 0.0, loss_scale: float = 1.0) -> None:
-        super().__init__(auto_prefix=False)
-        weights, given_groups = read_params(parameters)
-        groups = given_groups or [Group(0)] * len(weights)
-        self.is_group = given_groups is not None
-        self.loss_scale = float(checks.real("loss_scale", loss_scale, 0, ends="()"))
-        self.reciprocal_scale = Tensor(1 / self.loss_scale, float32)
-        self.global_step = Parameter(Tensor([0], int32), "global_step")
-        self._read_rates(learning_rate, groups)
-        self.parameters = ParameterTuple(weights)
-        self._read_decays(weight_decay, groups)
-        self.grad_centralization_flags = tuple(group.grad_centralization for group in groups)
-
-        batches: dict[tuple[Group, bool, int], list[int]] = {}
-        spans = itertools.accumulate(p.size if p._p.is_cpu else 0 for p in weights)
-        for index, key in enumerate(zip(groups, self.decay_flags, (n // _CPU_BATCH for n in spans), strict=True)):
-            batches.setdefault(key, []).append(index)
-        self._batches = list(batches.values())
-
-    def _read_rates(self, learning_rate: Any, groups: list[Group]) -> None:
-        default = read_rate(learning_rate, "learning_rate")
-        own = {g: read_rate(g.lr, f"learning_rate_group_{g.number}") for g in dict.fromkeys(groups) if g.lr is not None}
-        rates: list[Any] = [own.get(group, default) for group in groups]
-        every = (default, *own.values())
-        if len(lengths := {rate.learning_rate.size for rate in every if isinstance(rate, StoredRate)}) > 1:
-            raise ValueError(f"the lists of learning rates must have one length, but got {sorted(lengths)}.")
-        self.is_group_lr = bool(own)
-        self.dynamic_lr = any(isinstance(rate, Cell) for rate in every)
-        self.learning_rate: Any
-        if not self.is_group_lr:
-            self.learning_rate = default
-        elif not self.dynamic_lr:
-            self.learning_rate = ParameterTuple(rates)
-        else:
-            schedules = {id(rate): rate if isinstance(rate, Cell) else StoredRate(rate) for rate in every}
-            self.learning_rate = CellList([schedules[id(rate)] for rate in rates], auto_prefix=False)
-
-    def _read_decays(self, weight_decay: Any, groups: list[Group]) -> None:
-        given = [weight_decay if group.weight_decay is None else group.weight_decay for group in groups]
-        decays = {
-            id(value): value
-            if isinstance(value, Cell)
-            else Tensor(checks.real("weight_decay", value, 0) * self.loss_scale, float32)
-            for value in given
-        }
-        self.dynamic_weight_decay = any(isinstance(value, Cell) for value in given)
-        self.exec_weight_decay = any(isinstance(value, Cell) or value > 0 for value in given)
-        self.weight_decay: Any
-        if self.is_group:
-            self.weight_decay = tuple(decays[id(value)] for value in given)
-            self.decay_flags = tuple(isinstance(value, Cell) or value > 0 for value in given)
-        else:
-            self.weight_decay = decays[id(weight_decay)]
-            self.decay_flags = tuple("beta" not in p.name and "gamma" not in p.name for p in self.parameters)
-
-    # The step.
-
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        if not summaries.after_update or state.updating or state.rehearsal:
-            return super().__call__(*args, **kwargs)
-        with override(updating=True):
-            result = super().__call__(*args, **kwargs)
-        for hook in summaries.after_update:
-            hook()
-        return result
-
-    @api
-    def construct(self, gradients: Sequence[Tensor]) -> tuple[bool, ...]:
-        if len(checks.instance("gradients", gradients, tuple, list)) != len(self.parameters):
-            raise ValueError(f"'gradients' must hold {len(self.parameters)} tensors, but got {len(gradients)}.")
-        given = [unwrap_exact(gradient) for gradient in gradients]
-        for parameter, gradient in zip(self.parameters, given, strict=True):
-            if gradient.shape != parameter._p.shape:
-                checks.shape_is(f"gradient of {parameter.name}", gradient, parameter.shape)
+    def construct(self, gradients: Gradients) -> Any:
+        given: list[Any] = [
+            _rows.checked(gradient, p) if self._other_rows and type(gradient) is RowTensor else dense(gradient, p)
+            for gradient, p in zip(one_each(gradients, self.parameters), self.parameters, strict=True)
+        ]
         with override(precision=None), torch.no_grad():
             decays, rates = self.get_weight_decay(), self.get_lr()
-            if release.current().counts_every_step:
+            if release.current().counts_every_step or (self._reads_step and not self._is_dynamic_lr_or_weight_decay()):
                 writes.storage(self.global_step).add_(1)
             self._begin_step()
             for indices in self._batches:
                 first = indices[0]
                 lr = float(rates[first] if self.is_group_lr else rates)
                 decay = float(decays[first] if self.is_group else decays) if self._decays(first) else 0.0
-                self._update_batch(indices, given, lr, decay)
+                if self._other_rows and (sparse := [i for i in indices if type(given[i]) is RowTensor]):
+                    indices = [i for i in indices if i not in sparse]
+                    for index in sparse:
+                        self._update_rows(index, given[index], lr, decay)
+                if indices:
+                    self._update_batch(indices, given, lr, decay)
         return (True,) * len(given)
 
     def _update_batch(self, indices: list[int], gradients: Tensors, lr: float, weight_decay: float) -> None:
-        stored = [[writes.storage(held[i]) for i in indices] for held in (self.parameters, *self._states())]
-        # In half precision an epsilon of 1e-8 is 0, so those are updated through float32 copies.
-        weights, *states = working = [[t.float() if t.itemsize < 4 else t for t in held] for held in stored]
-        pairs = zip((gradients[i] for i in indices), weights, strict=True)
-        given = [
-            gradient if gradient.dtype is weight.dtype else gradient.to(weight.dtype) for gradient, weight in pairs
-        ]
-        self._update(Batch(weights, given, states, lr, weight_decay, self.grad_centralization_flags[indices[0]]))
-        for held, updated in zip(stored, working, strict=True):
-            for t, new in zip(held, updated, strict=True):
-                if new is not t:
-                    t.copy_(new)
+        with writable((self.parameters, *self._states()), indices) as (weights, *states):
+            given = in_types_of(weights, (gradients[i] for i in indices))
+            self._update(Batch(weights, given, states, lr, weight_decay, self.grad_centralization_flags[indices[0]]))
 
-    def _decays(self, index: int) -> bool:
-        return self.exec_weight_decay and self.decay_flags[index]
+    def _update_rows(self, index: int, gradient: RowTensor, lr: float, weight_decay: float) -> None:
+        """A row decays once for each time that it is listed, and then takes one step with the sum."""
+        with writable((self.parameters, *self._states()), [index]) as held:
+            weight, rows = held[0][0], gradient.indices._t
+            rows, values = _rows.merged(rows, gradient.values._t.to(weight.dtype).add(weight[rows], alpha=weight_decay))
+            if self._other_rows == "step":
+                working, values = held, torch.zeros_like(weight).index_copy_(0, rows, values)
+            else:
+                working = [[t[rows]] for (t,) in held]
+            self._update(Batch(working[0], [values], working[1:], lr, 0.0, self.grad_centralization_flags[index]))
+            if working is not held:
+                for (t,), (part,) in zip(held, working, strict=True):
+                    t[rows] = part
 
     def _begin_step(self) -> None:
         """Advance the state that all Parameters share."""
 
-    def _states(self) -> tuple[ParameterTuple, ...]:
+    def _states(self) -> tuple[Sequence[Parameter], ...]:
         """The state that each Parameter has one of."""
         return ()
 
@@ -170,63 +133,8 @@ class Optimizer(Cell):
         if batch.weight_decay:
             gradients = list(torch._foreach_add(gradients, batch.weights, alpha=batch.weight_decay))
         if batch.centralize:
-            gradients = [_centralized(gradient) for gradient in gradients]
-        return gradients if self.loss_scale == 1 else list(torch._foreach_mul(gradients, 1 / self.loss_scale))
+            gradients = [centralized(gradient) for gradient in gradients]
+        return list(torch._foreach_mul(gradients, 1 / self.loss_scale)) if self.need_scale else gradients
 
-    # The same pieces, for users' subclasses.
-
-    def get_lr(self) -> Any:
-        """The rate of this step, or with group rates, one for each Parameter."""
-        rates = self.learning_rate
-        if self.dynamic_lr:
-            schedules = list(rates) if self.is_group_lr else [rates]
-            values = {schedule: schedule(self.global_step).reshape(()) for schedule in dict.fromkeys(schedules)}
-            rates = tuple(values[schedule] for schedule in schedules) if self.is_group_lr else values[rates]
-        if (self.dynamic_lr or self.dynamic_weight_decay) and not release.current().counts_every_step:
-            writes.storage(self.global_step).add_(1)
-        return rates
-
-    def get_weight_decay(self) -> Any:
-        """The decay of this step times `loss_scale`, or with groups, one for each Parameter."""
-        if not self.dynamic_weight_decay:
-            return self.weight_decay
-        decays = self.weight_decay if self.is_group else [self.weight_decay]
-        values = {
-            id(d): d(self.global_step) * self.loss_scale if isinstance(d, Cell) else d for d in dict.fromkeys(decays)
-        }
-        return tuple(values[id(decay)] for decay in decays) if self.is_group else values[id(self.weight_decay)]
-
-    @api
-    def get_lr_parameter(self, param: Parameter | list[Parameter]) -> Any:
-        """The Parameter or schedule that holds the rate of `param`, or of each in a list."""
-        if isinstance(checks.instance("param", param, Parameter, list), list):
-            return [self.get_lr_parameter(item) for item in param]  # type: ignore[arg-type]
-        index = next((i for i, parameter in enumerate(self.parameters) if parameter is param), None)
-        if index is None:
-            raise ValueError(f"'param' must be one of this optimizer's Parameters, but got {param}.")
-        rate = self.learning_rate[index] if self.is_group_lr else self.learning_rate
-        return rate.learning_rate if isinstance(rate, StoredRate) else rate
-
-    def decay_weight(self, gradients: Sequence[Tensor]) -> tuple[Tensor, ...]:
-        """Add the weight decay to the gradients."""
-        decays = self.get_weight_decay() if self.is_group else [self.get_weight_decay()] * len(gradients)
-        return tuple(
-            gradient + self.parameters[i] * decays[i].astype(gradient.dtype) if self._decays(i) else gradient
-            for i, gradient in enumerate(gradients)
-        )
-
-    def gradients_centralization(self, gradients: Sequence[Tensor]) -> tuple[Tensor, ...]:
-        """Centralize the gradients of the groups that ask for it."""
-        pairs = zip(map(unwrap_exact, gradients), self.grad_centralization_flags, strict=True)
-        return wrap_all(_centralized(gradient) if flag else gradient for gradient, flag in pairs)
-
-    def scale_grad(self, gradients: Sequence[Tensor]) -> tuple[Tensor, ...]:
-        """Divide the gradients by `loss_scale`."""
-        return tuple(gradient if self.loss_scale == 1 else gradient * (1 / self.loss_scale) for gradient in gradients)
-
-
-def _centralized(gradient: torch.Tensor) -> torch.Tensor:
-    """Give each output channel zero mean. MindSpore does so only when the input channels are a multiple of 16."""
-    if gradient.ndim < 2 or gradient.shape[1] % 16:
-        return gradient
-    return gradient - gradient.mean(tuple(range(1, gradient.ndim)), keepdim=True)
+    def _follow(self, rule: Callable[..., Sequence[torch.Tensor]], batch: Batch, *settings: float) -> None:
+        apply_rule(rule, [batch.weights, *batch.states], self._prepared(batch), *settings)
