@@ -3,6 +3,7 @@
 from ms_compat.mint import distributed as distributed
 from ms_compat.mint import linalg as linalg
 from ms_compat.mint import nn as nn
+from ms_compat.mint import optim as optim
 from ms_compat.mint import special as special
 from ms_compat.mint._creation import *
 from ms_compat.mint._elementwise import *

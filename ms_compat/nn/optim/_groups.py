@@ -25,7 +25,7 @@ class Group:
 
 def read_params(params: Any) -> tuple[list[Parameter], list[Group] | None, bool]:
     """The Parameters in the order of their gradients, the group of each if any, and whether that order was given."""
-    entries = _listed("params", params)
+    entries = listed("params", params)
     if not any(isinstance(entry, dict) for entry in entries):
         return [checks.instance("params", entry, Parameter) for entry in entries], None, False
 
@@ -35,13 +35,13 @@ def read_params(params: Any) -> tuple[list[Parameter], list[Group] | None, bool]
         if "order_params" in checks.instance("params", entry, dict):
             if len(entry) > 1:
                 raise ValueError(f"'order_params' must be alone in its group, but got the keys {list(entry)}.")
-            order = [parameter.name for parameter in _listed("order_params", entry["order_params"])]
+            order = [parameter.name for parameter in listed("order_params", entry["order_params"])]
             continue
         if "params" not in entry or not entry.keys() <= set(_GROUP_KEYS):
             raise KeyError(f"A group needs 'params' and may have {_GROUP_KEYS[1:]}, but got the keys {list(entry)}.")
         centralize = checks.flag("grad_centralization", entry.get("grad_centralization", False))
         group = Group(number, entry.get("lr"), entry.get("weight_decay"), centralize)
-        for parameter in _listed("params", entry["params"]):
+        for parameter in listed("params", entry["params"]):
             if checks.instance("params", parameter, Parameter).name in members:
                 raise RuntimeError(f"The Parameter {parameter.name!r} is in more than one group.")
             members[parameter.name] = parameter, group
@@ -53,9 +53,9 @@ def read_params(params: Any) -> tuple[list[Parameter], list[Group] | None, bool]
     return [parameter for parameter, _ in ordered], [group for _, group in ordered], order is not None
 
 
-def _listed(name: str, values: Any) -> list[Any]:
+def listed(name: str, values: Any) -> list[Any]:
     if values is not None and (isinstance(values, Parameter) or not isinstance(values, Iterable)):
         raise TypeError(f"'{name}' must be a list, but got {summarize(values)}.")
-    if not (listed := list(values or ())):
+    if not (items := list(values or ())):
         raise ValueError(f"'{name}' must not be empty, but got {summarize(values)}.")
-    return listed
+    return items

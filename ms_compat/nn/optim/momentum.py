@@ -12,7 +12,7 @@ from ms_compat._core.dtypes import float32
 from ms_compat._core.errors import api
 from ms_compat.common.parameter import Parameter, ParameterTuple
 from ms_compat.common.tensor import Tensor
-from ms_compat.nn.optim._batch import Tensors
+from ms_compat.nn.optim import _moments
 from ms_compat.nn.optim.optimizer import Batch, Optimizer, opt_init_args_register
 
 
@@ -41,7 +41,8 @@ class Momentum(Optimizer):
         return (self.moments,)
 
     def _update(self, batch: Batch) -> None:
-        _descend(batch, self._prepared(batch), batch.states[0], float(self.momentum), self.use_nesterov)
+        settings = batch.lr, float(self.momentum), self.use_nesterov
+        _moments.momentum(batch.weights, self._prepared(batch), batch.states[0], *settings)
 
 
 class SGD(Optimizer):
@@ -83,19 +84,5 @@ class SGD(Optimizer):
         else:
             gradients = self._prepared(batch)
         moments, is_first = batch.states
-        momentum = float(self.momentum)
-        if not momentum:
-            torch._foreach_add_(batch.weights, gradients, alpha=-batch.lr)
-            return
-        if self.dampening:
-            damped = torch._foreach_mul(gradients, 1 - self.dampening)
-            gradients = list(torch._foreach_addcmul(damped, gradients, is_first, value=self.dampening))
-        torch._foreach_zero_(is_first)
-        _descend(batch, gradients, moments, momentum, self.nesterov)
-
-
-def _descend(batch: Batch, gradients: Tensors, moments: Tensors, momentum: float, nesterov: bool) -> None:
-    torch._foreach_mul_(moments, momentum)
-    torch._foreach_add_(moments, gradients)
-    steps = torch._foreach_add(gradients, moments, alpha=momentum) if nesterov else moments
-    torch._foreach_add_(batch.weights, steps, alpha=-batch.lr)
+        settings = batch.lr, float(self.momentum), self.dampening, self.nesterov
+        _moments.sgd(batch.weights, gradients, moments, is_first, *settings)
