@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import tempfile
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,3 +24,27 @@ def replacing(path: Path, mode: int) -> Iterator[Path]:
         raise OSError(error.errno, error.strerror or str(error), str(path)) from error
     finally:
         scratch.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def filling(path: Path) -> Iterator[Path]:
+    """Yield a scratch folder to fill. Once that is whole, it becomes `path`, or its files move into `path`."""
+    target = path.resolve()
+    with tempfile.TemporaryDirectory(".partial", ".", target if target.is_dir() else target.parent) as holder:
+        scratch = Path(holder, "new")
+        scratch.mkdir()
+        yield scratch
+        for source, destination in list(_moves(scratch, target)):
+            source.replace(destination)
+
+
+def _moves(source: Path, target: Path) -> Iterator[tuple[Path, Path]]:
+    """A link counts as a file, so nothing is ever written through one."""
+    source_is_folder, target_is_folder = (path.is_dir() and not path.is_symlink() for path in (source, target))
+    if source_is_folder and target_is_folder:
+        for child in source.iterdir():
+            yield from _moves(child, target / child.name)
+    elif source_is_folder != target_is_folder and os.path.lexists(target):
+        raise FileExistsError(f"{target} is in the way: a file and a folder cannot replace each other")
+    else:
+        yield source, target

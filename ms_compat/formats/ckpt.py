@@ -1,13 +1,17 @@
 """MindSpore's `.ckpt` format.
 
 A file is one protobuf message whose field 1 repeats. Each entry holds a name, a shape, a type and raw little-endian
-bytes, and a large tensor spans consecutive entries of one name. Walking that outer field here, and leaving each
-entry to protobuf, keeps memory bounded and lifts protobuf's limit of 2 GiB. An optional checksum ends the file.
+bytes, and a large tensor spans consecutive entries of one name. An optional checksum ends the file.
+
+protobuf would copy each tensor twice, and stops at 2 GiB. So the reader here steps over the bytes of the tensors and
+notes where they are, and leaves only the rest of each entry to protobuf.
 """
 
+import dataclasses
+import functools
 import itertools
 import logging
-import math
+import os
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -18,6 +22,7 @@ import numpy as np
 from google.protobuf import descriptor_pb2, descriptor_pool, message, message_factory, text_format
 
 from ms_compat._core import release
+from ms_compat.formats.stored import Contents, Stored, read_spans
 
 _SCHEMA = """
 name: "ms_compat/checkpoint.proto"
@@ -41,21 +46,29 @@ _pool = descriptor_pool.DescriptorPool()
 _pool.Add(text_format.Parse(_SCHEMA, descriptor_pb2.FileDescriptorProto()))
 # protobuf 4 crashes once the class of any of the three has been collected, so all are kept.
 _CLASSES: dict[str, Any] = message_factory.GetMessageClassesForFiles(["ms_compat/checkpoint.proto"], _pool)
-_File, _Entry = _CLASSES["File"], _CLASSES["Entry"]
+_File, _Tensor = _CLASSES["File"], _CLASSES["Tensor"]
 
 _LABELS = "Bool Int8 Int16 Int32 Int64 UInt8 UInt16 UInt32 UInt64 Float16 Float32 Float64 Complex64 Complex128"
 _DTYPES = {label.encode(): np.dtype(label.lower()) for label in _LABELS.split()}
 _DTYPES[b"BFloat16"] = np.dtype(ml_dtypes.bfloat16)
 _TYPE_LABELS = {dtype: label for label, dtype in _DTYPES.items()}
 
-_ENTRY_KEY = b"\x0a"  # field 1, length-delimited
+_ENTRY_KEY, _NAME_KEY, _TENSOR_KEY, _CONTENT_KEY = 0x0A, 0x0A, 0x12, 0x1A  # a field's number, and how it is encoded
 _SLICE_BYTES = 64 << 20
-_MAX_ENTRY_BYTES = 2 << 30
+_MAX_FIELDS, _MAX_FIELD_BYTES = 256, 1 << 16  # of an entry, apart from its content
 _MAX_AXES = 32
 _CHECKSUM_MARK, _CHECKSUM_BYTES = b"crc_num", 10
 _GRAPH_RANDOM_STATE = "random_op"  # of a compiled graph, and so of no use here
 
 Value = np.ndarray | str
+
+
+@dataclasses.dataclass
+class _Entry:
+    name: str
+    dims: tuple[int, ...]
+    label: bytes
+    content: range
 
 
 def write(path: Path, items: Iterable[tuple[str, Value]], checksum: bool) -> None:
@@ -80,6 +93,16 @@ def _slices(value: Value) -> Iterator[tuple[Sequence[int], bytes, bytes]]:
         yield dims, _TYPE_LABELS[value.dtype], content[start : start + _SLICE_BYTES].tobytes()
 
 
+def stream(file: BinaryIO, contents: Contents) -> None:
+    """Write with one piece of one tensor in memory at a time."""
+    for name, value in contents:
+        if isinstance(value, str) or not (value.shape and value.nbytes):
+            slices = _slices(value if isinstance(value, str) else value.array())
+        else:
+            slices = ((value.shape, _TYPE_LABELS[value.dtype], chunk) for chunk in value.chunks())
+        file.writelines(_encode(name, *piece) for piece in slices)
+
+
 def _encode(name: str, dims: Sequence[int], label: bytes, content: bytes) -> bytes:
     """A file of one entry. Such files can be laid end to end."""
     file = _File()
@@ -90,71 +113,118 @@ def _encode(name: str, dims: Sequence[int], label: bytes, content: bytes) -> byt
 
 
 def read(path: Path, wanted: Callable[[str], bool], checksum: bool) -> Iterator[tuple[str, Value]]:
-    """The values whose names are `wanted`. Some faults show only at the end, so read on to there before using any."""
-    size = path.stat().st_size
+    """The values whose names are `wanted`."""
     with path.open("rb") as file:
-        for name, entries in itertools.groupby(_entries(file, size, checksum), lambda entry: entry.name.decode()):
-            if name != _GRAPH_RANDOM_STATE and wanted(name):
-                yield name, _join(name, (entry.tensor for entry in entries), size)
+        entries, end = _entries(file)
+        if checksum and not _verify_checksum(file, end):
+            logging.getLogger(__name__).warning("%s has no checksum to verify.", path)
+        for name, value in _values(file, entries, wanted):
+            yield name, value if isinstance(value, str) else value.array()
 
 
-def _entries(file: BinaryIO, size: int, checksum: bool) -> Iterator[Any]:
-    crc = 0
-    while (start := file.tell()) < size:
-        header = file.read(1)
-        if header != _ENTRY_KEY:
-            trailer = header + file.read(len(_CHECKSUM_MARK) + _CHECKSUM_BYTES)
+def index(file: BinaryIO) -> Contents:
+    """What the open file holds. If it has a checksum, that is verified."""
+    entries, end = _entries(file)
+    _verify_checksum(file, end)
+    return list(_values(file, entries, lambda name: True))
+
+
+def _entries(file: BinaryIO) -> tuple[list[_Entry], int]:
+    """The entries, and the place where they end."""
+    size, start, entries = os.fstat(file.fileno()).st_size, 0, []
+    while start < size:
+        file.seek(start)
+        if file.read(1)[0] != _ENTRY_KEY:
             if start == 0:
                 raise ValueError("it is not a MindSpore checkpoint, or it is encrypted")
-            if trailer[:-_CHECKSUM_BYTES] != _CHECKSUM_MARK:
+            file.seek(start)
+            if file.read(len(_CHECKSUM_MARK) + _CHECKSUM_BYTES + 1)[:-_CHECKSUM_BYTES] != _CHECKSUM_MARK:
                 raise ValueError(f"it is damaged or cut short at byte {start}")
-            if checksum and int.from_bytes(trailer[-_CHECKSUM_BYTES:], "big") != crc:
-                raise ValueError("its checksum does not match its contents")
-            return
-        length = 0
-        for shift in range(0, 70, 7):  # a varint
-            header += (byte := file.read(1) or b"\xff")
-            length |= (byte[0] & 0x7F) << shift
-            if byte[0] < 0x80:
-                break
-        if length > min(size - file.tell(), _MAX_ENTRY_BYTES):
+            break
+        end = _varint(file) + file.tell()
+        if end > size:
             raise ValueError(f"it is cut short or is no checkpoint: the entry at byte {start} is longer than the file")
-        data = file.read(length)
-        crc = zlib.crc32(data, zlib.crc32(header, crc)) if checksum else 0
         try:
-            entry = _Entry.FromString(data)
-        except message.DecodeError:
-            entry = _Entry()
-        del data
-        if not entry.HasField("name"):
-            raise ValueError(f"it is damaged or is no checkpoint: there is no entry at byte {start}")
-        yield entry
-    if checksum:
-        logging.getLogger(__name__).warning("%s has no checksum to verify.", file.name)
+            entries.append(_entry(file, range(file.tell(), end)))
+        except (ValueError, KeyError, message.DecodeError):
+            raise ValueError(f"it is damaged or is no checkpoint: there is no entry at byte {start}") from None
+        start = end
+    return entries, start
 
 
-def _join(name: str, slices: Iterator[Any], file_size: int) -> Value:
-    first = next(slices)
-    shape, label = tuple(first.dims), first.type
+def _entry(file: BinaryIO, span: range) -> _Entry:
+    def small(span: range) -> bytes:
+        if len(span) > _MAX_FIELD_BYTES:
+            raise ValueError
+        return b"".join(read_spans(file, [span]))
+
+    fields = {key: payload for key, _, payload in _fields(file, span)}
+    content, description = range(0), b""
+    for key, whole, payload in _fields(file, fields.get(_TENSOR_KEY, range(0))):
+        if key == _CONTENT_KEY:
+            content = payload
+        else:
+            description += small(whole)
+    tensor = _Tensor.FromString(description)
+    return _Entry(small(fields[_NAME_KEY]).decode(), tuple(tensor.dims), tensor.type, content)
+
+
+def _fields(file: BinaryIO, span: range) -> list[tuple[int, range, range]]:
+    """For each field of the message in `span`: its key, where it is, and where its payload is."""
+    fields: list[tuple[int, range, range]] = []
+    start = span.start
+    while start < span.stop:
+        file.seek(start)
+        key, number = _varint(file), _varint(file)
+        end = file.tell() + (number if key & 7 == 2 else 0)
+        if key & 7 not in (0, 2) or end > span.stop or len(fields) == _MAX_FIELDS:
+            raise ValueError
+        fields.append((key, range(start, end), range(file.tell(), end)))
+        start = end
+    return fields
+
+
+def _varint(file: BinaryIO) -> int:
+    """One that the end of the file cuts off comes out larger than any file."""
+    number = 0
+    for shift in range(0, 70, 7):
+        (byte,) = file.read(1) or b"\xff"
+        number |= (byte & 0x7F) << shift
+        if byte < 0x80:
+            break
+    return number
+
+
+def _verify_checksum(file: BinaryIO, end: int) -> bool:
+    """Returns whether there is one."""
+    file.seek(end + len(_CHECKSUM_MARK))
+    if not (stated := file.read()):
+        return False
+    crc = 0
+    for chunk in read_spans(file, [range(end)]):
+        crc = zlib.crc32(chunk, crc)
+    if crc != int.from_bytes(stated, "big"):
+        raise ValueError("its checksum does not match its contents")
+    return True
+
+
+def _values(file: BinaryIO, entries: list[_Entry], wanted: Callable[[str], bool]) -> Iterator[tuple[str, Stored | str]]:
+    for name, slices in itertools.groupby(entries, lambda entry: entry.name):
+        if name != _GRAPH_RANDOM_STATE and wanted(name):
+            yield name, _join(file, list(slices))
+
+
+def _join(file: BinaryIO, slices: list[_Entry]) -> Stored | str:
+    first, spans = slices[0], [piece.content for piece in slices]
+    name, shape, label = first.name, first.dims, first.label
     if label == b"str":
-        return b"".join(piece.content for piece in (first, *slices)).decode("utf-32-le").rstrip("\0")
+        return b"".join(read_spans(file, spans)).decode("utf-32-le").rstrip("\0")
     if label not in _DTYPES:
         raise ValueError(f"{name!r} has the unsupported type {label.decode(errors='replace') or 'MapTensor'!r}")
     if shape == (0,) and first.content:
         shape = ()  # as 2.0 and earlier write a scalar
-    expected = math.prod(shape[:_MAX_AXES]) * _DTYPES[label].itemsize
-    mismatch = ValueError(
-        f"the data of {name!r} does not match its shape {shape[:_MAX_AXES]} and type {label.decode()}"
-    )
-    if len(shape) > _MAX_AXES or min(shape, default=0) < 0 or expected > file_size:
-        raise mismatch
-    buffer, filled = np.empty(expected, np.uint8), 0
-    for piece in itertools.chain([first], slices):
-        content = np.frombuffer(piece.content, np.uint8)
-        if filled + content.size > expected or (piece.dims, piece.type) != (first.dims, label):
-            raise mismatch
-        buffer[filled : filled + content.size] = content
-        filled += content.size
-    if filled < expected:
-        raise mismatch
-    return buffer.view(_DTYPES[label]).reshape(shape)
+    value = Stored(_DTYPES[label], shape[:_MAX_AXES], functools.partial(read_spans, file, spans))
+    agree = all((piece.dims, piece.label) == (first.dims, label) for piece in slices)
+    if not agree or value.shape != shape or min(shape, default=0) < 0 or value.nbytes != sum(map(len, spans)):
+        raise ValueError(f"the data of {name!r} does not match its shape {value.shape} and type {label.decode()}")
+    return value

@@ -34,9 +34,9 @@ class EventFile:
     def write(self, **fields: Any) -> bool:
         """Append an event whole or not at all. Returns False if the size limit forbids it."""
         buffer = io.BytesIO()
-        records = RecordWriter(buffer)
+        records, wall_time = RecordWriter(buffer), fields.get("wall_time", time.time())
         for event in ([] if self._size else [{"file_version": "brain.Event:2"}]) + [fields]:
-            records.write(event_pb2.Event(wall_time=time.time(), **event).SerializeToString())
+            records.write(event_pb2.Event(**{"wall_time": wall_time, **event}).SerializeToString())
         data = buffer.getbuffer()
         if self._size + len(data) > self._max_size:
             return False

@@ -1,14 +1,34 @@
-"""Checkpoints as safetensors files, with the metadata that MindSpore adds."""
+"""Checkpoints as safetensors files, with the metadata that MindSpore adds.
 
+The library needs whole tensors in memory, and all of them to write. `index` and `stream` do not.
+"""
+
+import functools
+import json
 import logging
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import Any, BinaryIO
 
-import ml_dtypes  # noqa: F401  (teaches NumPy the name "bfloat16")
+import ml_dtypes
 import numpy as np
 import safetensors
 import safetensors.numpy
+
+from ms_compat.formats.stored import Contents, Stored, read_spans
+
+_DTYPES = {
+    "BOOL": np.dtype("bool"),
+    "BF16": np.dtype(ml_dtypes.bfloat16),
+    "C64": np.dtype("complex64"),
+    **{f"F{bits}": np.dtype(f"float{bits}") for bits in (16, 32, 64)},
+    **{f"I{bits}": np.dtype(f"int{bits}") for bits in (8, 16, 32, 64)},
+    **{f"U{bits}": np.dtype(f"uint{bits}") for bits in (8, 16, 32, 64)},
+}
+_TYPE_LABELS = {dtype: label for label, dtype in _DTYPES.items()}
+_METADATA = "__metadata__"
+_TEXT_PREFIX = "ms_compat.text."  # the format has no type for text, so `stream` puts that among the metadata
 
 
 def write(path: Path, items: Iterable[tuple[str, np.ndarray | str]], checksum: bool) -> None:
@@ -48,6 +68,51 @@ def read(path: Path, wanted: Callable[[str], bool], checksum: bool) -> Iterator[
         logging.getLogger(__name__).warning("%s has no checksum to verify.", path)
     elif checksum and metadata["crc_num"] != str(crc):
         raise ValueError("its checksum does not match its contents")
+
+
+def index(file: BinaryIO) -> Contents:
+    """What the open file holds. If it has a checksum, that is verified."""
+    try:
+        with safetensors.safe_open(file.name, framework="np"):  # which checks the header against the file
+            length = int.from_bytes(file.read(8), "little")
+            header = json.loads(file.read(length))
+    except safetensors.SafetensorError as error:
+        raise ValueError(f"it is damaged, cut short or no safetensors file ({error})") from error
+    metadata, tensors = header.pop(_METADATA, None) or {}, {}
+    for name, entry in header.items():
+        label = "Int4" if metadata.get(name) == "Int4" else entry["dtype"]
+        if label not in _DTYPES:
+            raise ValueError(f"{name!r} has the unsupported type {label!r}")
+        span = range(*(8 + length + offset for offset in entry["data_offsets"]))
+        tensors[name] = Stored(_DTYPES[label], tuple(entry["shape"]), functools.partial(read_spans, file, [span]))
+    if "crc_num" in metadata:
+        crc = 0
+        for name in sorted(tensors):
+            crc = zlib.crc32(name.encode(), crc)
+            for chunk in tensors[name].chunks():
+                crc = zlib.crc32(chunk, crc)
+        if metadata["crc_num"] != str(crc):
+            raise ValueError("its checksum does not match its contents")
+    texts = [(key.removeprefix(_TEXT_PREFIX), text) for key, text in metadata.items() if key.startswith(_TEXT_PREFIX)]
+    return [*tensors.items(), *texts]
+
+
+def stream(file: BinaryIO, contents: Contents) -> None:
+    """Write with one piece of one tensor in memory at a time."""
+    texts = {_TEXT_PREFIX + name: value for name, value in contents if isinstance(value, str)}
+    tensors = {name: value for name, value in contents if not isinstance(value, str)}
+    header: dict[str, Any] = {_METADATA: {"format": "ms", **texts}, **dict.fromkeys(tensors)}
+    widest_first, end = sorted(tensors.items(), key=lambda item: -item[1].dtype.itemsize), 0  # so each is aligned
+    for name, value in widest_first:
+        if value.dtype not in _TYPE_LABELS or name == _METADATA:
+            raise ValueError(f"the safetensors format cannot hold {name!r}, of type {value.dtype}")
+        offsets = [end, end := end + value.nbytes]
+        header[name] = {"dtype": _TYPE_LABELS[value.dtype], "shape": value.shape, "data_offsets": offsets}
+    encoded = json.dumps(header, ensure_ascii=False, separators=(",", ":")).encode()
+    encoded += b" " * (-len(encoded) % 8)
+    file.write(len(encoded).to_bytes(8, "little") + encoded)
+    for _, value in widest_first:
+        file.writelines(value.chunks())
 
 
 def _chain(crc: int, name: str, array: np.ndarray) -> int:

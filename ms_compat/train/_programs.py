@@ -84,7 +84,7 @@ def write_program(
         trials.append(_resized(traced, dynamic_axes, lambda length: length + 1))
     with _evaluating(network), torch.no_grad():
         announce("running the network")
-        with override(rehearsal=True):
+        with override(rehearsal=True), _explained("the network does not run on these inputs"):
             expected = [tree.leaves(module(*inputs), torch.Tensor) for inputs in trials]
             repeated = tree.leaves(module(*given), torch.Tensor)
         if not repeated:

@@ -1,0 +1,76 @@
+"""`ms-compat ckpt` and `ms-compat summary`."""
+
+import math
+from typing import Any
+
+import click
+
+from ms_compat.cli._job import Job, Outcome, counted, force_option
+
+
+@click.command(cls=Job)
+@click.argument("source", metavar="IN")
+@click.argument("output", metavar="[OUT]", required=False)
+@click.option(
+    "--names",
+    type=click.Choice(["torch", "mindspore"], case_sensitive=False),
+    help="Translate the built-in names, such as gamma and moving_mean, into these terms.",
+)
+@click.option(
+    "--map", "maps", multiple=True, metavar="OLD=NEW", help="Replace whole dotted parts of names. May repeat."
+)
+@click.option("--like", metavar="MODULE:FACTORY", help="Fit the shapes to this network, and list what does not fit.")
+@force_option
+def ckpt(source: str, output: str | None, maps: tuple[str, ...], **options: Any) -> Outcome:
+    """Convert weights among .ckpt, .safetensors, .pt, .pth and .npz.
+
+    With no OUT, list the contents.
+
+    \b
+    Example:
+      ms-compat ckpt model.safetensors net.ckpt --names mindspore --map fc=head
+    """
+    from ms_compat import porting
+
+    report = porting.convert_checkpoint(source, output, renames=_renames(maps), **options)
+    width = max((len(entry.name) for entry in report.entries), default=0)
+    lines = [] if output else [f"{entry.name:{width}}  {entry.dtype:8}  {entry.shape}" for entry in report.entries]
+    lines += [f"{kind}: {name}" for kind in ("reshaped", "missing", "extra") for name in getattr(report, kind)]
+    lines += [f"misshapen: {item.name} is {item.shape}, and must be {item.expected}" for item in report.misshapen]
+    values = sum(math.prod(entry.shape) for entry in report.entries if entry.dtype != "str")
+    total = f"{counted(len(report.entries), 'name')}, {counted(values, 'value')}"
+    dropped = f" Dropped {len(report.dropped)} num_batches_tracked." if report.dropped else ""
+    lines.append((f"Wrote {output}: {total}." if output else f"{total}.") + dropped)
+    return Outcome(report, lines, not report.fits)
+
+
+def _renames(maps: tuple[str, ...]) -> dict[str, str]:
+    renames: dict[str, str] = {}
+    for text in maps:
+        old, equals, new = (part.strip() for part in text.partition("="))
+        if not old or not equals:
+            raise ValueError(f"--map must be OLD=NEW, but got {text!r}")
+        if renames.setdefault(old, new) != new:
+            raise ValueError(f"--map gives {old!r} two new names, {renames[old]!r} and {new!r}")
+    return renames
+
+
+@click.command(cls=Job)
+@click.argument("source", metavar="DIR")
+@click.option("-o", "--output", metavar="OUT", required=True, help="The folder to write.")
+@force_option
+def summary(source: str, output: str, **options: Any) -> Outcome:
+    """Turn real MindSpore's event files into TensorBoard's.
+
+    \b
+    Example:
+      ms-compat summary summary_dir/ -o runs/
+    """
+    from ms_compat import porting
+
+    report = porting.convert_summaries(source, output, **options)
+    values = ", ".join(counted(count, kind) for kind, count in report.values.items()) or "no values"
+    lines = [f"Wrote {counted(len(report.files), 'file')} in {output}: {values}."]
+    if report.skipped:
+        lines.append(f"Left out {report.skipped} graphs or loss landscapes, which TensorBoard cannot show.")
+    return Outcome(report, lines)

@@ -1,0 +1,100 @@
+"""`check`: the MindSpore names that a project uses and we lack, found without running it."""
+
+import ast
+import contextlib
+import dataclasses
+import functools
+import importlib
+import warnings
+from pathlib import Path
+from types import ModuleType
+
+import ms_compat
+from ms_compat.porting import _advice
+from ms_compat.porting._jobs import Note, Progress, StrPath, existing, silent, tracked, walk
+from ms_compat.porting._source import FAULTS, ROOTS, Source, is_project_folder, is_python, read_source, root_of
+from ms_compat.porting._uses import Project, uses_in
+
+
+@dataclasses.dataclass(frozen=True, order=True)
+class Finding:
+    file: str
+    line: int
+    name: str
+
+
+@dataclasses.dataclass
+class CheckReport:
+    files: int = 0
+    lines: int = 0
+    findings: list[Finding] = dataclasses.field(default_factory=list)
+    """Each use of a name that we lack."""
+    advice: list[Note] = dataclasses.field(default_factory=list)
+    """Each call whose meaning depends on the release."""
+    suggested_api: str | None = None
+    suggested_because: list[str] = dataclasses.field(default_factory=list)
+    """Names in use that point to that release."""
+    errors: list[Note] = dataclasses.field(default_factory=list)
+    """The files that could not be read."""
+
+
+def check(*paths: StrPath, progress: Progress = silent) -> CheckReport:
+    """Check Python files, and those in folders. Hidden folders and virtual environments are left out."""
+    report, project = CheckReport(), Project(lambda name: root_of(name) in ROOTS and _lacking(name, 0) is None)
+    files: dict[Path, Path] = {}
+    for path in map(Path, paths):
+        if path.is_dir():
+            found = list(filter(is_python, walk(path, report.errors, is_project_folder)))
+            report.errors += [] if found else [Note(str(path), None, "it holds no Python file")]
+        else:
+            found = [existing(path) if len(paths) == 1 else path]
+        files.update({file.absolute(): file for file in found})
+    names: set[str] = set()
+    for file in tracked(list(files.values()), "checking", progress):
+        try:
+            names |= _check_file(file, project, report)
+        except (*FAULTS, RecursionError) as error:
+            report.errors.append(Note.of(file, error))
+    report.suggested_api, report.suggested_because = _advice.suggest_release(names)
+    return report
+
+
+def _check_file(file: Path, project: Project, report: CheckReport) -> set[str]:
+    """Add to `report`, and return the names in use, with their packages."""
+    if file.suffix.lower() == ".ipynb":
+        raise ValueError("it is a notebook. Check the script that `jupyter nbconvert --to python` makes of it")
+    source = Source(read_source(file))
+    nodes = project.scoped_nodes(file.resolve(), source.tree)
+    uses = {use for node, scope in nodes for use in uses_in(node, scope)}
+    supplied = {
+        name
+        for node, scope in nodes
+        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
+        for name in scope.meanings(node)
+    }
+    lacking = {(use.line, name) for use in uses if (name := _lacking(use.name, use.modules)) and name not in supplied}
+    report.findings += sorted(Finding(str(file), line, name) for line, name in lacking)
+    calls = [(node, scope) for node, scope in nodes if uses and isinstance(node, ast.Call)]
+    advice = {(call.lineno, text) for call, scope in calls if (text := _advice.advice_on(call, scope))}
+    report.advice += [Note(str(file), line, text) for line, text in sorted(advice)]
+    report.files += 1
+    report.lines += source.line_count
+    return {use.name.rsplit(".", cut)[0] for use in uses for cut in range(use.name.count("."))}
+
+
+@functools.cache
+def _lacking(name: str, modules: int) -> str | None:
+    """`name` as far as its first part that we lack, if there is one. The first `modules` parts must be modules."""
+    parts = name.split(".")
+    owner: object = ms_compat
+    for count, part in enumerate(parts[1:], 2):
+        with warnings.catch_warnings(), contextlib.suppress(ImportError):
+            warnings.simplefilter("ignore")
+            if count > modules and hasattr(owner, part):
+                owner = getattr(owner, part)
+                continue
+            if isinstance(owner, ModuleType) and part not in ("__main__", "_site"):  # importing those would run them
+                owner = importlib.import_module(".".join(["ms_compat", *parts[1:count]]))
+                continue
+        return ".".join(parts[:count])
+    return None

@@ -1,0 +1,46 @@
+"""`export`: a network as a `.pt2` or `.onnx` file."""
+
+import contextlib
+import sys
+from collections.abc import Sequence
+
+from ms_compat._core import arrays
+from ms_compat.nn import Cell
+from ms_compat.porting._checkpoints import load_into
+from ms_compat.porting._jobs import Progress, StrPath, existing, output_path, silent, usual_mode
+from ms_compat.porting._networks import Input, build, following, make_inputs
+from ms_compat.train._programs import Exported, ExportError, write_program
+
+
+def export(
+    network: str | Cell,
+    inputs: Sequence[Input],
+    output: StrPath,
+    *,
+    checkpoint: StrPath | None = None,
+    dynamic_batch: bool = False,
+    api: str | None = None,
+    tolerance: float | None = None,
+    force: bool = False,
+    progress: Progress = silent,
+) -> Exported:
+    """Write a Cell or "module:factory" in evaluation mode. The file is run, and kept only if its outputs match.
+
+    With `dynamic_batch`, the first axis of each input may have any length.
+    """
+    path = output_path(output, [] if checkpoint is None else [existing(checkpoint)], force)
+    if path.suffix.lower() not in (".pt2", ".onnx"):
+        raise ValueError(f"the suffix of {output} must be .pt2 or .onnx. Only MindSpore can write MindIR and AIR")
+    examples = [arrays.from_numpy(array, copy=True) for array in make_inputs(inputs)]
+    axes = [[0] if dynamic_batch and t.ndim else [] for t in examples]
+    with following(api), contextlib.redirect_stdout(sys.stderr):
+        progress("building the network", 0, None)
+        cell = build(network, Cell)
+        if checkpoint is not None:
+            load_into(cell, checkpoint)
+        try:
+            return write_program(
+                cell, examples, path, usual_mode(), axes, tolerance, lambda step: progress(step, 0, None)
+            )
+        except ExportError as error:
+            raise ValueError(str(error)) from error

@@ -1,0 +1,54 @@
+"""Running a network in another interpreter, which has real MindSpore."""
+
+from __future__ import annotations
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ms_compat import _imports
+from ms_compat.porting import _probe
+from ms_compat.porting._jobs import StrPath
+
+
+def command_for(reference: StrPath | Sequence[str]) -> list[str]:
+    """The path of a Python, or a command that runs a script as Python does."""
+    if isinstance(reference, str | os.PathLike):
+        reference = [os.fspath(reference)] if os.path.exists(reference) else shlex.split(os.fspath(reference))
+    program = shutil.which(os.path.expanduser(reference[0])) if reference else None
+    if program is None:
+        raise FileNotFoundError(
+            f"the reference must be a Python with MindSpore, but {shlex.join(reference)} is no program"
+        )
+    return [program, *reference[1:]]
+
+
+def run_reference(command: list[str], job: dict[str, Any], given: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """The probe's reply. The arrays that it lists are in `folder`/recorded.npz."""
+    np.savez(folder / "given.npz", **given)
+    (folder / "job.json").write_text(json.dumps({**job, "given": str(folder / "given.npz")}))
+    probe = shutil.copy(_probe.__file__, folder)  # away from our other modules, which could hide the user's
+    paths = os.environ.get("PYTHONPATH", "").split(os.pathsep)
+    real_paths = [path for path in paths if path and not Path(path).is_relative_to(_imports.SITE)]
+    done = subprocess.run(
+        [*command, str(probe), str(folder)],
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(real_paths)},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+    )
+    if not (folder / "reply.json").exists():
+        last_words = "".join(done.stderr.strip().splitlines()[-1:])[:400]
+        raise ValueError(f"the reference {command[0]} ended with status {done.returncode} and no result. {last_words}")
+    reply = json.loads((folder / "reply.json").read_text())
+    if "error" in reply:
+        raise ValueError(f"the reference {command[0]} cannot run {job['network']}: {reply['error']}")
+    return reply
