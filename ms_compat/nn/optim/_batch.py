@@ -56,8 +56,11 @@ def dense(gradient: Any, parameter: Parameter) -> torch.Tensor:
 
 @contextlib.contextmanager
 def writable(held: Iterable[Sequence[Parameter]], indices: Sequence[int]) -> Iterator[list[Tensors]]:
-    """For each sequence in `held`, the tensors through which to update its members at `indices`."""
+    """The tensors through which to update the members at `indices` of `held`: the weights, and then each state."""
     stored = [[writes.storage(parameters[i]) for i in indices] for parameters in held]
+    if all(t.itemsize >= 4 for t in stored[0]):  # no state is narrower than its weights
+        yield stored
+        return
     # In half precision an epsilon of 1e-8 is 0, so those are updated through float32 copies.
     working = [[t.float() if t.itemsize < 4 else t for t in tensors] for tensors in stored]
     yield working
