@@ -58,7 +58,7 @@ def dense(gradient: Any, parameter: Parameter) -> torch.Tensor:
 def writable(held: Iterable[Sequence[Parameter]], indices: Sequence[int]) -> Iterator[list[Tensors]]:
     """The tensors through which to update the members at `indices` of `held`: the weights, and then each state."""
     stored = [[writes.storage(parameters[i]) for i in indices] for parameters in held]
-    if all(t.itemsize >= 4 for t in stored[0]):  # no state is narrower than its weights
+    if all(t.itemsize >= 4 for tensors in stored for t in tensors):
         yield stored
         return
     # In half precision an epsilon of 1e-8 is 0, so those are updated through float32 copies.
