@@ -75,6 +75,8 @@ class Release:
     """`matmul` computes operands of different types and ranks in float32. Otherwise it raises."""
     where_casts_numbers: bool
     """A number given to `ops.where` takes the type of the other choice. Otherwise the two promote."""
+    batch_info_counts_repeats: bool
+    """`BatchInfo.get_epoch_num` counts each pass of a later `repeat` as an epoch."""
 
     # Tensor methods.
     max_returns_indices: bool
@@ -159,6 +161,7 @@ _V2_0 = Release(
     adagrad_da_returns_accumulators=True,
     matmul_converts_mixed_types=True,
     where_casts_numbers=True,
+    batch_info_counts_repeats=True,
     max_returns_indices=False,
     transpose_swaps=False,
     repeat_tiles=False,
@@ -212,6 +215,7 @@ _V2_10 = Release(
     adagrad_da_returns_accumulators=False,
     matmul_converts_mixed_types=False,
     where_casts_numbers=False,
+    batch_info_counts_repeats=False,
     max_returns_indices=True,
     transpose_swaps=True,
     repeat_tiles=True,

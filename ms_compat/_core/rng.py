@@ -2,7 +2,7 @@
 
 import contextlib
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -45,6 +45,9 @@ Seed: TypeAlias = int | Stream | None
 _seed: int | None = None
 _streams: dict[int, Stream] = {}
 
+followers: list[Callable[[int], None]] = []
+"""What higher layers want called with each global seed."""
+
 
 @api
 def set_seed(seed: int) -> None:
@@ -54,6 +57,8 @@ def set_seed(seed: int) -> None:
     torch.manual_seed(seed)
     _streams.clear()
     _seed = seed
+    for follow in followers:
+        follow(seed)
 
 
 def get_seed() -> int | None:

@@ -1,0 +1,295 @@
+"""What every dataset can do."""
+
+from __future__ import annotations
+
+import copy
+import itertools
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from typing_extensions import Self
+
+import ms_compat.dataset as ds
+from ms_compat._core import checks
+from ms_compat._core.errors import api
+from ms_compat.dataset import _arguments, _splitting, config
+from ms_compat.dataset._execution import Passes, Run
+from ms_compat.dataset._values import Values
+from ms_compat.dataset.iterators import DictIterator, TupleIterator
+
+Columns = str | list[str]
+BatchSize = int | Callable[..., int]
+
+
+class Dataset:
+    """A step of a pipeline. Its methods leave it as it is, and give a new step on top of it."""
+
+    dataset_size: int | None = None
+    _init_step: int | None = None
+    _first_row: Values | None = None
+
+    _groups_rows = False
+    """Whether one row of this is many of its input."""
+    _runs_user_code = False
+    _is_costly = False
+    """Whether `_compute` is worth a worker."""
+    _is_ready = False
+    """Whether `_passes` gives values and never recipes."""
+
+    def __init__(self, children: Any = None, num_parallel_workers: int | None = None, cache: Any = None) -> None:
+        self.children: list[Dataset] = list(children) if isinstance(children, list | tuple) else []
+        if isinstance(children, Dataset):
+            self.children = [children]
+        self.num_parallel_workers = _arguments.workers(num_parallel_workers)
+        self.cache = _arguments.optional("cache", cache, ds.DatasetCache)
+
+    # What a subclass defines.
+
+    def _passes(self, run: Run) -> Passes:
+        raise NotImplementedError
+
+    def _compute(self, argument: Any, *inputs: Values) -> Values:
+        """Carry out one of this step's recipes, perhaps in a worker."""
+        raise NotImplementedError
+
+    def _columns(self) -> list[str]:
+        return self.children[0].get_col_names()
+
+    def _size(self) -> int:
+        return self.children[0].get_dataset_size()
+
+    def _describe(self, index: int) -> str:
+        """A row, for a message."""
+        return f"{'batch' if self._groups_rows else 'row'} {index}"
+
+    def _user_code(self) -> list[Any]:
+        return []
+
+    # What runs a pipeline.
+
+    def _walk(self) -> Iterator[Dataset]:
+        for child in self.children:
+            yield from child._walk()
+        yield self
+
+    def _waiting(self) -> Iterator[Dataset]:
+        """The steps whose work is still to do in the rows that this one gives."""
+        if not self._is_ready:
+            yield self
+            for child in self.children:
+                yield from child._waiting()
+
+    def _workers(self) -> int:
+        return self._is_costly and (self.num_parallel_workers or config.get_num_parallel_workers())
+
+    def _asks_for_workers(self) -> bool:
+        return self._runs_user_code or (self._is_costly and (self.num_parallel_workers or 1) > 1)
+
+    def _peek(self) -> Iterator[Values]:
+        """One pass in this process, for the getters."""
+        return (row.values for row in next(Run(self, serial=True).computed(self)))
+
+    def _counted(self) -> int:
+        return sum(1 for _ in next(self._passes(Run(self, serial=True))))
+
+    def _clone(self) -> Self:
+        clone = copy.copy(self)
+        clone.dataset_size = clone._first_row = None
+        return clone
+
+    # Operations.
+
+    def map(
+        self,
+        operations: Any,
+        input_columns: Columns | None = None,
+        output_columns: Columns | None = None,
+        column_order: Any = None,
+        num_parallel_workers: int | None = None,
+        **kwargs: Any,
+    ) -> Dataset:
+        """Apply `operations` in turn to `input_columns`, or the first column, of each row."""
+        if isinstance(column_order, int):  # 2.10 has no `column_order`, so its fourth argument is the next one
+            column_order, num_parallel_workers = None, column_order
+        mapped = ds.MapDataset(self, operations, input_columns, output_columns, num_parallel_workers, **kwargs)
+        return mapped if column_order is None else mapped.project(column_order)
+
+    def batch(
+        self,
+        batch_size: BatchSize,
+        drop_remainder: bool = False,
+        num_parallel_workers: int | None = None,
+        **kwargs: Any,
+    ) -> Dataset:
+        """Stack each `batch_size` rows into one."""
+        order, pad_info = kwargs.pop("column_order", None), kwargs.pop("pad_info", None)
+        if pad_info is None:
+            batched: Dataset = ds.BatchDataset(self, batch_size, drop_remainder, num_parallel_workers, **kwargs)
+        elif kwargs.get("per_batch_map") is not None:
+            raise ValueError("For 'batch', 'pad_info' and 'per_batch_map' cannot both be given.")
+        else:
+            batched = self.padded_batch(batch_size, drop_remainder, num_parallel_workers, pad_info)
+        return batched if order is None else batched.project(order)
+
+    def padded_batch(
+        self,
+        batch_size: BatchSize,
+        drop_remainder: bool = False,
+        num_parallel_workers: int | None = None,
+        pad_info: dict[str, Any] | None = None,
+    ) -> Dataset:
+        """Like `batch`, after padding each column in `pad_info` by its `(shape, value)`. `{}` pads all columns."""
+        return ds.PaddedBatchDataset(self, batch_size, drop_remainder, num_parallel_workers, pad_info)
+
+    def bucket_batch_by_length(
+        self,
+        column_names: list[str],
+        bucket_boundaries: list[int],
+        bucket_batch_sizes: list[int],
+        element_length_function: Callable[..., int] | None = None,
+        pad_info: dict[str, Any] | None = None,
+        pad_to_bucket_boundary: bool = False,
+        drop_remainder: bool = False,
+    ) -> Dataset:
+        """Padded batches of rows that have similar lengths."""
+        buckets = column_names, bucket_boundaries, bucket_batch_sizes, element_length_function
+        return ds.BucketBatchByLengthDataset(self, *buckets, pad_info, pad_to_bucket_boundary, drop_remainder)
+
+    def filter(
+        self,
+        predicate: Callable[..., Any],
+        input_columns: Columns | None = None,
+        num_parallel_workers: int | None = None,
+    ) -> Dataset:
+        return ds.FilterDataset(self, predicate, input_columns, num_parallel_workers)
+
+    def shuffle(self, buffer_size: int) -> Dataset:
+        return ds.ShuffleDataset(self, buffer_size)
+
+    def repeat(self, count: int | None = None) -> Dataset:
+        return ds.RepeatDataset(self, count)
+
+    def skip(self, count: int) -> Dataset:
+        return ds.SkipDataset(self, count)
+
+    def take(self, count: int = -1) -> Dataset:
+        return ds.TakeDataset(self, count)
+
+    def project(self, columns: Columns) -> Dataset:
+        return ds.ProjectDataset(self, columns)
+
+    def rename(self, input_columns: Columns, output_columns: Columns) -> Dataset:
+        return ds.RenameDataset(self, input_columns, output_columns)
+
+    @api
+    def zip(self, datasets: Dataset | tuple[Dataset, ...]) -> Dataset:
+        others = [datasets] if isinstance(datasets, Dataset) else checks.instance("datasets", datasets, Dataset, tuple)
+        return ds.ZipDataset([self, *others])
+
+    @api
+    def concat(self, datasets: Dataset | list[Dataset]) -> Dataset:
+        others = [datasets] if isinstance(datasets, Dataset) else checks.instance("datasets", datasets, Dataset, list)
+        return ds.ConcatDataset([self, *others])
+
+    __add__ = concat
+
+    def apply(self, apply_func: Callable[[Dataset], Dataset]) -> Dataset:
+        return checks.instance("apply_func()", _arguments.function("apply_func", apply_func)(self), Dataset)
+
+    def flat_map(self, func: Callable[..., Dataset]) -> Dataset:
+        """Join the datasets that `func` makes of the rows."""
+        _arguments.function("func", func)
+        return ds.ConcatDataset([func(*values) for values in self._peek()])
+
+    @api
+    def split(self, sizes: list[int] | list[float], randomize: bool = True) -> tuple[Dataset, ...]:
+        """Disjoint parts with `sizes` rows, or such shares of the rows."""
+        checks.flag("randomize", randomize)
+        counts, seed = _splitting.counts(sizes, self.get_dataset_size()), config._seed_or_entropy()
+        if self.is_sharded():
+            raise RuntimeError("A dataset must not be sharded before 'split'.")
+        _splitting.warn_if_shuffled(self)
+        starts = itertools.accumulate(counts, initial=0)
+        return tuple(self._part(next(starts), count, seed if randomize else None) for count in counts)
+
+    def _part(self, start: int, count: int, seed: int | None) -> Dataset:
+        whole = self if seed is None else ds.ShuffleDataset(self, 10000, fixed_seed=seed)
+        return whole.skip(start).take(count)
+
+    # Iteration.
+
+    @api
+    def create_tuple_iterator(
+        self, columns: Columns | None = None, num_epochs: int = -1, output_numpy: bool = False, do_copy: bool = False
+    ) -> TupleIterator:
+        return TupleIterator(self if columns is None else self.project(columns), num_epochs, output_numpy, do_copy)
+
+    @api
+    def create_dict_iterator(
+        self, num_epochs: int = -1, output_numpy: bool = False, do_copy: bool = False
+    ) -> DictIterator:
+        return DictIterator(self, num_epochs, output_numpy, do_copy)
+
+    def __iter__(self) -> TupleIterator:
+        return self.create_tuple_iterator(num_epochs=1)
+
+    def reset(self) -> None:
+        """Nothing to do: each iterator starts at the first row."""
+
+    def set_init_step(self, init_step: int) -> None:
+        """Make iterators start as if they had given `init_step` rows."""
+        self._init_step = init_step
+
+    def get_init_step(self) -> int:
+        if self._init_step is None:
+            return self.children[0].get_init_step() if len(self.children) == 1 else 0
+        return self._init_step
+
+    # Getters.
+
+    def get_dataset_size(self) -> int:
+        """The rows, or batches, of an epoch."""
+        if self.dataset_size is None:
+            self.dataset_size = self._size()
+        return self.dataset_size
+
+    def __len__(self) -> int:
+        return self.get_dataset_size()
+
+    def get_col_names(self) -> list[str]:
+        return list(self._columns())
+
+    def _first(self) -> list[np.ndarray]:
+        if self._first_row is None:
+            self._first_row = next(self._peek(), ())
+        return [np.asarray(value) for value in self._first_row]
+
+    @api
+    def output_shapes(self, estimate: bool = False) -> list[list[Any]]:
+        """The shapes in the first row. With `estimate`, a length that differs among the first ten rows is None."""
+        if not checks.flag("estimate", estimate):
+            return [list(value.shape) for value in self._first()]
+        columns = zip(*([np.shape(value) for value in row] for row in itertools.islice(self._peek(), 10)), strict=True)
+        return [[n[0] if len(set(n)) == 1 else None for n in zip(*shapes, strict=True)] for shapes in columns]
+
+    def output_types(self) -> list[np.dtype]:
+        return [np.dtype(v.dtype.kind) if v.dtype.kind in "SU" else v.dtype for v in self._first()]
+
+    def num_classes(self) -> int | None:
+        return self.children[0].num_classes() if self.children else None
+
+    def get_class_indexing(self) -> dict[str, Any]:
+        return self.children[0].get_class_indexing() if self.children else {}
+
+    def get_batch_size(self) -> int:
+        return self.children[0].get_batch_size() if self.children else 1
+
+    def get_repeat_count(self) -> int:
+        return self.children[0].get_repeat_count() if self.children else 1
+
+    def is_shuffled(self) -> bool:
+        return any(child.is_shuffled() for child in self.children)
+
+    def is_sharded(self) -> bool:
+        return any(child.is_sharded() for child in self.children)

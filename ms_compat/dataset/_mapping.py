@@ -1,0 +1,229 @@
+"""Operations on the columns of each row."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ms_compat._core import checks
+from ms_compat._core.errors import api, summarize
+from ms_compat.dataset import _arguments, config
+from ms_compat.dataset._base import Columns, Dataset
+from ms_compat.dataset._execution import Passes, Ready, Row, Run
+from ms_compat.dataset._values import Values, column
+
+T = TypeVar("T")
+
+
+def positions(names: Sequence[str], columns: list[str]) -> list[int]:
+    if missing := [name for name in names if name not in columns]:
+        raise RuntimeError(f"The column {missing[0]!r} does not exist. The dataset has {columns}.")
+    return [columns.index(name) for name in names]
+
+
+def replaced(row: Sequence[T], places: list[int], outputs: Sequence[T]) -> list[T]:
+    """Outputs take the places of as many inputs. Any other number of them goes before the remaining columns."""
+    if len(outputs) != len(places):
+        return [*outputs, *(item for i, item in enumerate(row) if i not in places)]
+    result = list(row)
+    for place, output in zip(places, outputs, strict=True):
+        result[place] = output
+    return result
+
+
+def distinct(names: list[str]) -> list[str]:
+    if len(set(names)) < len(names):
+        raise RuntimeError(f"Column names must be distinct, but would be {names}.")
+    return names
+
+
+def _is_ours(operation: Any) -> bool:
+    """Whether this is a transform of ours, with nothing of the user's inside. Such a one has no state."""
+    inner = getattr(operation, "transforms", ())
+    return type(operation).__module__.startswith("ms_compat.dataset.") and all(map(_is_ours, inner))
+
+
+class FunctionDataset(Dataset):
+    """An operation that may call a user's function.
+
+    That function may count its calls or hold a file open, so it goes to workers only if the program asks for them.
+    """
+
+    _is_costly = True
+
+    def _place(self, has_user_code: bool, python_multiprocessing: bool = False) -> None:
+        count = self.num_parallel_workers or config._values["num_parallel_workers"]
+        asked = python_multiprocessing if count is None else count > 1
+        self._runs_user_code, self._is_ready = has_user_code, has_user_code and not asked
+
+    def _inputs(self, run: Run) -> Passes:
+        return run.computed(self.children[0]) if self._is_ready else self.children[0]._passes(run)
+
+    def _outputs(self, run: Run, rows: Iterator[Row]) -> Iterator[Row]:
+        return run.here(rows) if self._is_ready else rows
+
+
+class MapDataset(FunctionDataset):
+    """Each row, with `operations` applied to some of its columns."""
+
+    @api
+    def __init__(
+        self,
+        input_dataset: Dataset,
+        operations: Any = None,
+        input_columns: Columns | None = None,
+        output_columns: Columns | None = None,
+        num_parallel_workers: int | None = None,
+        python_multiprocessing: bool = False,
+        cache: Any = None,
+        callbacks: Any = None,
+        max_rowsize: int | list[int] | None = None,
+        offload: bool | None = None,
+    ) -> None:
+        super().__init__(input_dataset, num_parallel_workers, cache)
+        self.operations = list(operations) if isinstance(operations, list | tuple) else [operations]
+        for operation in self.operations:
+            if isinstance(operation, type) or not callable(operation):
+                raise ValueError(f"'operations' must be functions or transforms, but got {summarize(operation)}.")
+        self.input_columns = _arguments.optional_columns("input_columns", input_columns)
+        self.output_columns = _arguments.optional_columns("output_columns", output_columns) or self.input_columns
+        self.python_multiprocessing = checks.flag("python_multiprocessing", python_multiprocessing)
+        checks.unsupported("callbacks", callbacks or None)
+        _arguments.optional("max_rowsize", max_rowsize, int, list)
+        _arguments.optional("offload", offload, bool)
+        self._steps = [(operation, _is_ours(operation)) for operation in self.operations]
+        self._on_error = config.get_error_samples_mode()
+        self._place(not all(ours for _, ours in self._steps), python_multiprocessing)
+        self._is_ready |= self._on_error != config.ErrorSamplesMode.RETURN
+
+    @functools.cached_property
+    def _places(self) -> list[int]:
+        return positions(self.input_columns, self.children[0].get_col_names()) or [0]
+
+    def _columns(self) -> list[str]:
+        names = self.children[0].get_col_names()
+        return distinct(replaced(names, self._places, self.output_columns or names[:1]))
+
+    def _user_code(self) -> list[Any]:
+        return self.operations
+
+    def _passes(self, run: Run) -> Passes:
+        for rows in self._inputs(run):
+            mapped = run.recipes(self, ((None, (row,)) for row in rows))
+            strict = self._on_error == config.ErrorSamplesMode.RETURN
+            yield self._outputs(run, mapped) if strict else self._forgiving(run, mapped)
+
+    def _forgiving(self, run: Run, rows: Iterator[Row]) -> Iterator[Ready]:
+        """Leave out each row that fails, or give a good one in its place."""
+        good, owed = None, 0
+        for row in rows:
+            try:
+                good, owed = Ready(run.value(row), row.origin), owed + 1
+            except RuntimeError:
+                owed += self._on_error == config.ErrorSamplesMode.REPLACE
+            while good and owed:
+                yield good._replace(values=tuple(map(column, good.values)))
+                owed -= 1
+        if owed:
+            raise RuntimeError("MapDataset failed on every row, so there is none to replace them with.")
+
+    def _compute(self, argument: None, *inputs: Values) -> Values:
+        (row,) = inputs
+        values, from_user = [row[i] for i in self._places], False
+        for operation, ours in self._steps:
+            if ours and from_user:
+                values = [np.asarray(v) if isinstance(v, int | float | list | np.generic) else v for v in values]
+            elif not ours and not from_user:
+                values = [v.copy() if isinstance(v, np.ndarray) else v for v in values]
+            result, from_user = operation(*values), not ours
+            values = list(result) if isinstance(result, tuple) else [result]
+        if len(values) != (len(self.output_columns) or 1):
+            raise ValueError(f"the operations gave {len(values)} columns for 'output_columns' {self.output_columns}.")
+        return tuple(replaced(row, self._places, [column(value, copy=self._runs_user_code) for value in values]))
+
+
+class _Verdicts(FunctionDataset):
+    """Each row that `predicate` accepts, and an empty one for any other."""
+
+    def __init__(self, dataset: Dataset, predicate: Callable[..., Any], names: list[str], workers: int | None) -> None:
+        super().__init__(dataset, workers)
+        self._predicate, self._names = predicate, names
+        self._place(has_user_code=True)
+
+    def _user_code(self) -> list[Any]:
+        return [self._predicate]
+
+    def _passes(self, run: Run) -> Passes:
+        names = self.get_col_names()
+        places = positions(self._names or names, names)
+        for rows in self._inputs(run):
+            yield self._outputs(run, run.recipes(self, ((places, (row,)) for row in rows)))
+
+    def _compute(self, argument: list[int], *inputs: Values) -> Values:
+        return inputs[0] if self._predicate(*(column(inputs[0][i]) for i in argument)) else ()
+
+
+class FilterDataset(Dataset):
+    """The rows for which `predicate` of `input_columns`, or of all columns, is true."""
+
+    _is_ready = True
+
+    @api
+    def __init__(
+        self,
+        input_dataset: Dataset,
+        predicate: Callable[..., Any],
+        input_columns: Columns | None = None,
+        num_parallel_workers: int | None = None,
+    ) -> None:
+        self.predicate = _arguments.function("predicate", predicate)
+        self.input_columns = _arguments.optional_columns("input_columns", input_columns)
+        super().__init__(_Verdicts(input_dataset, predicate, self.input_columns, num_parallel_workers))
+
+    def _size(self) -> int:
+        return self._counted()
+
+    def _passes(self, run: Run) -> Passes:
+        return ((row for row in rows if row.values) for rows in run.computed(self.children[0]))
+
+
+class ProjectDataset(Dataset):
+    """Only `columns`, in that order."""
+
+    @api
+    def __init__(self, input_dataset: Dataset, columns: Columns) -> None:
+        super().__init__(input_dataset)
+        self.columns = _arguments.columns("columns", columns)
+
+    def _columns(self) -> list[str]:
+        positions(self.columns, super()._columns())
+        return self.columns
+
+    def _passes(self, run: Run) -> Passes:
+        places = positions(self.columns, super()._columns())
+        return (run.recipes(self, ((places, (row,)) for row in rows)) for rows in self.children[0]._passes(run))
+
+    def _compute(self, argument: list[int], *inputs: Values) -> Values:
+        return tuple([inputs[0][i] for i in argument])
+
+
+class RenameDataset(Dataset):
+    """The same rows, under other column names."""
+
+    @api
+    def __init__(self, input_dataset: Dataset, input_columns: Columns, output_columns: Columns) -> None:
+        super().__init__(input_dataset)
+        self.input_column_names = _arguments.columns("input_columns", input_columns)
+        self.output_column_names = _arguments.columns("output_columns", output_columns)
+        if len(self.input_column_names) != len(self.output_column_names):
+            raise ValueError(f"'input_columns' {input_columns} and 'output_columns' {output_columns} differ in number.")
+
+    def _columns(self) -> list[str]:
+        names = super()._columns()
+        return distinct(replaced(names, positions(self.input_column_names, names), self.output_column_names))
+
+    def _passes(self, run: Run) -> Passes:
+        return self.children[0]._passes(run)

@@ -1,0 +1,59 @@
+"""The draws of GCC's C++ library from a Mersenne Twister, so that a seed gives the order that it gives in MindSpore."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+_BLOCK = 1024
+
+
+class Twister:
+    """`std::mt19937`, with the distributions and the shuffle that samplers use."""
+
+    def __init__(self, seed: int) -> None:
+        self._state = np.random.RandomState(seed % 2**32)
+        self._words = self._generate()
+
+    def _generate(self) -> Iterator[int]:
+        while True:
+            yield from self._state.randint(2**32, size=_BLOCK, dtype=np.uint32).tolist()
+
+    def below(self, bound: int) -> int:
+        """An int in `[0, bound)`, where `bound` is under 2**32."""
+        width = (2**32 - 1) // bound
+        while (value := next(self._words) // width) >= bound:
+            pass
+        return value
+
+    def fraction(self) -> float:
+        """A float in `[0, 1)`."""
+        return (next(self._words) + (next(self._words) << 32)) / 2**64
+
+    def shuffle(self, items: list[Any]) -> list[Any]:
+        """Shuffle `items` in place. Where it can, C++ cuts one draw into the partners of two items."""
+        size, i = len(items), 1
+        paired = size * size < 2**32
+        while i < size:
+            pair = paired and (size - i) % 2 == 0
+            for j in divmod(self.below((i + 1) * (i + 2)), i + 2) if pair else (self.below(i + 1),):
+                items[i], items[j] = items[j], items[i]
+                i += 1
+        return items
+
+
+def wide_words(seed: int) -> Iterator[int]:
+    """The output of `std::mt19937_64`."""
+    state = [seed]
+    for i in range(1, 312):
+        state.append((6364136223846793005 * (state[-1] ^ state[-1] >> 62) + i) % 2**64)
+    while True:
+        for i in range(312):
+            x = state[i] >> 31 << 31 | state[(i + 1) % 312] & 0x7FFFFFFF
+            x = state[i] = state[(i + 156) % 312] ^ x >> 1 ^ (x & 1) * 0xB5026F5AA96619E9
+            x ^= x >> 29 & 0x5555555555555555
+            x ^= x << 17 & 0x71D67FFFEDA60000
+            x ^= x << 37 & 0xFFF7EEE000000000
+            yield x ^ x >> 43
