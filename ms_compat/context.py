@@ -45,7 +45,7 @@ _GPU_OPTIONS = ("conv_allow_tf32", "matmul_allow_tf32", "conv_fprop_algo", "conv
 _values: dict[str, Any] = {
     **_NO_EFFECT,
     **_REFUSED,
-    "mode": PYNATIVE_MODE,
+    "mode": None,
     "device_target": None,
     "device_id": device.DEFAULT_ID,
     "deterministic": "OFF",
@@ -68,7 +68,8 @@ def set_context(**kwargs: Any) -> None:
         if (allowed := kwargs.get("gpu_config", {}).get(f"{kind}_allow_tf32")) is not None:
             device.allow_tf32(**{kind: allowed})
     _values.update(kwargs)
-    settings.graph_mode = _values["mode"] == GRAPH_MODE
+    if "mode" in kwargs:
+        settings.graph_mode, settings.mode_was_set = kwargs["mode"] == GRAPH_MODE, True
 
 
 @api
@@ -76,7 +77,7 @@ def get_context(attr_key: str) -> Any:
     """The value of a setting. `device_target` is the one asked for, even if another device stands in for it."""
     if _known(attr_key) == "device_target":
         return device.target()
-    return _values[attr_key]
+    return _get_mode() if attr_key == "mode" else _values[attr_key]
 
 
 def set_device(device_target: str, device_id: int | None = None) -> None:
@@ -85,7 +86,7 @@ def set_device(device_target: str, device_id: int | None = None) -> None:
 
 
 def _get_mode() -> int:
-    return _values["mode"]
+    return GRAPH_MODE if settings.graph_mode else PYNATIVE_MODE
 
 
 def _known(name: str) -> str:

@@ -5,6 +5,7 @@ Run it with the Python of each real release, on a CPU:
     path/to/mindspore-2.0/bin/python scripts/record.py [--again] [TOPIC_REGEX]
 
 Operator calls that are recorded already are kept, unless --again is given. Scenarios always run.
+MindSpore 1.10 runs only the scenarios that name it, which are in the topics under tests/old.
 """
 
 import argparse
@@ -65,7 +66,7 @@ def attempt(function):
 def record(release, topic, members, again):
     old, runs, alone = outcomes.load(release, topic), {}, set()
     for case in members:
-        for key, function in case.runs() if release in getattr(case, "releases", [release]) else ():
+        for key, function in case.runs() if release in getattr(case, "releases", outcomes.RELEASES) else ():
             runs[key] = function
             if isinstance(case, cases.Scenario):
                 old.pop(key, None)
@@ -89,8 +90,12 @@ def main():
     parser.add_argument("--again", action="store_true")
     args = parser.parse_args()
     release = mindspore.__version__.rpartition(".")[0]
-    if mindspore.__name__ != "mindspore" or release not in outcomes.RELEASES:
-        sys.exit(f"This needs real MindSpore {' or '.join(outcomes.RELEASES)}.")
+    known = (outcomes.OLD_RELEASE, *outcomes.RELEASES)
+    if mindspore.__name__ != "mindspore" or release not in known:
+        sys.exit(f"This needs real MindSpore {' or '.join(known)}.")
+    if release == outcomes.OLD_RELEASE:
+        mindspore.set_context(device_target="CPU")  # its package is the one for GPUs
+        args.topics = rf"^(?=old\.|signatures).*(?:{args.topics})"
     for topic, members in cases.collect(args.topics).items():
         record(release, topic, members, args.again)
     if re.search(args.topics, "signatures"):

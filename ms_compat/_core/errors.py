@@ -1,7 +1,8 @@
 """Errors in MindSpore's terms, at no cost to a call that succeeds.
 
 Code below a public entry point raises plain errors, such as "'axis' must be an int, but got 0.5.". The decorators
-here add the name of the API on the way out, so that no helper has to be told who called it.
+here add the name of the API on the way out, so that no helper has to be told who called it. They also repeat a call
+that failed only because it has the keyword names of 1.x.
 """
 
 import functools
@@ -11,6 +12,7 @@ from typing import Any, TypeVar, cast
 
 from ms_compat._core.base import NotATensor, TensorBase
 from ms_compat._core.dtypes import from_torch_dtype
+from ms_compat._core.old_calls import with_new_keywords
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -69,7 +71,9 @@ def _explained(body: F, kinds: tuple[type[Exception], ...]) -> F:
         except kinds as error:
             if (type(error) not in kinds and not isinstance(error, NotATensor)) or str(error).startswith(_PREFIX):
                 raise
-            raise _explain(error, body, args, kwargs).with_traceback(error.__traceback__) from error.__cause__
+            if (renamed := with_new_keywords(body, args, kwargs)) is None:
+                raise _explain(error, body, args, kwargs).with_traceback(error.__traceback__) from error.__cause__
+        return call(*args, **renamed)
 
     return cast(F, call)
 

@@ -9,7 +9,7 @@ import warnings
 
 import torch
 
-from ms_compat._core.state import state
+from ms_compat._core.state import settings, state
 
 
 @dataclasses.dataclass(frozen=True)
@@ -128,6 +128,46 @@ class Release:
     # Files.
     scalar_dims_in_checkpoints: tuple[int, ...]
     """The shape that a `.ckpt` file gives a scalar. Each release reads both forms."""
+
+    # What only 1.x does.
+    starts_in_graph_mode: bool = False
+    """The mode is GRAPH_MODE until `set_context` says otherwise."""
+    sinks_by_default: bool = False
+    """`Model.train`, `fit` and `eval` have `dataset_sink_mode` on by default."""
+    loading_returns_one_list: bool = False
+    """`load_param_into_net` returns only the names that got no value."""
+    dropout_returns_mask: bool = False
+    """`ops.dropout`, `dropout2d` and `dropout3d` return the mask too."""
+    bce_loss_keeps_elements: bool = False
+    """`nn.BCELoss` has no reduction by default. Otherwise it takes the mean."""
+    extremum_index_comes_first: bool = False
+    """`ops.max`, `ops.min` and `x.argmax_with_value` return the indices first, and default to axis 0."""
+    argmax_defaults_to_last_axis: bool = False
+    """`ops.argmax` and `ops.argmin` default to the last axis. Otherwise they flatten."""
+    argmax_gives_int32: bool = False
+    """`argmax` gives int32. Otherwise int64."""
+    arange_gives_int32: bool = False
+    """`ops.arange` of integers gives int32. Otherwise int64."""
+    std_returns_mean: bool = False
+    """`ops.std` returns the mean too, and divides by N - 1 by default."""
+    split_takes_count: bool = False
+    """`split` takes an axis and a number of pieces. Otherwise a length and an axis."""
+    norm_takes_axis_first: bool = False
+    """`norm` takes an axis and then an order, and is always a norm of vectors."""
+    median_takes_global_flag: bool = False
+    """`median` takes `global_median` first, and defaults to axis 0."""
+    interpolate_takes_roi: bool = False
+    """`ops.interpolate` takes `roi`, `scales` and `sizes`, and aligns the corners by default."""
+    vjp_takes_cotangent: bool = False
+    """`ops.vjp` takes the cotangent and returns gradients. Otherwise it returns a function."""
+    flatten_makes_columns: bool = False
+    """`ops.flatten` and `nn.Flatten` turn a vector into a column."""
+    adaptive_max_pool_omits_indices: bool = False
+    """The Primitive `AdaptiveMaxPool2D` returns the indices only if it is asked to."""
+    transposed_conv_lacks_output_padding: bool = False
+    """The seventh argument of `nn.Conv2dTranspose` is `dilation`. Otherwise it is `output_padding`."""
+    prelu_clamps_slopes: bool = False
+    """`nn.PReLU` takes a negative slope as 0, and in training stores that."""
 
 
 _V2_0 = Release(
@@ -249,7 +289,34 @@ _V2_10_IN_GRAPH = dataclasses.replace(
     frozen_weights_get_gradients=True,
 )
 
-RELEASES = {"2.10": (_V2_10, _V2_10_IN_GRAPH), "2.0": (_V2_0, _V2_0_IN_GRAPH)}
+_V1_10 = dataclasses.replace(
+    _V2_0,
+    version="1.10.0",
+    frozen_weights_get_gradients=True,
+    starts_in_graph_mode=True,
+    sinks_by_default=True,
+    loading_returns_one_list=True,
+    dropout_returns_mask=True,
+    bce_loss_keeps_elements=True,
+    extremum_index_comes_first=True,
+    argmax_defaults_to_last_axis=True,
+    argmax_gives_int32=True,
+    arange_gives_int32=True,
+    std_returns_mean=True,
+    split_takes_count=True,
+    norm_takes_axis_first=True,
+    median_takes_global_flag=True,
+    interpolate_takes_roi=True,
+    vjp_takes_cotangent=True,
+    flatten_makes_columns=True,
+    adaptive_max_pool_omits_indices=True,
+    transposed_conv_lacks_output_padding=True,
+    prelu_clamps_slopes=True,
+)
+
+_V1_10_IN_GRAPH = dataclasses.replace(_V1_10, cell_hooks_run=False)
+
+RELEASES = {"2.10": (_V2_10, _V2_10_IN_GRAPH), "2.0": (_V2_0, _V2_0_IN_GRAPH), "1.10": (_V1_10, _V1_10_IN_GRAPH)}
 """Each release's meanings in eager code and in a graph."""
 
 DEFAULT = "2.10"
@@ -265,22 +332,25 @@ def _look_up(name: str, origin: str) -> tuple[Release, Release]:
 _chosen = os.environ.get("MS_COMPAT_API") or None
 _advised = False
 _eager, _in_graph = _look_up(_chosen or DEFAULT, "MS_COMPAT_API")
+settings.graph_mode = _eager.starts_in_graph_mode
 
 
 def set_api(release: str) -> None:
-    """Follow MindSpore `release`, "2.10" or "2.0", wherever releases disagree."""
+    """Follow MindSpore `release`, "2.10", "2.0" or "1.10", wherever releases disagree."""
     global _chosen, _eager, _in_graph
     _eager, _in_graph = _look_up(release, "For 'set_api', 'release'")
     _chosen = release
+    if not settings.mode_was_set:
+        settings.graph_mode = _eager.starts_in_graph_mode
 
 
-def note_removed(name: str) -> None:
+def note_removed(name: str, last_in: str = "2.0") -> None:
     """Say once that a program which uses `name` was written for an older release, unless it has chosen one."""
     global _advised
     if _chosen is None and not _advised:
         _advised = True
-        advice = f"MindSpore {DEFAULT} has no {name!r}, so this program may expect older meanings. Try --api 2.0."
-        warnings.warn(advice, stacklevel=3)
+        advice = f"MindSpore {DEFAULT} has no {name!r}, so this program may expect older meanings."
+        warnings.warn(f"{advice} Try --api {last_in}.", stacklevel=3)
 
 
 def current() -> Release:

@@ -54,6 +54,9 @@ class Settings:
 
     graph_mode: bool = False
 
+    mode_was_set: bool = False
+    """Until then, the mode is the default of the release."""
+
 
 settings = Settings()
 

@@ -68,6 +68,13 @@ def drop_channels(t: torch.Tensor, rank: int, keep_prob: float) -> tuple[torch.T
     return torch.where(kept, t * (1 / (keep_prob or 1)), 0).to(t.dtype), kept
 
 
+def drop_channels_with_mask(x: TensorBase, rank: int, keep_prob: float) -> tuple[Tensor, Tensor]:
+    """The result, and True where an element was kept."""
+    t = checks.rank("x", unwrap(x), rank + 2)
+    y, kept = drop_channels(t, rank, keep_prob)
+    return wrap(y), wrap(kept.expand_as(t).contiguous())
+
+
 def _channel_dropout(input: TensorBase, rank: int, p: float, training: bool, *ndims: int) -> Tensor:
     t, keep_prob = unwrap(input), 1 - checks.real("p", p, 0, 1)
     if not checks.flag("training", training):

@@ -146,6 +146,15 @@ def _views(pieces: Iterable[torch.Tensor], source: TensorBase) -> tuple[Tensor, 
     return tuple([wrap_view(piece, source) for piece in pieces])
 
 
+def split_evenly(input_x: TensorBase, axis: int, output_num: int) -> tuple[Tensor, ...]:
+    """Cut into `output_num` equal pieces."""
+    shape = tuple(unwrap(input_x).shape)
+    length = shape[checks.axis("axis", axis, len(shape))]
+    if length % output_num:
+        raise ValueError(f"'output_num' must divide axis {axis} of shape {shape}, but got {output_num}.")
+    return split(input_x, [length // output_num] * output_num, axis)
+
+
 @keywords(multiples="dims", reps="dims")
 @op
 def tile(input: TensorBase, dims: Shape) -> Tensor:

@@ -202,8 +202,9 @@ def _not_empty(t: torch.Tensor) -> torch.Tensor:
 @keywords(axis="dim", keepdims="keepdim")
 @op
 def argmax(input: TensorBase, dim: int | None = None, keepdim: bool = False) -> Tensor:
-    """The int64 index of the first largest value along `dim`, or in the flattened tensor."""
-    return wrap(_position(torch.argmax, unwrap(input), dim, keepdim))
+    """The index of the first largest value along `dim`, or in the flattened tensor."""
+    index = _position(torch.argmax, unwrap(input), dim, keepdim)
+    return wrap(index.int() if release.current().argmax_gives_int32 else index)
 
 
 @keywords(dim="axis", keepdim="keepdims")

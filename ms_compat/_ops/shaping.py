@@ -161,13 +161,22 @@ def conjugated(x: Tensor) -> Tensor:
 
 
 @op
+def same_type_shape(input_x: TensorBase, input_y: TensorBase) -> Tensor:
+    """Return `input_x`, or raise unless `input_y` has the same type and shape."""
+    if dtype(input_x) is not dtype(input_y):
+        raise TypeError(f"'input_y' must have type {dtype(input_x)}, but got {dtype(input_y)}.")
+    checks.shape_is("input_y", unwrap(input_y), shape(input_x))
+    return wrap_view(unwrap(input_x), input_x)
+
+
+@op
 def flatten(input: TensorBase, order: str = "C", *, start_dim: int = 1, end_dim: int = -1) -> Tensor:
     """Merge the axes from `start_dim` to `end_dim`. Order "F" reverses all axes first."""
     t = unwrap(input)
     if checks.one_of("order", checks.instance("order", order, str), ("C", "F")) == "F":
         t = t.permute(tuple(reversed(range(t.ndim))))
     if t.ndim < 2 and (start_dim, end_dim) == (1, -1):
-        return wrap_view(t.reshape(-1), input)
+        return wrap_view(t.reshape((-1, 1) if release.current().flatten_makes_columns else -1), input)
     start, end = checks.axis("start_dim", start_dim, t.ndim), checks.axis("end_dim", end_dim, t.ndim)
     if start > end:
         raise ValueError(f"'start_dim' must not come after 'end_dim', but got {start_dim} and {end_dim}.")

@@ -103,6 +103,19 @@ def nanmedian(input: TensorBase, axis: int = -1, keepdims: bool = False) -> tupl
     return _middle(torch.nanmedian, unwrap(input), axis, keepdims)
 
 
+def median_with_index(
+    x: TensorBase, of_all: bool, axis: int, keep_dims: bool, ignore_nan: bool = False
+) -> tuple[Tensor, Tensor]:
+    """The median of all elements comes with an index of 0."""
+    if not checks.flag("global_median", of_all):
+        return (nanmedian if ignore_nan else median)(x, axis, keep_dims)
+    if axis or keep_dims:
+        found = f"{axis} and {keep_dims}"
+        raise RuntimeError(f"For 'Median', a 'global_median' takes no 'axis' or 'keep_dims', but got {found}.")
+    value = global_median(x, ignore_nan)
+    return value, wrap(value._t.new_zeros((), dtype=torch.int64))
+
+
 def _middle(kernel: Any, t: torch.Tensor, axis: int, keep: bool) -> tuple[Tensor, Tensor]:
     values, indices = widened(kernel, t, checks.axis("axis", axis, t.ndim), checks.flag("keepdims", keep))
     return wrap(values), wrap(indices)

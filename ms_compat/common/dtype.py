@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ms_compat._core import checks, dtypes
+from ms_compat._core.base import TensorBase
 from ms_compat._core.dtypes import Bool as Bool
 from ms_compat._core.dtypes import Float as Float
 from ms_compat._core.dtypes import (
@@ -137,3 +138,25 @@ def pytype_to_dtype(obj: Any) -> Type:
 def type_size_in_bytes(dtype: Type) -> builtins.int:
     """The size of one element."""
     return dtypes.torch_dtype(dtype).itemsize
+
+
+_MEMBERS = {int_: int_type, float_: float_type, number: all_types}
+_PYTHON_KINDS = {builtins.float: float32, tuple: tuple_, list: list_, str: string, type(None): type_none}
+
+
+@api
+def issubclass_(type_: Any, dtype: Any) -> builtins.bool:
+    """Whether `type_` is `dtype`, or belongs to that category."""
+    return isinstance(type_, Type) and (type_ is dtype or type_ in _MEMBERS.get(dtype, ()))
+
+
+def typeof(value: Any) -> Type:
+    """The type of a Python number, or the category of another value."""
+    if isinstance(value, TensorBase):
+        return tensor_type
+    return _PYTHON_KINDS.get(type(value)) or pytype_to_dtype(type(value))
+
+
+def isinstance_(inst: Any, type_: Type) -> builtins.bool:
+    """Whether `inst` has the type `type_`, or one in that category."""
+    return issubclass_(typeof(inst), type_)

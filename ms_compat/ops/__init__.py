@@ -14,7 +14,6 @@ from ms_compat.autodiff import jet as jet
 from ms_compat.autodiff import jvp as jvp
 from ms_compat.autodiff import linearize as linearize
 from ms_compat.autodiff import value_and_grad as value_and_grad
-from ms_compat.autodiff import vjp as vjp
 from ms_compat.autodiff import vmap as vmap
 from ms_compat.common.tensor import Tensor as Tensor
 from ms_compat.ops.composite import HyperMap as HyperMap

@@ -113,11 +113,12 @@ def load_checkpoint(
 @api
 def load_param_into_net(
     net: Cell, parameter_dict: dict[str, Any], strict_load: bool = False, remove_redundancy: bool = False
-) -> tuple[list[str], list[str]]:
+) -> Any:
     """Copy values into the Parameters of the same name. If one does not fit, none is copied.
 
     Unless `strict_load` is set, a name also matches with a prefix before it, and a value is converted to another
-    width of its kind. Returns the names in `net` that got no value, and the keys that are not a name in `net`.
+    width of its kind. Returns the names in `net` that got no value, and since 2.0 also the keys that are not
+    a name in `net`.
     """
     checks.unsupported("remove_redundancy", remove_redundancy, False)
     parameters = list(checks.instance("net", net, Cell).get_parameters())
@@ -139,6 +140,8 @@ def load_param_into_net(
     missing = [name for name in names if name not in keys]
     if missing:
         _log.warning("load_param_into_net found no value for %d Parameters: %s", len(missing), ", ".join(missing))
+    if release.current().loading_returns_one_list:
+        return missing
     return missing, [key for key in parameter_dict if keys.get(key) != key]
 
 

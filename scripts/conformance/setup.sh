@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs the real MindSpore releases (2.8 GB each) and MindCV under $MS_REFERENCE_DIR.
-# It needs python3.9 and python3.11 on the PATH, and is safe to run again.
+# Installs the real MindSpore releases (up to 2.8 GB each) and MindCV under $MS_REFERENCE_DIR.
+# It needs python3.9, python3.11 and a C compiler on the PATH, and is safe to run again.
 set -euo pipefail
 root=${MS_REFERENCE_DIR:-$HOME/.cache/ms-reference}
 
@@ -15,6 +15,12 @@ install() {
 # Neither release works with the newest NumPy or Pillow that its own metadata admits.
 install 2.0 3.9 mindspore==2.0.0 'numpy<1.24' 'pillow<10' 'protobuf<3.21' decorator
 install 2.10 3.11 mindspore==2.10.0 'numpy<2' 'scipy<1.14'
+# 1.10 comes from the package for GPUs. On a CPU it never calls the CUDA runtime, but it must find its names.
+install 1.10 3.9 mindspore-gpu==1.10.0 'numpy<1.24' 'pillow<10' 'protobuf<3.21' decorator
+lib=$root/1.10/lib/python3.9/site-packages/mindspore/lib
+[ -f "$lib/libcudart.so.11.0" ] ||
+  nm -Du "$lib/libmindspore.so" | sed -n 's/.* U \(.*\)@libcudart.*/void \1(void) { __builtin_trap(); }/p' |
+  cc -shared -fPIC -x c - -Wl,-soname,libcudart.so.11.0,--default-symver -o "$lib/libcudart.so.11.0"
 [ -d "$root/libraries/mindcv" ] ||
   "$root/2.0/bin/python" -m pip install -q --no-deps --target "$root/libraries" mindcv==0.3.0 tqdm==4.66.5
-echo "The references are $root/2.0/bin/python and $root/2.10/bin/python."
+echo "The references are $root/1.10/bin/python, $root/2.0/bin/python and $root/2.10/bin/python."

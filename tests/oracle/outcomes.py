@@ -8,6 +8,8 @@ import mindspore as ms
 import numpy as np
 
 RELEASES = ("2.0", "2.10")
+OLD_RELEASE = "1.10"
+"""It is recorded only for the scenarios that name it."""
 RECORDINGS = Path(__file__).parents[1] / "recordings"
 TOLERANCES = {"Float16": 4e-3, "BFloat16": 3e-2, "Float64": 1e-6}
 DEFAULT_TOLERANCE = 2e-5

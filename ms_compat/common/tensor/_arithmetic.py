@@ -10,8 +10,9 @@ import torch
 from ms_compat._core import arrays, release, tree, writes
 from ms_compat._core.base import ParameterBase, TensorBase, wrap
 from ms_compat._core.errors import keywords
+from ms_compat._core.old_calls import either
 from ms_compat._core.promotion import Operand
-from ms_compat._ops import arithmetic, binary_math, bits, linalg, special
+from ms_compat._ops import _old_forms, arithmetic, binary_math, bits, linalg, special
 from ms_compat._ops._elementwise import shortcut
 
 if TYPE_CHECKING:
@@ -35,7 +36,8 @@ class ArithmeticMethods(TensorBase):
     pow = arithmetic.pow
     maximum = arithmetic.maximum
     minimum = arithmetic.minimum
-    clamp = clip = arithmetic.clamp
+    clamp = arithmetic.clamp
+    clip = either(arithmetic.clamp, _old_forms.clip, looks_old=lambda *args: len(args) == 4)
     bitwise_and = __and__ = __rand__ = arithmetic.bitwise_and
     bitwise_or = __or__ = __ror__ = arithmetic.bitwise_or
     bitwise_xor = __xor__ = __rxor__ = arithmetic.bitwise_xor

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from ms_compat._core import checks
 from ms_compat._core.base import TensorBase
 from ms_compat._core.errors import api, keywords
-from ms_compat._ops import contraction, decomposition, linalg, matrix_functions, norms, shaping, solving
+from ms_compat._core.old_calls import either
+from ms_compat._ops import _old_forms, contraction, decomposition, linalg, matrix_functions, norms, shaping, solving
 from ms_compat._ops._overwrite import write_through
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ class LinalgMethods(TensorBase):
     ger = contraction.ger
     inner = contraction.inner
     outer = contraction.outer
-    norm = norms.norm
+    norm = either(norms.norm, _old_forms.norm, "norm_takes_axis_first")
     renorm = norms.renorm
     cholesky = decomposition.cholesky
     eigvals = decomposition.eigvals

@@ -10,8 +10,9 @@ from ms_compat._core.base import TensorBase
 from ms_compat._core.checks import Axes
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api, keywords
+from ms_compat._core.old_calls import either
 from ms_compat._core.promotion import Number
-from ms_compat._ops import arithmetic, counting, cumulative, reduction, segments, shaping, statistics
+from ms_compat._ops import _old_forms, arithmetic, counting, cumulative, reduction, segments, shaping, statistics
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -81,7 +82,7 @@ class ReductionMethods(TensorBase):
     aminmax = statistics.aminmax
     ptp = statistics.ptp
     logsumexp = statistics.logsumexp
-    median = _keepdims_names(statistics.median)
+    median = either(_keepdims_names(statistics.median), _old_forms.median, "median_takes_global_flag")
     nanmedian = statistics.nanmedian
     nanmean = statistics.nanmean
     quantile = statistics.quantile
@@ -137,12 +138,12 @@ class ReductionMethods(TensorBase):
         return counting.count_nonzero(self, axis, keep_dims, dtype or dtypes.int32)
 
     def argmax_with_value(self, axis: int = 0, keep_dims: bool = False) -> tuple[Tensor, Tensor]:
-        """`ops.max`: despite the name, the values come first."""
-        return reduction.max(self, axis, keep_dims)
+        """`ops.max`: despite the name, the values come first since 2.0."""
+        return (_old_forms if release.current().extremum_index_comes_first else reduction).max(self, axis, keep_dims)
 
     def argmin_with_value(self, axis: int = 0, keep_dims: bool = False) -> tuple[Tensor, Tensor]:
-        """`ops.min`: despite the name, the values come first."""
-        return reduction.min(self, axis, keep_dims)
+        """`ops.min`: despite the name, the values come first since 2.0."""
+        return (_old_forms if release.current().extremum_index_comes_first else reduction).min(self, axis, keep_dims)
 
     @keywords(dim="axis")
     def cumsum(self, axis: int | None = None, dtype: Any = None) -> Tensor:

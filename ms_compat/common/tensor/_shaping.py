@@ -9,7 +9,8 @@ from ms_compat._core import checks, release
 from ms_compat._core.base import TensorBase, unwrap, wrap, wrap_view
 from ms_compat._core.dtypes import Type, torch_dtype
 from ms_compat._core.errors import api, keywords, op
-from ms_compat._ops import joining, padding, patches, reordering, shaping, slicing
+from ms_compat._core.old_calls import either
+from ms_compat._ops import _old_forms, joining, padding, patches, reordering, shaping, slicing
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -26,7 +27,9 @@ class ShapingMethods(TensorBase):
     reshape_as = view_as = shaping.view_as
     expand_as = keywords(x="other")(shaping.expand_as)
     expand_dims = unsqueeze = shaping.expand_dims
-    split = keywords(split_size="split_size_or_sections", dim="axis")(joining.split)
+    split = either(
+        keywords(split_size="split_size_or_sections", dim="axis")(joining.split), _old_forms.split, "split_takes_count"
+    )
     chunk = keywords(dim="axis")(joining.chunk)
     unbind = joining.unstack
     tensor_split = joining.tensor_split

@@ -134,6 +134,8 @@ class Tensor(Methods):
         self.init = None
         return self
 
+    to_tensor = init_data
+
     @api
     def assign_value(self, value: Tensor) -> Tensor:
         """Take the values, shape and type of `value`."""

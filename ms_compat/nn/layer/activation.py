@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ms_compat._core import checks
+from ms_compat._core import checks, release
 from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.dtypes import Type, float32
 from ms_compat._core.errors import api
-from ms_compat._ops import activation, shaping
+from ms_compat._ops import activation, effects, shaping
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn.cell import Cell
@@ -271,7 +271,12 @@ class PReLU(Cell):
         checks.shape_is("w", checks.floating("w", self.w._t), (channel,))
 
     def construct(self, x: Tensor) -> Tensor:
-        return activation.prelu(x, shaping.cast(self.w, shaping.dtype(x)))
+        slopes: Tensor = self.w
+        if release.current().prelu_clamps_slopes:
+            slopes = activation.relu(slopes)
+            if self.training:
+                effects.assign(self.w, slopes)
+        return activation.prelu(x, shaping.cast(slopes, shaping.dtype(x)))
 
 
 class PReLUExt(Cell):

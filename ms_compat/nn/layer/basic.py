@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, release
 from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.dtypes import Type, float32
 from ms_compat._core.errors import api, keywords
@@ -138,7 +138,10 @@ class Flatten(Cell):
 
     @api
     def construct(self, x: Tensor) -> Tensor:
-        start_dim = checks.axis("start_dim", self.start_dim, shaping.rank(x))
+        rank = shaping.rank(x)
+        if rank == 1 and release.current().flatten_makes_columns:
+            return shaping.flatten(x, start_dim=self.start_dim, end_dim=self.end_dim)
+        start_dim = checks.axis("start_dim", self.start_dim, rank)
         return shaping.flatten(x, start_dim=start_dim, end_dim=self.end_dim)
 
 

@@ -10,6 +10,7 @@ from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.checks import Ints
 from ms_compat._core.dtypes import Type, float32
 from ms_compat._core.errors import api, op
+from ms_compat._core.old_calls import keyword_only_if
 from ms_compat._ops import _window
 from ms_compat.common.initializer import Init
 from ms_compat.common.tensor import Tensor
@@ -142,6 +143,7 @@ class Conv3d(_Conv):
 class Conv2dTranspose(_Conv):
     """The transpose of `Conv2d`. Unlike torch's, its `output_padding` adds zeros."""
 
+    @keyword_only_if("transposed_conv_lacks_output_padding", "output_padding")
     @api
     def __init__(
         self,

@@ -24,6 +24,7 @@ class Dropout(Cell):
     @api
     def __init__(self, keep_prob: float = 0.5, p: float | None = None, dtype: Type = float32) -> None:
         super().__init__()
+        p = None if isinstance(p, Type) else p  # 1.x has `dtype` in second place
         self.keep_prob, self.p = keep_prob, p
         kept = checks.instance("keep_prob", keep_prob, float) if p is None else 1.0 - checks.real("p", p, 0, 1, "[)")
         self.dropout = primitives.Dropout(checks.real("keep_prob", kept, 0, 1, "(]"))

@@ -129,9 +129,15 @@ class BatchNorm3d(Cell):
         moving_mean_init: Init = "zeros",
         moving_var_init: Init = "ones",
         use_batch_statistics: bool | None = None,
-        dtype: Type = float32,
+        dtype: Type | str = float32,
+        *,
+        data_format: str = "NCDHW",
     ) -> None:
         super().__init__()
+        if isinstance(dtype, str):  # 1.x has `data_format` in that place
+            data_format = dtype
+            dtype = float32
+        self.format = checks.one_of("data_format", data_format, ("NCDHW",))
         inits = (gamma_init, beta_init, moving_mean_init, moving_var_init)
         self.bn2d = BatchNorm2d(num_features, eps, momentum, affine, *inits, use_batch_statistics, dtype=dtype)
 

@@ -29,6 +29,11 @@ __all__ = [
 ]
 
 
+def _format_in_fourth_place(padding: Any, data_format: str) -> tuple[Ints, str]:
+    """1.x has `data_format` where `padding` is now."""
+    return (0, padding) if isinstance(padding, str) and padding in ("NCHW", "NHWC") else (padding, data_format)
+
+
 class _Pool(Cell):
     _rank: ClassVar[int]
 
@@ -66,6 +71,7 @@ class _MaxPool(_Pool):
         ceil_mode: bool = False,
         data_format: str = "NCHW",
     ) -> None:
+        padding, data_format = _format_in_fourth_place(padding, data_format)
         super().__init__(kernel_size, stride, pad_mode, padding, dilation, ceil_mode, data_format)
         self.return_indices = checks.flag("return_indices", return_indices)
         if self.pad_mode != "PAD" and (max(self._pool.dilation) > 1 or return_indices or ceil_mode):
@@ -115,6 +121,7 @@ class _AvgPool(_Pool):
         divisor_override: int | None = None,
         data_format: str = "NCHW",
     ) -> None:
+        padding, data_format = _format_in_fourth_place(padding, data_format)
         super().__init__(kernel_size, stride, pad_mode, padding, 1, ceil_mode, data_format)
         checks.flag("count_include_pad", count_include_pad)
         self._plain = self._rank < 3 and self.pad_mode != "PAD" and not ceil_mode and count_include_pad

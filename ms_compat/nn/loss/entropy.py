@@ -5,6 +5,7 @@ from __future__ import annotations
 from ms_compat._core import checks
 from ms_compat._core.base import unwrap_exact
 from ms_compat._core.errors import api, keywords
+from ms_compat._core.old_calls import old_defaults
 from ms_compat._ops import binary_loss, creation, loss, shaping
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
@@ -78,6 +79,7 @@ class KLDivLoss(LossBase):
 class BCELoss(LossBase):
     """Layer form of `ops.binary_cross_entropy`."""
 
+    @old_defaults("bce_loss_keeps_elements", reduction="none")
     def __init__(self, weight: Tensor | None = None, reduction: str = "mean") -> None:
         super().__init__(reduction)
         self.weight = weight

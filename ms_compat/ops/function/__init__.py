@@ -75,7 +75,9 @@ from ms_compat._ops.updates import *
 from ms_compat._ops.warping import *
 from ms_compat.ops.function.effects import *
 from ms_compat.ops.function.loss import *
+from ms_compat.ops.function.old_names import *
 from ms_compat.ops.function.reduction import *
 from ms_compat.ops.function.sparse_func import *
 from ms_compat.ops.function.sparse_unary_func import *
 from ms_compat.ops.function.torch_style import *
+from ms_compat.ops.function.two_forms import *

@@ -62,5 +62,6 @@ from ms_compat.ops.primitives.spectral_ops import *
 from ms_compat.ops.primitives.statistics import *
 from ms_compat.ops.primitives.suppression import *
 from ms_compat.ops.primitives.tokens import *
+from ms_compat.ops.primitives.type_tests import *
 from ms_compat.ops.primitives.unary import *
 from ms_compat.ops.primitives.warping import *

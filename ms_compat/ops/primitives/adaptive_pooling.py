@@ -1,7 +1,7 @@
 """Primitives for pooling down to a given size."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import torch
 
@@ -9,6 +9,7 @@ from ms_compat._core import checks, rng
 from ms_compat._core.base import unwrap, wrap_all
 from ms_compat._core.checks import Ints
 from ms_compat._core.errors import api, op
+from ms_compat._core.old_calls import old_defaults
 from ms_compat._ops import _window, adaptive_pooling
 from ms_compat._ops.adaptive_pooling import OutputSize
 from ms_compat.common.tensor import Tensor
@@ -54,10 +55,16 @@ class AdaptiveAvgPool3D(_AdaptivePool):
 
 
 class AdaptiveMaxPool2D(_AdaptivePool):
-    """Primitive form of `ops.adaptive_max_pool2d`. It always returns the indices too."""
+    """Primitive form of `ops.adaptive_max_pool2d`. Since 2.0 it returns the indices too."""
 
-    def __call__(self, input: Tensor) -> tuple[Tensor, Tensor]:
-        return adaptive_pooling.adaptive_max_pool2d(input, self.output_size, return_indices=True)
+    @old_defaults("adaptive_max_pool_omits_indices", return_indices=False)
+    @api
+    def __init__(self, output_size: OutputSize, return_indices: bool = True) -> None:
+        super().__init__(output_size)
+        self.return_indices = checks.flag("return_indices", return_indices)
+
+    def __call__(self, input: Tensor) -> Any:
+        return adaptive_pooling.adaptive_max_pool2d(input, self.output_size, self.return_indices)
 
 
 class AdaptiveMaxPool3D(Primitive):

@@ -53,9 +53,7 @@ class _ChannelDropout(Primitive):
 
     @op
     def __call__(self, x: Tensor) -> tuple[Tensor, Tensor]:
-        t = checks.rank("x", unwrap(x), self._rank + 2)
-        y, kept = dropping.drop_channels(t, self._rank, self.keep_prob)
-        return wrap(y), wrap(kept.expand_as(t).contiguous())
+        return dropping.drop_channels_with_mask(x, self._rank, self.keep_prob)
 
 
 class Dropout2D(_ChannelDropout):

@@ -53,11 +53,7 @@ class Split(_AlongAxis):
 
     @api
     def __call__(self, input_x: Tensor) -> tuple[Tensor, ...]:
-        shape = shaping.shape(input_x)
-        length = shape[checks.axis("axis", self.axis, len(shape))]
-        if length % self.output_num:
-            raise ValueError(f"'output_num' must divide axis {self.axis} of shape {shape}, but got {self.output_num}.")
-        return joining.split(input_x, [length // self.output_num] * self.output_num, self.axis)
+        return joining.split_evenly(input_x, self.axis, self.output_num)
 
 
 class SplitV(Primitive):

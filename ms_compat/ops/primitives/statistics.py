@@ -1,9 +1,6 @@
 """Primitives for statistics along axes."""
 
-import torch
-
 from ms_compat._core import checks
-from ms_compat._core.base import wrap
 from ms_compat._core.checks import Ints
 from ms_compat._core.errors import api
 from ms_compat._ops import statistics
@@ -47,13 +44,7 @@ class Median(Primitive):
         self.ignore_nan = checks.flag("ignore_nan", ignore_nan)
 
     def __call__(self, x: Tensor) -> tuple[Tensor, Tensor]:
-        if not self.global_median:
-            return (statistics.nanmedian if self.ignore_nan else statistics.median)(x, self.axis, self.keep_dims)
-        if self.axis or self.keep_dims:
-            found = f"{self.axis} and {self.keep_dims}"
-            raise RuntimeError(f"For 'Median', a 'global_median' takes no 'axis' or 'keep_dims', but got {found}.")
-        value = statistics.global_median(x, self.ignore_nan)
-        return value, wrap(value._t.new_zeros((), dtype=torch.int64))
+        return statistics.median_with_index(x, self.global_median, self.axis, self.keep_dims, self.ignore_nan)
 
 
 class Quantile(Primitive):

@@ -1,0 +1,107 @@
+"""What needs no recording of MindSpore 1.10: its defaults, and its calls under the other releases."""
+
+import inspect
+
+import numpy as np
+import pytest
+
+import ms_compat as ms
+from ms_compat import nn, ops
+from ms_compat._core import release as releases
+from ms_compat._core.old_calls import with_new_keywords
+from ms_compat._core.state import settings
+from tests.oracle import outcomes, signatures
+from tests.oracle.samples import count, floats
+
+RECORDED = outcomes.load("1.10", "signatures")
+BY_POSITION = ("data_sync", "from_numpy", "pack", "prim_attr_register", "set_dtype")
+"""These have one parameter, which nobody names."""
+
+
+def test_the_mode_follows_the_release_until_it_is_set(monkeypatch):
+    monkeypatch.setattr(settings, "mode_was_set", False)
+    ms.set_api("1.10")
+    ms.set_context(device_id=0)
+    assert ms.get_context("mode") == ms.GRAPH_MODE
+    ms.set_api("2.0")
+    assert ms.get_context("mode") == ms.PYNATIVE_MODE
+    ms.set_context(mode=ms.PYNATIVE_MODE)
+    ms.set_api("1.10")
+    assert ms.get_context("mode") == ms.PYNATIVE_MODE
+
+
+class Batches:
+    def get_dataset_size(self):
+        return 3
+
+    def create_tuple_iterator(self, *args, **kwargs):
+        return [(floats(2, 2), floats(2, 1))] * 3
+
+    def reset(self):
+        pass
+
+
+@pytest.mark.parametrize(
+    ("api", "arguments", "sinks"), [("1.10", (), True), ("1.10", (False,), False), ("2.0", (), False)]
+)
+def test_a_model_sinks_by_default(api, arguments, sinks):
+    ms.set_api(api)
+    ms.set_context(device_target="GPU")
+    net, seen = nn.Dense(2, 1), []
+    model = ms.Model(net, nn.MSELoss(), nn.SGD(net.trainable_params()), {"mae"})
+    watch = ms.LambdaCallback(
+        on_train_begin=lambda run: seen.append(run.original_args().dataset_sink_mode),
+        on_eval_begin=lambda run: seen.append(run.original_args().dataset_sink_mode),
+    )
+    model.train(1, Batches(), watch, *arguments)
+    model.eval(Batches(), watch, *arguments)
+    assert seen == [sinks, sinks]
+
+
+def test_a_call_that_only_1_x_takes_has_its_meaning_under_any_release(release):
+    x = count(2, 4)
+    index, value = ops.max(x, 1, keep_dims=True)
+    assert (index.tolist(), value.tolist()) == ([[3], [3]], [[3], [7]])
+    assert [piece.shape for piece in x.split(1, output_num=4)] == [(2, 1)] * 4
+    assert ops.pad(x, ((1, 0), (0, 2))).tolist() == np.pad(x.asnumpy(), ((1, 0), (0, 2))).tolist()
+    assert ops.add(x=x, y=1).tolist() == (x.asnumpy() + 1).tolist()
+
+
+def test_a_keyword_that_1_x_lacks_keeps_its_meaning_there():
+    ms.set_api("1.10")
+    x = count(2, 4)
+    assert ops.max(x, 1, keepdims=True)[0].tolist() == [[3], [7]]
+    assert ops.dropout(x, 0.5, training=False).tolist() == x.tolist()
+
+
+def test_an_old_form_suggests_the_release(monkeypatch):
+    monkeypatch.setattr(releases, "_chosen", None)
+    monkeypatch.setattr(releases, "_advised", False)
+    with pytest.warns(UserWarning, match=r"split\(input_x, axis, output_num\).*--api 1\.10"):
+        ops.split(count(4), output_num=2)
+
+
+def test_an_old_and_a_new_name_for_one_argument_are_refused():
+    with pytest.raises(TypeError, match="unexpected keyword argument 'x'"):
+        ops.abs(x=count(2), input=count(2))
+
+
+def test_every_function_takes_the_keywords_of_1_10():
+    """Those with two forms are left to the recorded scenarios."""
+    faults = []
+    for name, rows in RECORDED.items():
+        owner, _, short = name.partition(".")
+        member = signatures.find(name) if owner in ("ops", "Tensor") and "." not in short else None
+        if (
+            not rows
+            or not inspect.isfunction(member)
+            or short in (*ops.function.two_forms.__all__, "clip", *BY_POSITION)
+        ):
+            continue
+        aliases, args = getattr(member, "keyword_aliases", {}), (None,) * (owner == "Tensor")
+        kwargs = {aliases.get(row[0], row[0]): None for row in rows if row[0][0] != "*"}
+        try:
+            inspect.signature(member).bind_partial(*args, **(with_new_keywords(member, args, kwargs) or kwargs))
+        except TypeError:
+            faults.append(name)
+    assert not faults
