@@ -12,7 +12,7 @@ from typing import Any, TypeVar, cast
 
 from ms_compat._core.base import NotATensor, TensorBase
 from ms_compat._core.dtypes import from_torch_dtype
-from ms_compat._core.old_calls import with_new_keywords
+from ms_compat._core.old_keywords import with_new_keywords
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -51,6 +51,11 @@ def keywords(**aliases: str) -> Callable[[F], F]:
         return cast(F, call)
 
     return decorate
+
+
+def undecorated(function: F) -> F:
+    """`function` without the decorators of this module that are outermost on it."""
+    return inspect.unwrap(function, stop=lambda wrapper: wrapper.__globals__ is not globals())
 
 
 def summarize(value: object) -> str:

@@ -344,13 +344,16 @@ def set_api(release: str) -> None:
         settings.graph_mode = _eager.starts_in_graph_mode
 
 
-def note_removed(name: str, last_in: str = "2.0") -> None:
-    """Say once that a program which uses `name` was written for an older release, unless it has chosen one."""
+def note_removed(name: str, last_in: str = "2.0", depth: int = 1) -> None:
+    """Say once that a program which uses `name` was written for an older release, unless it has chosen one.
+
+    `depth` counts our own frames between the program and this call.
+    """
     global _advised
     if _chosen is None and not _advised:
         _advised = True
         advice = f"MindSpore {DEFAULT} has no {name!r}, so this program may expect older meanings."
-        warnings.warn(f"{advice} Try --api {last_in}.", stacklevel=3)
+        warnings.warn(f"{advice} Try --api {last_in}.", stacklevel=2 + depth)
 
 
 def current() -> Release:

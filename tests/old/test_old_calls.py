@@ -8,7 +8,7 @@ import pytest
 import ms_compat as ms
 from ms_compat import nn, ops
 from ms_compat._core import release as releases
-from ms_compat._core.old_calls import with_new_keywords
+from ms_compat._core.old_keywords import with_new_keywords
 from ms_compat._core.state import settings
 from tests.oracle import outcomes, signatures
 from tests.oracle.samples import count, floats

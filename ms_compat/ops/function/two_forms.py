@@ -1,13 +1,13 @@
 """Functions that have another signature in MindSpore 1.x. These names replace the plain bodies in `ops`."""
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
 from ms_compat import autodiff
+from ms_compat._core import release
 from ms_compat._core.old_calls import either
-from ms_compat._ops import (
-    _old_forms as old,
-)
+from ms_compat._ops import _old_forms as old
 from ms_compat._ops import (
     convolution,
     creation,
@@ -46,6 +46,12 @@ def _old_vjp(fn: Callable[..., Any], inputs: Any, v: Any) -> tuple[Any, Any]:
     return output, gradients[0] if len(primals) == 1 else gradients
 
 
+@functools.wraps(autodiff.vjp)
+def vjp(*args: Any, **kwargs: Any) -> Any:
+    # `either` would run the user's function again if that failed.
+    return (_old_vjp if release.current().vjp_takes_cotangent else autodiff.vjp)(*args, **kwargs)
+
+
 max = either(reduction.max, old.max, "extremum_index_comes_first")
 min = either(reduction.min, old.min, "extremum_index_comes_first")
 argmax = either(reduction.argmax, old.argmax, "argmax_defaults_to_last_axis")
@@ -59,7 +65,6 @@ interpolate = either(resizing.interpolate, old.interpolate, "interpolate_takes_r
 dropout = either(dropping.dropout, old.dropout, "dropout_returns_mask")
 dropout2d = either(dropping.dropout2d, old.dropout2d, "dropout_returns_mask")
 dropout3d = either(dropping.dropout3d, old.dropout3d, "dropout_returns_mask")
-vjp = either(autodiff.vjp, _old_vjp, "vjp_takes_cotangent")
 
 # Here the arguments always show which form is meant, or both mean the same.
 meshgrid = either(ranges.meshgrid, old.meshgrid, looks_old=_has(0, tuple, list))
