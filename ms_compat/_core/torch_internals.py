@@ -1,4 +1,4 @@
-"""The only use of torch's private API. Each function has a test of its own, which a torch upgrade must pass."""
+"""With `aten`, the only use of torch's private API. Each function has a test, which a torch upgrade must pass."""
 
 from typing import Any
 

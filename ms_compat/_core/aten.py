@@ -1,0 +1,40 @@
+"""The private API that tracing needs: the dispatch mode, and the schemas of ATen's operators."""
+
+import functools
+from typing import Any
+
+import torch
+from torch._ops import OpOverload as Operator
+from torch.utils._python_dispatch import TorchDispatchMode as DispatchMode
+
+__all__ = ["DispatchMode", "Operator", "aten", "is_view", "out_of_place", "written"]
+
+aten: Any = torch.ops.aten
+
+
+@functools.cache
+def written(operator: Operator) -> tuple[int, ...]:
+    """The positions of the arguments that `operator` writes to."""
+    return tuple(i for i, arg in enumerate(operator._schema.arguments) if arg.alias_info and arg.alias_info.is_write)
+
+
+@functools.cache
+def is_view(operator: Operator) -> bool:
+    """Whether the results share the memory of the first argument, which is left as it is."""
+    return not written(operator) and any(arg.alias_info for arg in operator._schema.arguments[:1])
+
+
+@functools.cache
+def out_of_place(operator: Operator) -> Operator | None:
+    """The operator that returns what `operator` writes to its first argument."""
+
+    def signature(candidate: Operator) -> list[str]:
+        return [str(arg.type) for arg in candidate._schema.arguments]
+
+    stem = operator.overloadpacket.__name__.removesuffix("_")
+    for name in (f"{stem}_functional", stem):
+        if packet := getattr(aten, name, None):
+            for candidate in (getattr(packet, overload) for overload in packet.overloads()):
+                if not written(candidate) and signature(candidate) == signature(operator):
+                    return candidate
+    return None
