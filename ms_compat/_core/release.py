@@ -77,6 +77,13 @@ class Release:
     """A number given to `ops.where` takes the type of the other choice. Otherwise the two promote."""
     batch_info_counts_repeats: bool
     """`BatchInfo.get_epoch_num` counts each pass of a later `repeat` as an epoch."""
+    one_pillow_step_decides_compose: bool
+    """A Compose that is called directly passes PIL images along if any step needs Pillow. Otherwise only if none needs
+    arrays."""
+    equalize_adds_channel_axis: bool
+    """Equalize turns an array of [H, W] into [H, W, 1]."""
+    pillow_gamma_rounds: bool
+    """AdjustGamma rounds the levels of a PIL image. Otherwise it truncates them."""
 
     # Tensor methods.
     max_returns_indices: bool
@@ -202,6 +209,9 @@ _V2_0 = Release(
     matmul_converts_mixed_types=True,
     where_casts_numbers=True,
     batch_info_counts_repeats=True,
+    one_pillow_step_decides_compose=False,
+    equalize_adds_channel_axis=True,
+    pillow_gamma_rounds=True,
     max_returns_indices=False,
     transpose_swaps=False,
     repeat_tiles=False,
@@ -256,6 +266,9 @@ _V2_10 = Release(
     matmul_converts_mixed_types=False,
     where_casts_numbers=False,
     batch_info_counts_repeats=False,
+    one_pillow_step_decides_compose=True,
+    equalize_adds_channel_axis=False,
+    pillow_gamma_rounds=False,
     max_returns_indices=True,
     transpose_swaps=True,
     repeat_tiles=True,

@@ -4,6 +4,9 @@ from ms_compat import context as context
 from ms_compat._core import checks as _checks
 from ms_compat.dataset import config as config
 from ms_compat.dataset import samplers as samplers
+from ms_compat.dataset import text as text
+from ms_compat.dataset import transforms as transforms
+from ms_compat.dataset import vision as vision
 from ms_compat.dataset._base import Dataset as Dataset
 from ms_compat.dataset._batching import BatchDataset as BatchDataset
 from ms_compat.dataset._batching import BatchInfo as BatchInfo

@@ -14,6 +14,7 @@ from ms_compat.dataset import _arguments, config
 from ms_compat.dataset._base import Columns, Dataset
 from ms_compat.dataset._execution import Passes, Ready, Row, Run
 from ms_compat.dataset._values import Values, column
+from ms_compat.dataset.transforms._compose import Compose, for_map
 
 T = TypeVar("T")
 
@@ -94,7 +95,8 @@ class MapDataset(FunctionDataset):
         checks.unsupported("callbacks", callbacks or None)
         _arguments.optional("max_rowsize", max_rowsize, int, list)
         _arguments.optional("offload", offload, bool)
-        self._steps = [(operation, _is_ours(operation)) for operation in self.operations]
+        steps = Compose.decompose(self.operations)
+        self._steps = list(zip(for_map(steps), map(_is_ours, steps), strict=True))
         self._on_error = config.get_error_samples_mode()
         self._place(not all(ours for _, ours in self._steps), python_multiprocessing)
         self._is_ready |= self._on_error != config.ErrorSamplesMode.RETURN

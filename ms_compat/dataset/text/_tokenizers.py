@@ -1,0 +1,142 @@
+"""From text to tokens. Offsets count bytes of UTF-8."""
+
+from __future__ import annotations
+
+import enum
+import re
+import string
+import unicodedata
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ms_compat._core import checks
+from ms_compat._core.errors import api
+from ms_compat.dataset.text._vocab import Vocab, strings
+from ms_compat.dataset.transforms import _checks
+from ms_compat.dataset.transforms._base import TensorOperation
+
+Token: TypeAlias = tuple[str, int, int]
+"""The text, where it starts, and where it ends."""
+
+_RESERVED = r"\[(?:CLS|SEP|UNK|PAD|MASK)\]"
+_IDEOGRAPHS = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0002a6df\U0002a700-\U0002ceaf\U0002f800-\U0002fa1f"
+
+
+class NormalizeForm(enum.IntEnum):
+    """A Unicode normal form."""
+
+    NONE = 0
+    NFC = 1
+    NFKC = 2
+    NFD = 3
+    NFKD = 4
+
+
+def _size(text: str) -> int:
+    return len(text.encode())
+
+
+class _Tokenizer(TensorOperation):
+    with_offsets: bool
+
+    def _execute(self, text: np.ndarray) -> Any:
+        if text.ndim:
+            raise RuntimeError(f"the input must be one string, but got shape {text.shape}.")
+        tokens, starts, ends = zip(*(list(self._tokens(strings(text).item())) or [("", 0, 0)]), strict=True)
+        if not self.with_offsets:
+            return np.array(tokens)
+        return np.array(tokens), np.array(starts, np.uint32), np.array(ends, np.uint32)
+
+    def _tokens(self, text: str) -> Iterator[Token]:
+        raise NotImplementedError
+
+
+class UnicodeCharTokenizer(_Tokenizer):
+    """Splits a string into its characters."""
+
+    @api
+    def __init__(self, with_offsets: bool = False) -> None:
+        self.with_offsets = checks.flag("with_offsets", with_offsets)
+
+    def _tokens(self, text: str) -> Iterator[Token]:
+        end = 0
+        for character in text:
+            yield character, end, (end := end + _size(character))
+
+
+class BertTokenizer(_Tokenizer):
+    """Splits at spaces, punctuation and Chinese characters, and then each word into the longest pieces in `vocab`."""
+
+    @api
+    def __init__(
+        self,
+        vocab: Vocab,
+        suffix_indicator: str = "##",
+        max_bytes_per_token: int = 100,
+        unknown_token: str = "[UNK]",
+        lower_case: bool = False,
+        keep_whitespace: bool = False,
+        normalization_form: NormalizeForm = NormalizeForm.NONE,
+        preserve_unused_token: bool = True,
+        with_offsets: bool = False,
+    ) -> None:
+        self.vocab = checks.instance("vocab", vocab, Vocab)
+        self.suffix_indicator = checks.instance("suffix_indicator", suffix_indicator, str)
+        self.max_bytes_per_token = _checks.whole("max_bytes_per_token", max_bytes_per_token, 0)
+        self.unknown_token = checks.instance("unknown_token", unknown_token, str)
+        self.lower_case = checks.flag("lower_case", lower_case)
+        self.keep_whitespace = checks.flag("keep_whitespace", keep_whitespace)
+        self.normalization_form = checks.instance("normalization_form", normalization_form, NormalizeForm)
+        self.preserve_unused_token = checks.flag("preserve_unused_token", preserve_unused_token)
+        self.with_offsets = checks.flag("with_offsets", with_offsets)
+
+    def _tokens(self, text: str) -> Iterator[Token]:
+        text, start = self._normalized(text), 0
+        marks = "".join(mark for mark in set(text) if not mark.isascii() and unicodedata.category(mark)[0] == "P")
+        whole = rf"{_RESERVED}|\[unused\d+\]|" if self.preserve_unused_token else ""
+        breaks = rf"({whole}\s+|[{re.escape(string.punctuation)}{''.join(sorted(marks))}{_IDEOGRAPHS}])"
+        for word in filter(None, re.split(breaks, text)):
+            if self.keep_whitespace or not word.isspace():
+                yield from self._pieces(word, start)
+            start += _size(word)
+
+    def _normalized(self, text: str) -> str:
+        if self.lower_case:
+            parts = re.split(f"({_RESERVED})", text) if self.preserve_unused_token else [text]
+            parts[::2] = [unicodedata.normalize("NFKC", part).casefold() for part in parts[::2]]
+            text = "".join(c for c in unicodedata.normalize("NFD", "".join(parts)) if unicodedata.category(c) != "Mn")
+        elif self.normalization_form:
+            text = unicodedata.normalize(self.normalization_form.name, text)  # type: ignore[arg-type]
+        return "".join(" " if unicodedata.category(c) in ("Cc", "Cf") else c for c in text)
+
+    def _pieces(self, word: str, start: int) -> list[Token]:
+        unknown = [(self.unknown_token or word, start, start + _size(word))]
+        if _size(word) > self.max_bytes_per_token:
+            return unknown
+        pieces: list[Token] = []
+        while word:
+            prefix = self.suffix_indicator if pieces else ""
+            length = next((n for n in range(len(word), 0, -1) if prefix + word[:n] in self.vocab._ids), 0)
+            if not length:
+                return unknown
+            pieces.append((prefix + word[:length], start, start := start + _size(word[:length])))
+            word = word[length:]
+        return pieces
+
+
+class TruncateSequencePair(TensorOperation):
+    """Shortens the longer of two rows, or the second if they tie, until together they have `max_length` items."""
+
+    _columns = 2
+
+    @api
+    def __init__(self, max_length: int) -> None:
+        self.max_length = _checks.whole("max_length", max_length, 0)
+
+    def _execute(self, first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        if first.ndim != 1 or second.ndim != 1:
+            raise RuntimeError(f"both inputs must be 1-D, but got shapes {first.shape} and {second.shape}.")
+        first = first[: max(self.max_length - len(second), (self.max_length + 1) // 2)]
+        return first, second[: self.max_length - len(first)]
