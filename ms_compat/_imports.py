@@ -115,6 +115,7 @@ DEEP_PATHS = {
     "dataset.vision.py_transforms_util": "dataset.vision._pillow",
     "dataset.text.transforms": "dataset.text",
     "dataset.text.utils": "dataset.text",
+    **_each("rewrite", "api api.node_type api.tree_node_helper", "rewrite"),
     "profiler.profiling": "profiler",
     "nn.optim.sgd": "nn.optim.momentum",
     "boost.grad_accumulation": "boost",
@@ -144,6 +145,16 @@ _LOADED_ON_FIRST_USE = (
     "scipy",
     "scipy.linalg",
 )
+
+_REWRITE_NAMES = """
+    ArgType Node NodeType PatternEngine PatternNode Replacement ScopedValue SparseFunc SymbolTree TreeNodeHelper
+    ValueType VarNode sparsify
+"""
+
+_NAMES_LOADED_ON_FIRST_USE = {
+    **dict.fromkeys(_REWRITE_NAMES.split(), "rewrite"),
+}
+"""Top-level names, each with the package among those above that has it."""
 
 
 def install() -> None:
@@ -212,6 +223,8 @@ def load_or_refuse(path: str) -> object:
         module = importlib.import_module(f"{_OURS}.{_home(path)}")
         _link()
         return module
+    if path in _NAMES_LOADED_ON_FIRST_USE:
+        return getattr(load_or_refuse(_NAMES_LOADED_ON_FIRST_USE[path]), path)
     for package, namespace in _ALSO_HOLD.items():
         if path.startswith(f"{package}."):
             found = vars(sys.modules[f"{_OURS}.{namespace}"]).get(path.rpartition(".")[2])

@@ -84,6 +84,8 @@ class Release:
     """Equalize turns an array of [H, W] into [H, W, 1]."""
     pillow_gamma_rounds: bool
     """AdjustGamma rounds the levels of a PIL image. Otherwise it truncates them."""
+    rewrite_single_assignment: bool
+    """`rewrite` assigns each variable once, rewires on `replace` and has no ControlFlow nodes. Otherwise names stay."""
 
     # Tensor methods.
     max_returns_indices: bool
@@ -212,6 +214,7 @@ _V2_0 = Release(
     one_pillow_step_decides_compose=False,
     equalize_adds_channel_axis=True,
     pillow_gamma_rounds=True,
+    rewrite_single_assignment=True,
     max_returns_indices=False,
     transpose_swaps=False,
     repeat_tiles=False,
@@ -269,6 +272,7 @@ _V2_10 = Release(
     one_pillow_step_decides_compose=True,
     equalize_adds_channel_axis=False,
     pillow_gamma_rounds=False,
+    rewrite_single_assignment=False,
     max_returns_indices=True,
     transpose_swaps=True,
     repeat_tiles=True,

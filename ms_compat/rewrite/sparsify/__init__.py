@@ -1,0 +1,1 @@
+"""Turning a dense network into one for CSR and COO tensors."""
