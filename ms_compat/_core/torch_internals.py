@@ -86,3 +86,18 @@ def standard_gamma(alpha: torch.Tensor, generator: torch.Generator | None) -> to
 def ctc_loss(*arguments: Any) -> tuple[torch.Tensor, torch.Tensor]:
     """The losses, and the forward variables, which the public function drops."""
     return torch._ctc_loss(*arguments)
+
+
+def named_group(name: str, ranks: list[int]) -> torch.distributed.ProcessGroup:
+    """A group that only its members make, which find each other by `name`.
+
+    `new_group` would have them meet under the number of groups that each is in, and hang if that differs.
+    """
+    c10d: Any = torch.distributed.distributed_c10d
+    backend, store = c10d._world.pg_map[c10d.group.WORLD]
+    place = ranks.index(c10d.get_rank())
+    group, _ = c10d._new_process_group_helper(
+        len(ranks), place, ranks, backend, store, name, timeout=c10d._get_default_timeout(backend)
+    )
+    c10d._world.pg_group_ranks[group] = {rank: i for i, rank in enumerate(ranks)}
+    return group

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import atexit
 import os
+from collections import Counter
 
 import torch.distributed as dist
 
-from ms_compat._core import checks, device, parallel
+from ms_compat._core import checks, device, parallel, torch_internals
 from ms_compat._core.errors import api
 
 __all__ = [
@@ -38,6 +39,7 @@ _BACKENDS = {"Ascend": "hccl", "Davinci": "hccl", "GPU": "nccl", "CPU": "mccl"}
 _LAUNCHERS = (("RANK", "WORLD_SIZE"), ("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"), ("RANK_ID", "RANK_SIZE"))
 
 _groups: dict[str, dist.ProcessGroup] = {}
+_times_made: Counter[str] = Counter()
 
 
 class GlobalComm:
@@ -149,7 +151,8 @@ def create_group(group: str, rank_ids: list[int], options: object = None) -> Non
         if get_process_group_ranks(group) != sorted(ranks):
             raise ValueError(f"'group' {group!r} has the ranks {get_process_group_ranks(group)} already.")
     elif get_rank() in ranks:
-        _groups[group] = dist.new_group(list(ranks), use_local_synchronization=True)
+        _times_made[name := f"{group} of {sorted(ranks)}"] += 1
+        _groups[group] = torch_internals.named_group(f"{name} {_times_made[name]}", sorted(ranks))
 
 
 @api

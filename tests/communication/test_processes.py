@@ -30,7 +30,7 @@ def run_two(folder, *arguments):
         *arguments,
     ]
     environment = {**os.environ, "PYTHONPATH": str(Path(ms.__file__).parents[1])}
-    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, timeout=600)
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, timeout=300)
 
 
 @pytest.fixture(scope="module")
