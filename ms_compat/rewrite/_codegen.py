@@ -9,7 +9,7 @@ import math
 import sys
 from typing import Any
 
-from ms_compat.rewrite import _flow, runtime
+from ms_compat.rewrite import _flow, _syntax, runtime
 from ms_compat.rewrite._graph import Block, Function, Network, NodeType, Statement
 from ms_compat.rewrite._names import Namer, identifier, is_identifier
 from ms_compat.rewrite.scoped_value import ScopedValue, ValueType
@@ -128,7 +128,8 @@ class _ClassWriter:
             value: ast.expr = ast.Call(self.callee(statement), args, keywords)
         else:
             value = self.callee(statement) if statement.callee else _filled(statement.syntax, args, kwargs)
-        targets = ", ".join(statement.writes) + "," * (statement.unpacks and len(statement.writes) == 1)
+        names = [str(_syntax.checked("targets", target)) for target in statement.targets]
+        targets = ", ".join(names) + "," * (statement.unpacks and len(names) == 1)
         return [f"{targets} = " * bool(targets) + ast.unparse(value)]
 
     def callee(self, statement: Statement) -> ast.expr:
@@ -188,8 +189,8 @@ class _ClassWriter:
         """Only names become code. Without a `function` there is no `self` to hold an object."""
         content = value.value
         if value.type is ValueType.NamingValue:
-            return ast.Name(str(value))
-        if isinstance(content, ast.expr) and value.type is ValueType.UnsupportedValue:
+            return ast.Name(str(_syntax.checked("args", value)))  # which a user may have changed in place
+        if _syntax.is_code(value):
             return content
         if value.type in (ValueType.TupleValue, ValueType.ListValue, ValueType.DictValue):
 

@@ -30,7 +30,10 @@ def stem(name: str) -> str:
 
 
 def is_identifier(text: object) -> bool:
-    return isinstance(text, str) and text.isidentifier() and not keyword.iskeyword(text)
+    """Whether Python would read `text` as a variable of that very name."""
+    if not isinstance(text, str) or keyword.iskeyword(text) or text == "__debug__":
+        return False
+    return text.isidentifier() and unicodedata.is_normalized("NFKC", text)
 
 
 def identifier(text: str) -> str:

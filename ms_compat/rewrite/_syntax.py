@@ -41,6 +41,11 @@ def value_of(node: ast.expr) -> ScopedValue:
     return ScopedValue(ValueType.UnsupportedValue, "", node)
 
 
+def is_code(value: ScopedValue) -> bool:
+    """Whether `value` is a parsed expression, such as `x[0]`."""
+    return value.type is ValueType.UnsupportedValue and isinstance(value.value, ast.expr)
+
+
 def checked(argument: str, value: ScopedValue | str) -> ScopedValue:
     """A value from the user, for whom a string names a variable. No name may carry code."""
     value = variable(value) if isinstance(value, str) else value
@@ -63,7 +68,7 @@ def read_by_value(value: ScopedValue) -> Iterator[str]:
         if part.type is ValueType.NamingValue:
             path = str(part)
             yield from dict.fromkeys((path.partition(".")[0], path))
-        elif isinstance(part.value, ast.AST):
+        elif is_code(part):
             yield from read_by(part.value)
 
 
@@ -127,7 +132,7 @@ def renamed_value(value: ScopedValue, names: Mapping[str, str]) -> ScopedValue:
     if value.type is ValueType.NamingValue:
         root, dot, rest = str(value).partition(".")
         return variable(names.get(root, root) + dot + rest)
-    if isinstance(value.value, ast.AST):
+    if is_code(value):
         return ScopedValue(value.type, "", renamed(value.value, names))
     if isinstance(value.value, dict):
         return ScopedValue(value.type, "", {key: renamed_value(item, names) for key, item in value.value.items()})

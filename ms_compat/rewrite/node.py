@@ -225,7 +225,10 @@ class Node:
         count = len(source.targets)
         if (count != 1) if out_idx is None else not 0 <= checks.instance("out_idx", out_idx, int) < count:
             raise RuntimeError(f"The node {source.name!r} has {count} targets, but 'out_idx' is {out_idx}.")
-        _edit.set_arg(self._statement, arg_idx, _syntax.variable(str(source.targets[out_idx or 0])))
+        if source.block and self._statement.block and source.block.function is not self._statement.block.function:
+            raise RuntimeError(f"The node {source.name!r} is not in the same function as {self.get_name()!r}.")
+        value = _syntax.variable(str(source.targets[out_idx or 0]))
+        _edit.set_arg(self._statement, arg_idx, value, must_exist=source.block is not None)
 
 
 def _tree(function: Function | None) -> SymbolTree | None:

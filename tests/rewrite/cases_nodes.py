@@ -1,8 +1,9 @@
 """Each release's nodes, and what its edits do."""
 
 import numpy as np
-from mindspore import Tensor, nn, ops
+from mindspore import CSRTensor, Tensor, float32, int32, nn, ops
 from mindspore.rewrite import (
+    ArgType,
     Node,
     NodeType,
     PatternEngine,
@@ -11,6 +12,7 @@ from mindspore.rewrite import (
     ScopedValue,
     SymbolTree,
     VarNode,
+    sparsify,
 )
 
 from tests.oracle.cases import raised, scenario
@@ -334,3 +336,15 @@ def bad_arguments():
         raised(ScopedValue.create_naming_value, 1),
         [NodeType.Tree.value, NodeType.MathOps.value],
     ]
+
+
+class Product(nn.Cell):
+    def construct(self, a, v):
+        return ops.matmul(a, v)
+
+
+@scenario(releases=("2.0",))
+def sparse_product():
+    """2.10.0 has no rule that works."""
+    a = CSRTensor(Tensor([0, 1, 3], int32), Tensor([1, 0, 1], int32), Tensor([2.0, -1, 3], float32), (2, 2))
+    return sparsify(Product(), {"a": ArgType.CSR})(a, Tensor(X[:, :1])), raised(sparsify, Product(), [ArgType.CSR] * 2)
