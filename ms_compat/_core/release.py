@@ -80,8 +80,8 @@ class Release:
     one_pillow_step_decides_compose: bool
     """A Compose that is called directly passes PIL images along if any step needs Pillow. Otherwise only if none needs
     arrays."""
-    equalize_adds_channel_axis: bool
-    """Equalize turns an array of [H, W] into [H, W, 1]."""
+    histograms_add_channel_axis: bool
+    """Equalize and AutoContrast turn an array of [H, W] into [H, W, 1]."""
     pillow_gamma_rounds: bool
     """AdjustGamma rounds the levels of a PIL image. Otherwise it truncates them."""
     rewrite_single_assignment: bool
@@ -212,7 +212,7 @@ _V2_0 = Release(
     where_casts_numbers=True,
     batch_info_counts_repeats=True,
     one_pillow_step_decides_compose=False,
-    equalize_adds_channel_axis=True,
+    histograms_add_channel_axis=True,
     pillow_gamma_rounds=True,
     rewrite_single_assignment=True,
     max_returns_indices=False,
@@ -270,7 +270,7 @@ _V2_10 = Release(
     where_casts_numbers=False,
     batch_info_counts_repeats=False,
     one_pillow_step_decides_compose=True,
-    equalize_adds_channel_axis=False,
+    histograms_add_channel_axis=False,
     pillow_gamma_rounds=False,
     rewrite_single_assignment=False,
     max_returns_indices=True,

@@ -2,6 +2,7 @@
 
 from ms_compat import context as context
 from ms_compat._core import checks as _checks
+from ms_compat.dataset import audio as audio
 from ms_compat.dataset import config as config
 from ms_compat.dataset import samplers as samplers
 from ms_compat.dataset import text as text

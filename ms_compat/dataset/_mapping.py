@@ -43,6 +43,8 @@ def distinct(names: list[str]) -> list[str]:
 
 def _is_ours(operation: Any) -> bool:
     """Whether this is a transform of ours, with nothing of the user's inside. Such a one has no state."""
+    if getattr(operation, "_has_effects", False):
+        return False
     inner = getattr(operation, "transforms", ())
     return type(operation).__module__.startswith("ms_compat.dataset.") and all(map(_is_ours, inner))
 

@@ -1,9 +1,13 @@
-"""Vocabularies and the tokenizers that real projects use."""
+"""Vocabularies and tokenizers."""
 
+from ms_compat.dataset.text._tokenizers import BasicTokenizer as BasicTokenizer
 from ms_compat.dataset.text._tokenizers import BertTokenizer as BertTokenizer
 from ms_compat.dataset.text._tokenizers import NormalizeForm as NormalizeForm
+from ms_compat.dataset.text._tokenizers import PythonTokenizer as PythonTokenizer
 from ms_compat.dataset.text._tokenizers import TruncateSequencePair as TruncateSequencePair
 from ms_compat.dataset.text._tokenizers import UnicodeCharTokenizer as UnicodeCharTokenizer
+from ms_compat.dataset.text._tokenizers import WhitespaceTokenizer as WhitespaceTokenizer
+from ms_compat.dataset.text._tokenizers import WordpieceTokenizer as WordpieceTokenizer
 from ms_compat.dataset.text._vocab import Lookup as Lookup
 from ms_compat.dataset.text._vocab import Vocab as Vocab
 from ms_compat.dataset.text._vocab import to_bytes as to_bytes

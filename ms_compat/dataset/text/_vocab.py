@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import collections
+import math
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ms_compat._core import checks, dtypes
-from ms_compat._core.errors import api
+from ms_compat._core.errors import api, summarize
 from ms_compat.dataset.transforms import _checks
 from ms_compat.dataset.transforms._base import TensorOperation
+
+if TYPE_CHECKING:
+    from ms_compat.dataset._base import Dataset
 
 
 def _words(name: str, words: list[str]) -> list[str]:
@@ -68,6 +73,33 @@ class Vocab:
             return cls.from_list(words[:limit], special, special_first)
         except (OSError, ValueError) as error:
             raise RuntimeError(f"Cannot read a vocabulary from {file_path!r}: {error}") from None
+
+    @classmethod
+    @api
+    def from_dataset(
+        cls,
+        dataset: Dataset,
+        columns: str | list[str] | None = None,
+        freq_range: tuple[int | None, int | None] | None = None,
+        top_k: int | None = None,
+        special_tokens: list[str] | None = None,
+        special_first: bool = True,
+    ) -> Vocab:
+        """The `top_k` most frequent tokens whose counts are within `freq_range`. Ties are in alphabetical order."""
+        least, most = (
+            (None, None) if freq_range is None else _checks.several("freq_range", freq_range, 2, error=ValueError)
+        )
+        least, most = _checks.interval("freq_range", (least or 0, math.inf if most is None else most), 0, math.inf)
+        limit = None if top_k is None else _checks.whole("top_k", top_k)
+        special = _words("special_tokens", special_tokens or [])
+        counts: collections.Counter[str] = collections.Counter()
+        for row in (dataset.project(columns) if columns else dataset).create_tuple_iterator(None, 1, output_numpy=True):
+            for column in row:
+                counts.update(strings(column).ravel().tolist())
+        words = sorted((word for word in counts if least <= counts[word] <= most), key=lambda w: (-counts[w], w))
+        if shared := sorted(set(special) & set(words[:limit])):
+            raise RuntimeError(f"'special_tokens' must not occur in the dataset, but {shared[0]!r} does.")
+        return cls.from_list(words[:limit], special, special_first)
 
     def vocab(self) -> dict[str, int]:
         return dict(self._ids)
@@ -126,4 +158,6 @@ def to_str(array: np.ndarray, encoding: str = "utf8") -> np.ndarray:
 @api
 def to_bytes(array: np.ndarray, encoding: str = "utf8") -> np.ndarray:
     """An array of str as one of bytes."""
-    return np.char.encode(checks.instance("array", array, np.ndarray), encoding)
+    if not isinstance(array, np.ndarray):
+        raise ValueError(f"'array' must be a NumPy array, but got {summarize(array)}.")
+    return np.char.encode(array, encoding)

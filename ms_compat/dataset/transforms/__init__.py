@@ -12,6 +12,7 @@ from ms_compat.dataset.transforms._arrays import Relational as Relational
 from ms_compat.dataset.transforms._arrays import Slice as Slice
 from ms_compat.dataset.transforms._arrays import TypeCast as TypeCast
 from ms_compat.dataset.transforms._arrays import Unique as Unique
+from ms_compat.dataset.transforms._base import Implementation as Implementation
 from ms_compat.dataset.transforms._base import PyTensorOperation as PyTensorOperation
 from ms_compat.dataset.transforms._base import TensorOperation as TensorOperation
 from ms_compat.dataset.transforms._base import not_random as not_random

@@ -62,6 +62,9 @@ class TensorOperation:
 class PyTensorOperation:
     """A transform that gets its input as it comes, and implements `_execute_py`. Users derive from it too."""
 
+    _has_effects = False
+    """Whether it remembers earlier rows or writes to its input. A pipeline then treats it as a user's function."""
+
     _execute_py: Callable[..., Any]
 
     @api
@@ -89,10 +92,10 @@ def is_pil(img: object) -> bool:
     return isinstance(img, Image.Image)
 
 
-def not_random(function: F) -> F:
-    """Declare that `function` draws no random numbers."""
-    function.random = False  # type: ignore[attr-defined]
-    return function
+def not_random(func: F) -> F:
+    """Declare that `func` draws no random numbers."""
+    func.random = False  # type: ignore[attr-defined]
+    return func
 
 
 def _detached(result: np.ndarray, inputs: list[np.ndarray]) -> np.ndarray:

@@ -35,7 +35,8 @@ def _implementation(step: Step) -> Implementation | None:
 
 
 def _on_arrays(step: Step, *columns: Any) -> Any:
-    return step(*[np.array(column) if is_pil(column) else column for column in columns])
+    run = step._through_arrays if type(step) in (RandomApply, RandomChoice) else step  # type: ignore[attr-defined]
+    return run(*[np.array(column) if is_pil(column) else column for column in columns])
 
 
 def _as_columns(result: Any) -> Columns:
@@ -56,10 +57,13 @@ class CompoundOperation(TensorOperation, PyTensorOperation):
     def __call__(self, *columns: Any) -> Any:
         if not columns:
             raise TypeError(f"For '{type(self).__name__}', the input is missing.")
-        if self._keeps_images(columns):
-            for step in self._chosen():
-                columns = _as_columns(step(*columns))
-            return self._images_result(columns)
+        if not self._keeps_images(columns):
+            return self._through_arrays(*columns)
+        for step in self._chosen():
+            columns = _as_columns(step(*columns))
+        return self._images_result(columns)
+
+    def _through_arrays(self, *columns: Any) -> Any:
         for step in self._chosen():
             columns = _as_columns(_on_arrays(step, *columns))
         arrays = tuple([np.array(as_array(column)) for column in columns])

@@ -157,6 +157,7 @@ class RandomSelectSubpolicy(CompoundOperation):
                 _checks.step("policy[i][j][0]", pair[0])
                 _checks.probability("policy[i][j][1]", pair[1])
         self.policy = policy
+        self.transforms = [step for sub_policy in policy for step, _ in sub_policy]
 
     def _keeps_images(self, columns: Columns) -> bool:
         return False

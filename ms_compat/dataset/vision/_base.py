@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import multiprocessing
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 import cv2
@@ -87,6 +88,17 @@ class ArraysOnly:
 
     def _uses_pillow(self, columns: tuple[Any, ...]) -> bool:
         return False
+
+
+@contextlib.contextmanager
+def without_ipp() -> Iterator[None]:
+    """Intel's kernels, which OpenCV's wheels prefer, round differently. The switch belongs to the calling thread."""
+    used_ipp = cv2.ipp.useIPP()
+    cv2.ipp.setUseIPP(False)
+    try:
+        yield
+    finally:
+        cv2.ipp.setUseIPP(used_ipp)
 
 
 def chance(prob: float) -> bool:

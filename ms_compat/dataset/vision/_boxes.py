@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -44,7 +44,7 @@ def _scaled(boxes: np.ndarray, old: Sequence[int], new: Sequence[int]) -> np.nda
 
 
 class _WithBoxes(ArraysOnly):
-    _columns: ClassVar[int | None] = 2
+    _columns: Any = 2
 
 
 class _FlipWithBoxes(_WithBoxes, RandomFlip):
@@ -110,6 +110,7 @@ class BoundingBoxAugment(ImageTensorOperation):
     @api
     def __init__(self, transform: Callable[[np.ndarray], np.ndarray], ratio: float = 0.3) -> None:
         self.transform = _checks.step("transform", transform)
+        self.transforms = [transform]
         self.ratio = _checks.probability("ratio", ratio)
 
     def _execute(self, image: np.ndarray, boxes: np.ndarray) -> Labelled:

@@ -160,7 +160,7 @@ class RandomColor(DualOperation):
         self.degrees = _checks.interval("degrees", degrees, error=ValueError)
 
     def _execute(self, image: np.ndarray) -> np.ndarray:
-        return _tones.saturation(image, uniform(self.degrees))
+        return _tones.saturation(image, uniform(self.degrees), image_first=True)
 
     def _execute_py(self, img: Image.Image) -> Image.Image:
         return _pillow.adjust_saturation(img, uniform(self.degrees))
@@ -225,16 +225,18 @@ class RandomSharpness(DualOperation):
 
 
 class GaussianBlur(ImageTensorOperation):
-    """Blurs. A pair is along x and then y. Where `sigma` is None or 0, it follows from the kernel's size."""
+    """Blurs. A pair is along x and y. A `sigma` of None or 0 follows from the kernel's width, or in a pair its side."""
 
     @api
     def __init__(self, kernel_size: Size, sigma: float | Sequence[float] | None = None) -> None:
         self.kernel_size = size_pair("kernel_size", kernel_size)
         if not all(length % 2 for length in self.kernel_size):
             raise ValueError(f"'kernel_size' must be odd, but got {kernel_size}.")
-        pair = _checks.several("sigma", sigma, 2) if isinstance(sigma, tuple | list) else [sigma or 0] * 2
-        self.sigma = [_checks.factor("sigma", value) for value in pair]
+        is_pair = isinstance(sigma, tuple | list)
+        given = _checks.several("sigma", sigma, 2) if is_pair else [sigma or 0] * 2
+        lengths = self.kernel_size if is_pair else self.kernel_size[:1] * 2
+        self.sigma = [_checks.factor("sigma", s) or 0.15 * n + 0.35 for s, n in zip(given, lengths, strict=True)]
 
     def _execute(self, image: np.ndarray) -> np.ndarray:
-        along_x, along_y = (self.sigma[axis] or 0.15 * self.kernel_size[axis] + 0.35 for axis in (0, 1))
+        along_x, along_y = self.sigma
         return each_frame(cv2.GaussianBlur, checked(image, (2, 3)), self.kernel_size, along_x, None, along_y)

@@ -95,7 +95,7 @@ class RandomErasing(PillowOperation):
             for level in _checks.several("value", value, 3, error=ValueError) if np.ndim(value) else [value]:
                 _checks.whole("value", level, 0, 255)
         self.value = value
-        self.inplace = checks.flag("inplace", inplace)
+        self.inplace = self._has_effects = checks.flag("inplace", inplace)
         self.max_attempts = _checks.whole("max_attempts", max_attempts, 1, _checks.FLOAT_MAX)
 
     def _execute_py(self, np_img: np.ndarray) -> np.ndarray:

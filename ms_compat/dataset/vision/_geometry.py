@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from ms_compat.dataset.vision._base import Window, channel_count, checked, each_frame, extent
+from ms_compat.dataset.vision._base import Window, channel_count, checked, each_frame, extent, without_ipp
 from ms_compat.dataset.vision._enums import Border, Inter
 
 _INTERPOLATIONS = {
@@ -63,13 +63,8 @@ def resize(image: np.ndarray, size: Sequence[int], interpolation: Inter) -> np.n
         raise RuntimeError(f"'size' is {size}, over {_LARGEST_ENLARGEMENT} times the image's {rows}x{columns}.")
     if interpolation is Inter.PILCUBIC:
         return each_frame(_resize_like_pillow, image, height, width)
-    # Intel's kernels, which OpenCV's wheels prefer, round differently. The switch belongs to the calling thread.
-    used_ipp = cv2.ipp.useIPP()
-    cv2.ipp.setUseIPP(False)
-    try:
+    with without_ipp():
         return each_frame(cv2.resize, image, (width, height), None, 0, 0, _flag(interpolation))
-    finally:
-        cv2.ipp.setUseIPP(used_ipp)
 
 
 def _resize_like_pillow(image: np.ndarray, height: int, width: int) -> np.ndarray:

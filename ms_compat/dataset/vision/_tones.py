@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
 
 from ms_compat._core import release
-from ms_compat.dataset.vision._base import checked, each_frame
+from ms_compat.dataset.vision._base import checked, each_frame, without_ipp
 
 _LEVELS = np.arange(256, dtype=np.uint8)
+_MINDSPORE_VECTOR, _LONGEST_VECTOR = 32, 128
 _SMOOTHING = np.array([[1, 1, 1], [1, 5, 1], [1, 1, 1]], np.float32) / np.float32(13)
 
 
@@ -24,9 +25,17 @@ def _bytes(image: np.ndarray) -> np.ndarray:
     return image
 
 
-def _blend(image: np.ndarray, other: np.ndarray, weight: float) -> np.ndarray:
+def _blend(image: np.ndarray, other: np.ndarray, weight: float, image_first: bool = False) -> np.ndarray:
+    """The order of the two terms decides some ties, and differs between MindSpore's transforms."""
     single = np.float32(weight)
+    if image_first:
+        return cv2.addWeighted(image, float(single), other, float(1 - single), 0)
     return cv2.addWeighted(other, float(1 - single), image, float(single), 0)
+
+
+def _each_channel(kernel: Callable[[np.ndarray], np.ndarray], image: np.ndarray) -> np.ndarray:
+    result = cv2.merge([kernel(channel) for channel in cv2.split(_bytes(image))]).reshape(image.shape)
+    return np.atleast_3d(result) if release.current().histograms_add_channel_axis else result
 
 
 def saturated(values: np.ndarray, dtype: np.dtype) -> np.ndarray:
@@ -47,24 +56,32 @@ def contrast(image: np.ndarray, factor: float) -> np.ndarray:
     return _blend(image, np.full_like(image, mean), factor)
 
 
-def saturation(image: np.ndarray, factor: float) -> np.ndarray:
-    return _blend(image, cv2.cvtColor(cv2.cvtColor(rgb(image), cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB), factor)
+def saturation(image: np.ndarray, factor: float, image_first: bool = False) -> np.ndarray:
+    grey = cv2.cvtColor(cv2.cvtColor(rgb(image), cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
+    return _blend(image, grey, factor, image_first)
 
 
+@without_ipp()
 def hue(image: np.ndarray, turns: float) -> np.ndarray:
     hsv = cv2.cvtColor(rgb(image), cv2.COLOR_RGB2HSV_FULL)
-    if image.dtype == np.uint8:
-        hsv[..., 0] += int(np.float32(turns) * np.float32(255)) % 256
-    else:
+    if image.dtype != np.uint8:
         hsv[..., 0] = (hsv[..., 0] + 360 * turns) % 360
-    return cv2.cvtColor(hsv, cv2.COLOR_HSV2RGB_FULL)
+        return cv2.cvtColor(hsv, cv2.COLOR_HSV2RGB_FULL)
+    hsv[..., 0] += int(np.float32(turns) * np.float32(255)) % 256
+    # OpenCV truncates in its vector loop, and rounds the rest of each row. Builds differ in the length of that loop.
+    width = image.shape[1]
+    padded = cv2.copyMakeBorder(hsv, 0, 0, 0, -width % _LONGEST_VECTOR, cv2.BORDER_CONSTANT)
+    result = cv2.cvtColor(padded, cv2.COLOR_HSV2RGB_FULL)[:, :width].copy()
+    if rest := width % _MINDSPORE_VECTOR:
+        result[:, -rest:] = cv2.cvtColor(hsv[:, -rest:], cv2.COLOR_HSV2RGB_FULL)
+    return result
 
 
 def sharpness(image: np.ndarray, factor: float) -> np.ndarray:
     def sharpen(frame: np.ndarray) -> np.ndarray:
         smooth = frame.copy()
         smooth[1:-1, 1:-1] = cv2.filter2D(frame, -1, _SMOOTHING).reshape(frame.shape)[1:-1, 1:-1]
-        return _blend(frame, smooth, factor)
+        return _blend(frame, smooth, factor, image_first=True)
 
     return each_frame(sharpen, checked(image, (2, 3)))
 
@@ -80,7 +97,7 @@ def auto_contrast(image: np.ndarray, cutoff: float = 0, ignore: Sequence[int] = 
     def stretch(channel: np.ndarray) -> np.ndarray:
         counts = cv2.calcHist([channel], [0], None, [256], [0, 256]).ravel().astype(np.int64)
         counts[list(ignore)] = 0
-        cut = int(counts.sum() * cutoff / 100)
+        cut = counts.sum() * int(cutoff) // 100  # MindSpore drops the fraction of a percent
         low = np.searchsorted(counts.cumsum(), cut, side="right")
         high = 255 - np.searchsorted(counts[::-1].cumsum(), cut, side="right")
         if high <= low:
@@ -88,12 +105,11 @@ def auto_contrast(image: np.ndarray, cutoff: float = 0, ignore: Sequence[int] = 
         scale = np.float32(255 / (high - low))
         return cv2.LUT(channel, (_LEVELS * scale - np.float32(low) * scale).clip(0, 255).astype(np.uint8))
 
-    return cv2.merge([stretch(channel) for channel in cv2.split(_bytes(image))]).reshape(image.shape)
+    return _each_channel(stretch, image)
 
 
 def equalize(image: np.ndarray) -> np.ndarray:
-    result = cv2.merge([cv2.equalizeHist(channel) for channel in cv2.split(_bytes(image))]).reshape(image.shape)
-    return np.atleast_3d(result) if release.current().equalize_adds_channel_axis else result
+    return _each_channel(cv2.equalizeHist, image)
 
 
 def invert(image: np.ndarray) -> np.ndarray:

@@ -158,7 +158,7 @@ class Affine(ImageTensorOperation):
         resample: Inter = Inter.NEAREST,
         fill_value: Fill = 0,
     ) -> None:
-        self.degrees = checks.real("degrees", degrees, -180, 180)
+        self.degrees = checks.real("degrees", degrees, -FLOAT_MAX, FLOAT_MAX)
         self.translate = [
             checks.real("translate", share, -1, 1) for share in _checks.several("translate", translate, 2)
         ]
@@ -256,7 +256,9 @@ class RandomPerspective(PillowOperation):
         self.interpolation = checks.instance("interpolation", interpolation, Inter)
 
     def _execute_py(self, img: Image.Image) -> Image.Image:
-        width, height = pillow_image(img).size
+        if not isinstance(img, Image.Image):
+            raise ValueError(f"the input must be a PIL image, but got {type(img)}.")
+        width, height = img.size
         if not chance(self.prob):
             return img
         across, down = (int(side / 2 * self.distortion_scale) for side in img.size)

@@ -25,7 +25,7 @@ from ms_compat.dataset.vision._enums import SliceMode as SliceMode
 from ms_compat.formats.atomic import replacing
 
 _READ_FLAGS = {
-    ImageReadMode.UNCHANGED: cv2.IMREAD_ANYCOLOR,
+    ImageReadMode.UNCHANGED: cv2.IMREAD_ANYCOLOR | cv2.IMREAD_IGNORE_ORIENTATION,
     ImageReadMode.GRAYSCALE: cv2.IMREAD_GRAYSCALE,
     ImageReadMode.COLOR: cv2.IMREAD_COLOR,
 }
@@ -55,7 +55,7 @@ def read_file(filename: str) -> np.ndarray:
 
 @api
 def read_image(filename: str, mode: ImageReadMode = ImageReadMode.UNCHANGED) -> np.ndarray:
-    """[H, W, 1] or [H, W, 3] of uint8. Unlike `Decode`, it applies an EXIF orientation."""
+    """[H, W, 1] or [H, W, 3] of uint8. An EXIF orientation is applied unless `mode` is UNCHANGED."""
     flags = _READ_FLAGS[checks.instance("mode", mode, ImageReadMode)]
     data = read_file(filename)
     try:
