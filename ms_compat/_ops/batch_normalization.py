@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import functools
+import weakref
 from typing import TYPE_CHECKING, Any
 
 import torch
 import torch.distributed as dist
 
-from ms_compat._core import checks, release, writes
+from ms_compat._core import checks, release, torch_internals, writes
 from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap, wrap_all
 from ms_compat._core.errors import op
 from ms_compat._ops import _window
@@ -21,6 +21,9 @@ __all__ = ["batch_norm"]
 
 Ranks = tuple[tuple[int, ...], ...]
 """Sets of processes, by rank."""
+
+# A group that outlived `destroy_process_group` would keep threads that can abort the interpreter's exit.
+_groups: weakref.WeakValueDictionary[tuple[int, ...], dist.ProcessGroup] = weakref.WeakValueDictionary()
 
 
 @op
@@ -92,14 +95,12 @@ def sharing_group(ranks: Ranks | None = None) -> dist.ProcessGroup | None:
         return dist.group.WORLD if size > 1 else None
     if any(rank >= size for members in ranks for rank in members):
         raise ValueError(f"'process_groups' must hold ranks below {size}, the number of processes, but got {ranks}.")
-    return _own_group(dist.group.WORLD, ranks) if size > 1 else None
-
-
-@functools.cache
-def _own_group(world: dist.ProcessGroup, ranks: Ranks) -> dist.ProcessGroup | None:
-    """Every process must help to make every group, in one order."""
-    groups = {members: dist.new_group(list(members)) for members in ranks if len(members) > 1}
-    return next((group for members, group in groups.items() if world.rank() in members), None)
+    members = next((members for members in ranks if size > 1 and dist.get_rank() in members), ())
+    if len(members) < 2:
+        return None
+    if (group := _groups.get(members)) is None:
+        group = _groups[members] = torch_internals.named_group(f"batch of {members}", sorted(members))
+    return group
 
 
 def _across(t: torch.Tensor, group: dist.ProcessGroup | None) -> torch.Tensor:
