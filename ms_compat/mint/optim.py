@@ -12,7 +12,7 @@ from ms_compat._core.dtypes import int32
 from ms_compat._core.errors import api
 from ms_compat.common.parameter import ParameterTuple
 from ms_compat.common.tensor import Tensor
-from ms_compat.experimental.optim import adam
+from ms_compat.experimental.optim import adam as _adam
 from ms_compat.experimental.optim.optimizer import Batch, Group, Optimizer
 from ms_compat.experimental.optim.sgd import sgd_settings
 from ms_compat.nn._settings import pair
@@ -43,18 +43,18 @@ class Adam(_AdamBase):
         self,
         params: Any,
         lr: float = 1e-3,
-        betas: adam.Betas = (0.9, 0.999),
+        betas: _adam.Betas = (0.9, 0.999),
         eps: float = 1e-8,
         weight_decay: float = 0.0,
         amsgrad: bool = False,
         *,
         maximize: bool = False,
     ) -> None:
-        super().__init__(params, adam.adam_settings(lr, betas, eps, weight_decay, amsgrad, maximize), 0.0)
+        super().__init__(params, _adam.adam_settings(lr, betas, eps, weight_decay, amsgrad, maximize), 0.0)
 
     def _update(self, batch: Batch, group: Group) -> None:
-        adam.warn_of_amsgrad(group)
-        adam.corrected_descent(batch, group, *adam.track(batch, group, batch.decayed(group)))
+        _adam.warn_of_amsgrad(group)
+        _adam.corrected_descent(batch, group, *_adam.track(batch, group, batch.decayed(group)))
 
 
 class AdamW(_AdamBase):
@@ -65,14 +65,14 @@ class AdamW(_AdamBase):
         self,
         params: Any,
         lr: float = 1e-3,
-        betas: adam.Betas = (0.9, 0.999),
+        betas: _adam.Betas = (0.9, 0.999),
         eps: float = 1e-8,
         weight_decay: float = 1e-2,
         amsgrad: bool = False,
         *,
         maximize: bool = False,
     ) -> None:
-        super().__init__(params, adam.adam_settings(lr, betas, eps, weight_decay, amsgrad, maximize), -1.0)
+        super().__init__(params, _adam.adam_settings(lr, betas, eps, weight_decay, amsgrad, maximize), -1.0)
 
     def add_param_group(self, param_group: Group) -> None:
         super().add_param_group(param_group)
@@ -86,7 +86,7 @@ class AdamW(_AdamBase):
         return states
 
     def _update(self, batch: Batch, group: Group) -> None:
-        adam.adamw_step(batch, group)
+        _adam.adamw_step(batch, group)
 
 
 class FusedAdamW(AdamW):

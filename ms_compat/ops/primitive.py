@@ -156,17 +156,17 @@ def _honouring_bprop(method: Any) -> Any:
     return __call__
 
 
-def prim_attr_register(init: F) -> F:
+def prim_attr_register(fn: F) -> F:
     """Decorates the `__init__` of a Primitive: it names the operator, and makes each argument an attribute."""
-    signature = inspect.signature(init)
+    signature = inspect.signature(fn)
 
-    @functools.wraps(init)
+    @functools.wraps(fn)
     def __init__(self: Primitive, *args: Any, **kwargs: Any) -> None:
         Primitive.__init__(self)
         bound = signature.bind(self, *args, **kwargs)
         bound.apply_defaults()
         vars(self).update(list(bound.arguments.items())[1:])
-        init(self, *args, **kwargs)
+        fn(self, *args, **kwargs)
 
     return __init__  # type: ignore[return-value]
 

@@ -14,6 +14,7 @@ DATA = [
     "np.arange(6).reshape(2, 3).T", "np.arange(3)[::-1]",
     "[np.ones(2, np.int32)]", "[np.ones(2, np.float16)]", "[np.float64(1)]", "[given(1), given(2)]", "ints(2)",
 ]  # fmt: skip
+TO_PYTHON = "The result is a Python value."
 PRINTED = [
     "given(1.5)", "given(123456.7)", "given(1e-7, 'float64')", "given(1.2345, 'float16')", "given(-2, 'int64')",
     "given(False, 'bool')", "Tensor(1 + 2j)", "given([1, -2.5, nan, inf, -inf])", "given([1e-300, 1], 'float64')",
@@ -42,14 +43,26 @@ TABLE = [
         ],
         ["data=[1], t=np.float32", "data=[1], t='float32'"],
     ),
-    Operator("print", ["repr(x)", "str(x)"], [f"x={x}" for x in PRINTED]),
-    Operator("print_bfloat16", ["repr(given([1.5, 2, 1000.25], 'bfloat16'))"], [""]),
+    Operator("print", ["repr(x)", "str(x)"], [f"x={x}" for x in PRINTED], reads_values=TO_PYTHON),
+    Operator("print_bfloat16", ["repr(given([1.5, 2, 1000.25], 'bfloat16'))"], [""], reads_values=TO_PYTHON),
     Operator(
-        "to_python", ["bool(x)", "int(x)", "float(x)"], ["x=given(2.7)", "x=given([0], 'int32')"], ["x=floats(2)"]
+        "to_python",
+        ["bool(x)", "int(x)", "float(x)"],
+        ["x=given(2.7)", "x=given([0], 'int32')"],
+        ["x=floats(2)"],
+        reads_values=TO_PYTHON,
     ),
-    Operator("as_index", ["[4, 5, 6][x]", "list(range(x))"], ["x=given(2, 'int32')"], ["x=given(1.0)"]),
-    Operator("item", ["x.item()"], ["x=given([2.5])", "x=given([3], 'int32')"], ["x=floats(2)"]),
-    Operator("tolist", ["x.tolist()"], ["x=count(2, 2)", "x=ints(2)"]),
+    Operator(
+        "as_index",
+        ["[4, 5, 6][x]", "list(range(x))"],
+        ["x=given(2, 'int32')"],
+        ["x=given(1.0)"],
+        reads_values=TO_PYTHON,
+    ),
+    Operator(
+        "item", ["x.item()"], ["x=given([2.5])", "x=given([3], 'int32')"], ["x=floats(2)"], reads_values=TO_PYTHON
+    ),
+    Operator("tolist", ["x.tolist()"], ["x=count(2, 2)", "x=ints(2)"], reads_values=TO_PYTHON),
     Operator(
         "types",
         [

@@ -19,7 +19,7 @@ SIGNATURES = {
     "save_checkpoint": "The `**kwargs` of 2.10 are private options of its callbacks.",
     "Tensor": "`internal` is keyword-only, so that `const_arg` has the position that 2.10 gives it.",
     "common.initializer.Tensor": "It is `Tensor`.",
-    "Tensor.to": "Takes both forms of 2.10: with a device first, and without.",
+    "ops.Tensor": "It is `Tensor`.",
 }
 
 
