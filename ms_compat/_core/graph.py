@@ -1,14 +1,11 @@
-"""Entering code that MindSpore would compile. It runs eagerly, with the meanings that calls have in a graph."""
+"""Entering code that MindSpore would compile, in which calls have the meanings of a graph."""
 
-import functools
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
 from ms_compat._core import tree
 from ms_compat._core.base import ParameterBase, TensorBase, wrap
-from ms_compat._core.state import settings, state
-
-F = TypeVar("F", bound=Callable[..., Any])
+from ms_compat._core.state import state
 
 
 def call_as_graph(function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
@@ -19,18 +16,6 @@ def call_as_graph(function: Callable[..., Any], args: tuple[Any, ...], kwargs: d
         return function(*args, **kwargs)
     finally:
         state.graph = outer
-
-
-def compiled_in_graph_mode(function: F) -> F:
-    """For what MindSpore compiles under GRAPH_MODE although it is no Cell, such as a gradient function."""
-
-    @functools.wraps(function)
-    def call(*args: Any, **kwargs: Any) -> Any:
-        if settings.graph_mode and not state.graph:
-            return call_as_graph(function, args, kwargs)
-        return function(*args, **kwargs)
-
-    return cast(F, call)
 
 
 def _stand_in(argument: TensorBase) -> TensorBase:

@@ -1,8 +1,9 @@
 """What a call needs to know about the calls around it."""
 
 import contextlib
+import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import torch
@@ -45,6 +46,12 @@ class State(threading.local):
     taylor: bool = False
     """Tensors carry Taylor series, which no other transform can pass through."""
 
+    in_program: bool = False
+    """The compiler has been offered a call around this one."""
+
+    trace: Any = None
+    """What records this call's kernels for the compiler, if anything does."""
+
 
 state = State()
 
@@ -53,12 +60,31 @@ class Settings:
     """What `set_context` decides for every thread."""
 
     graph_mode: bool = False
+    compile: bool = os.environ.get("MS_COMPAT_COMPILE", "").strip().lower() not in ("", "0", "false", "no", "off")
 
     mode_was_set: bool = False
     """Until then, the mode is the default of the release."""
 
 
 settings = Settings()
+
+
+def set_compile(enabled: bool = True) -> None:
+    """Send `jit` functions, Cells in graph mode and training steps through `torch.compile`."""
+    settings.compile = bool(enabled)
+
+
+def after_graph(action: Callable[..., None], *tensors: torch.Tensor) -> None:
+    """Call `action`, which reads `tensors` or changes Python's state. A compiled graph does so after each run."""
+    if state.trace is None:
+        action(*tensors)
+    else:
+        state.trace.defer(action, tensors)
+
+
+def is_free_to_read(t: torch.Tensor) -> bool:
+    """Whether Python can have the values of `t` without stalling a GPU or spoiling a trace."""
+    return t.is_cpu and state.trace is None
 
 
 def snapshot() -> dict[str, Any]:

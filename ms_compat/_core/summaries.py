@@ -8,7 +8,7 @@ from typing import Any
 from ms_compat._core import torch_internals
 from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.errors import summarize
-from ms_compat._core.state import state
+from ms_compat._core.state import after_graph, state
 
 SUMMARY_TENSOR_CACHE: list[list[Any]] = []
 """`[operator name, tag, value]` for each call. Of those with one name and tag, only the last will be written."""
@@ -24,11 +24,21 @@ _bytes_since_compacting = 0
 
 
 def capture(operator: str, tag: Any, value: Any) -> None:
-    global _bytes_since_compacting
     if state.rehearsal:
         return
     if isinstance(value, TensorBase):
-        value = wrap(torch_internals.copy_off_all_tapes(value._t))
+        after_graph(lambda t: _keep(operator, tag, wrap(t)), torch_internals.copy_off_all_tapes(value._t))
+    else:
+        after_graph(lambda: _keep(operator, tag, value))
+
+
+def announce_update() -> None:
+    for hook in after_update:
+        hook()
+
+
+def _keep(operator: str, tag: Any, value: Any) -> None:
+    global _bytes_since_compacting
     SUMMARY_TENSOR_CACHE.append([operator, tag, value])
     _bytes_since_compacting += _BYTES_PER_ENTRY + _size(value)
     if _bytes_since_compacting > _COMPACT_AFTER_BYTES:

@@ -1,5 +1,6 @@
 """With `aten`, the only use of torch's private API. Each function has a test, which a torch upgrade must pass."""
 
+import importlib
 from typing import Any
 
 import torch
@@ -101,3 +102,13 @@ def named_group(name: str, ranks: list[int]) -> torch.distributed.ProcessGroup:
     )
     c10d._world.pg_group_ranks[group] = {rank: i for i, rank in enumerate(ranks)}
     return group
+
+
+def compile_error() -> type[Exception]:
+    """The base of what `torch.compile` raises before it has run anything."""
+    return importlib.import_module("torch._dynamo.exc").TorchDynamoException
+
+
+def fingerprint(t: torch.Tensor) -> object:
+    """Something that changes with the contents of `t`. A GPU is waited for only if writes leave no other mark."""
+    return repr(t.tolist()) if t.is_cpu or isinstance(t, torch.nn.Parameter) else t._version

@@ -49,9 +49,11 @@ def replace(target: TensorBase, value: torch.Tensor) -> None:
         return
     if not isinstance(target, ParameterBase):
         target._t = value
-    elif state.tape is not None and (value.shape, value.dtype) == (target._t.shape, target._p.dtype):
-        assign(target, value)  # the Parameter's stand-in on the tape reads the old memory
+    elif (state.tape is not None or state.trace) and (value.shape, value.dtype) == (target._t.shape, target._p.dtype):
+        assign(target, value)  # the Parameter's stand-in on the tape reads the old memory, and so does a trace
     else:
+        if state.trace:
+            state.trace.refuse("it changes the shape or the type of a Parameter")
         if not value.is_floating_point() and not value.is_complex():
             target._p.requires_grad_(False)
         target._p.data = value.detach().to(target._p.device, memory_format=torch.contiguous_format, copy=True)

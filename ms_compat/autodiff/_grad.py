@@ -8,9 +8,9 @@ from typing import Any
 from ms_compat._core import checks, release, tree
 from ms_compat._core.base import TensorBase
 from ms_compat._core.errors import api, summarize
-from ms_compat._core.graph import compiled_in_graph_mode
 from ms_compat._core.state import state
 from ms_compat.autodiff import _cotangents
+from ms_compat.autodiff._jit import compiled_in_graph_mode
 from ms_compat.autodiff._tape import Recording
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor

@@ -1,14 +1,20 @@
-"""`jit`, which runs a function eagerly with the meanings that its calls have in a graph."""
+"""`jit`, which runs a function with the meanings that its calls have in a graph."""
 
 from __future__ import annotations
 
 import functools
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar, cast
 
+import torch
+
+from ms_compat import _compile
 from ms_compat._core import release
 from ms_compat._core.errors import api, keywords, summarize
 from ms_compat._core.graph import call_as_graph
+from ms_compat._core.state import settings, state
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 _COMPILER_OPTIONS = (
     "input_signature", "hash_args", "jit_config", "compile_once", "mode", "capture_mode", "jit_level", "dynamic",
@@ -49,11 +55,36 @@ def jit(
     if not callable(fn):
         raise TypeError(f"'fn' must be callable, but got {summarize(fn)}.")
 
+    run = functools.partial(call_as_graph, fn)
+
     @functools.wraps(fn, updated=())
     def graph(*args: Any, **kwargs: Any) -> Any:
-        return call_as_graph(fn, args, kwargs)
+        if not _compile.may_compile():
+            return run(args, kwargs)
+        # The programs of a Cell's method go when the Cell does.
+        return _compile.call(
+            args[0] if args and isinstance(args[0], torch.nn.Module) else graph, run, args, kwargs, run
+        )
 
     return graph
+
+
+def compiled_in_graph_mode(function: F) -> F:
+    """For what MindSpore compiles under GRAPH_MODE although it is no Cell, such as a gradient function."""
+    run, has_run = functools.partial(call_as_graph, function), False
+
+    @functools.wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        nonlocal has_run
+        if state.graph or not settings.graph_mode:
+            return function(*args, **kwargs)
+        # Many programs make a new gradient function for each call, and tracing that would gain nothing.
+        if has_run and _compile.may_compile():
+            return _compile.call(call, run, args, kwargs)
+        has_run = True
+        return run(args, kwargs)
+
+    return cast(F, call)
 
 
 def ms_function(*args: Any, **kwargs: Any) -> Any:

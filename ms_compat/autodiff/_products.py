@@ -13,10 +13,10 @@ import torch
 from ms_compat._core import checks, tree
 from ms_compat._core.base import TensorBase, wrap, wrap_all
 from ms_compat._core.errors import api
-from ms_compat._core.graph import compiled_in_graph_mode
 from ms_compat._core.integer_tape import untaped
 from ms_compat.autodiff import _cotangents
 from ms_compat.autodiff._grad import Function, Positions, Weights, checked_positions, checked_weights
+from ms_compat.autodiff._jit import compiled_in_graph_mode
 from ms_compat.autodiff._tape import Recording
 from ms_compat.autodiff._vmap import vmap
 from ms_compat.common.tensor import Tensor

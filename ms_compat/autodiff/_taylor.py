@@ -11,9 +11,9 @@ import torch
 from ms_compat._core import checks, tree
 from ms_compat._core.base import TensorBase, unwrap_exact, wrap, wrap_all
 from ms_compat._core.errors import api
-from ms_compat._core.graph import compiled_in_graph_mode
 from ms_compat._core.state import override
 from ms_compat.autodiff._grad import Function
+from ms_compat.autodiff._jit import compiled_in_graph_mode
 from ms_compat.autodiff._products import jvp
 from ms_compat.autodiff._series import NoTaylorRule, Series, Terms, leave_taylor_mode
 from ms_compat.autodiff._tape import TENSORS

@@ -15,7 +15,7 @@ from ms_compat.train.summary.summary_record import writable_folder
 
 @click.command(
     context_settings={"allow_interspersed_args": False, "ignore_unknown_options": True},
-    options_metavar="[--api RELEASE] [--device DEVICE] [--logdir DIR] [--nproc N]",
+    options_metavar="[--api RELEASE] [--device DEVICE] [--logdir DIR] [--nproc N] [--compile]",
 )
 @click.option(
     "--api",
@@ -39,9 +39,20 @@ from ms_compat.train.summary.summary_record import writable_folder
     metavar="N",
     help="Start N processes with torchrun. Each has RANK_ID, RANK_SIZE and DEVICE_ID set.",
 )
+@click.option(
+    "--compile",
+    "compiles",
+    is_flag=True,
+    help="Send jit functions, graph-mode Cells and training steps through torch.compile. Default: MS_COMPAT_COMPILE.",
+)
 @click.argument("program", nargs=-1, type=click.UNPROCESSED, metavar="(SCRIPT | -m MODULE) [ARGS]...")
 def run(
-    api: str | None, device_name: str | None, logdir: str | None, nproc: int | None, program: tuple[str, ...]
+    api: str | None,
+    device_name: str | None,
+    logdir: str | None,
+    nproc: int | None,
+    compiles: bool,
+    program: tuple[str, ...],
 ) -> None:
     """Run a Python program in which `import mindspore` gives ms_compat."""
     if not program or program == ("-m",):
@@ -51,6 +62,8 @@ def run(
     if api is not None:
         os.environ["MS_COMPAT_API"] = api
         release.set_api(api)
+    if compiles:
+        os.environ["MS_COMPAT_COMPILE"] = "1"
     if device_name is not None:
         os.environ["MS_COMPAT_DEVICE"] = device_name
     try:

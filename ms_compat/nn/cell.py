@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import torch
 from torch.utils.hooks import RemovableHandle
 
+from ms_compat import _compile
 from ms_compat._core import checks, dtypes, release, tree
 from ms_compat._core.base import ParameterBase, TensorBase, unwrap_exact, wrap
 from ms_compat._core.dtypes import Type
@@ -46,10 +47,12 @@ class Cell(Hints, State):
     _precision: torch.dtype | None = None
     _hooks: Hooks | None = None
     _recompute: dict[str, Any] | None = None
+    _is_training_step = False
+    """Whether `--compile` takes this Cell in eager mode too."""
 
     def __init__(self, auto_prefix: bool = True, flags: dict[str, Any] | None = None) -> None:
         super().__init__(auto_prefix)
-        vars(self).update(training=False, requires_grad=False, phase="train", _func_graph_flags={})
+        vars(self).update(training=False, requires_grad=False, phase="train", _func_graph_flags={}, _compiled=None)
         if flags:
             self.add_flags(**flags)
 
@@ -64,7 +67,11 @@ class Cell(Hints, State):
                 if type(self).forward is Cell.forward and "forward" not in vars(self):
                     return torch.nn.Module.__call__(self, *args, **kwargs)  # which runs torch's hooks
                 return Cell.forward(self, *args, **kwargs)
-        return self._run_observed(args, kwargs) if observers else self._run(args, kwargs)
+        if observers:
+            return self._run_observed(args, kwargs)
+        if settings.compile and (settings.graph_mode or self._is_training_step) and _compile.may_compile():
+            return _compile.call(self, self._run, args, kwargs)
+        return self._run(args, kwargs)
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
         """The way in from torch."""

@@ -206,6 +206,7 @@ class Model:
         if self._loss_fn is not None and len(batch) != 2:
             raise ValueError(f"For 'Model' with a 'loss_fn', a batch must have 2 columns, but got {len(batch)}.")
         self._switch(self._train_network, True)
+        self._train_network._is_training_step = True
         outputs = self._train_network(*batch)
         if self._loss_scale_manager is not None and self._loss_scale_manager.get_drop_overflow_update():
             self._loss_scale_manager.update_loss_scale(bool(outputs[1]))

@@ -18,7 +18,7 @@ from ms_compat.common.tensor import Tensor
 from ms_compat.nn.cell import Cell
 from ms_compat.nn.layer.container import CellList
 from ms_compat.nn.optim import _rows
-from ms_compat.nn.optim._batch import Stepping, batches
+from ms_compat.nn.optim._batch import Stepping, batches, constant
 from ms_compat.nn.optim._groups import Group, read_params
 from ms_compat.nn.optim._rates import StoredRate, read_rate
 from ms_compat.nn.optim._registry import TupleAndRegistry
@@ -217,7 +217,7 @@ class OptimizerBase(Stepping):
         """Divide the gradients by `loss_scale`."""
         if not self.need_scale:
             return gradients
-        scale = float(self.reciprocal_scale)
+        scale = constant(self.reciprocal_scale)
         return tuple(_like(gradient, _values(gradient) * scale) for gradient in gradients)
 
     def _grad_sparse_indices_deduplicate(self, gradients: Gradients) -> Gradients:

@@ -9,13 +9,15 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks, summaries, writes
-from ms_compat._core.base import unwrap_exact
-from ms_compat._core.state import override, state
+from ms_compat._core import checks, summaries, torch_internals, writes
+from ms_compat._core.base import TensorBase, unwrap_exact
+from ms_compat._core.state import after_graph, is_free_to_read, override, state
 from ms_compat.common.parameter import Parameter
 from ms_compat.nn.cell import Cell
 
 Tensors = list[torch.Tensor]
+Scalar = float | torch.Tensor
+"""A setting that may change from step to step. It stays a tensor on a GPU and in a compiled graph."""
 
 _CPU_BATCH = 1 << 18
 """About how many weights a CPU updates at a time. They stay in its cache through all the passes of an update."""
@@ -29,9 +31,29 @@ class Stepping(Cell):
             return super().__call__(*args, **kwargs)
         with override(updating=True):
             result = super().__call__(*args, **kwargs)
-        for hook in summaries.after_update:
-            hook()
+        after_graph(summaries.announce_update)
         return result
+
+
+def scalar(value: TensorBase | torch.Tensor | float) -> Scalar:
+    if not isinstance(value, TensorBase | torch.Tensor):
+        return value
+    t = unwrap_exact(value)
+    return t.item() if is_free_to_read(t) else t.detach().reshape(())
+
+
+def constant(value: TensorBase | float) -> float:
+    """A setting that seldom changes. A GPU is asked for it only when it has."""
+    if not isinstance(value, TensorBase):
+        return value
+    t = value._t
+    if t.is_cpu or state.trace or isinstance(value, Parameter):
+        return t.item()
+    mark = torch_internals.fingerprint(t)
+    last = vars(value).get("_last_read")
+    if last is None or last[0] is not t or last[1] != mark:
+        last = vars(value)["_last_read"] = t, mark, t.item()
+    return last[2]
 
 
 def batches(parameters: Sequence[Parameter], keys: Iterable[Hashable], start: int = 0) -> list[list[int]]:
@@ -75,10 +97,13 @@ def in_types_of(weights: Tensors, gradients: Iterable[torch.Tensor]) -> Tensors:
 
 
 def apply_rule(
-    rule: Callable[..., Sequence[torch.Tensor]], variables: Sequence[Tensors], gradients: Tensors, *settings: float
+    rule: Callable[..., Sequence[torch.Tensor]], variables: Sequence[Tensors], gradients: Tensors, *settings: Scalar
 ) -> None:
     """Update `variables`, one Parameter at a time, by a rule in the form of `_ops._update_rules`."""
-    numbers = torch.tensor(settings, dtype=torch.float64, device="cpu").unbind()
+    numbers = [
+        x.double() if isinstance(x, torch.Tensor) else torch.scalar_tensor(x, dtype=torch.float64, device="cpu")
+        for x in settings
+    ]
     for *old, gradient in zip(*variables, gradients, strict=True):
         for t, new in zip(old, rule(*old, gradient, *numbers), strict=True):
             t.copy_(new)

@@ -5,9 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+import torch
+
 from ms_compat._core import checks, release
+from ms_compat._core.base import wrap
 from ms_compat._core.dtypes import float32
 from ms_compat._core.errors import summarize
+from ms_compat._core.state import after_graph
 from ms_compat._ops import gathering
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
@@ -25,11 +29,16 @@ class StoredRate(LearningRateSchedule):
         rates = self.learning_rate
         if rates.ndim == 0:
             return rates.value()
-        if not release.current().rate_is_zero_past_the_end and int(global_step) >= len(rates):
-            raise RuntimeError(
-                f"{rates.name!r} lists {len(rates)} rates, and has none for step {int(global_step) + 1}."
-            )
+        # A GPU is not waited for. There it is the kernel that refuses the step.
+        if not release.current().rate_is_zero_past_the_end and global_step._t.is_cpu:
+            after_graph(self._check, global_step._t.clone())
+            global_step = wrap(global_step._t.clamp(max=len(rates) - 1))
         return gathering.gather(rates, global_step, 0)
+
+    def _check(self, step: torch.Tensor) -> None:
+        rates = self.learning_rate
+        if int(step) >= len(rates):
+            raise RuntimeError(f"{rates.name!r} lists {len(rates)} rates, and has none for step {int(step) + 1}.")
 
 
 def read_rate(value: Any, name: str) -> Parameter | LearningRateSchedule:

@@ -8,7 +8,7 @@ from ms_compat._ops._update_rules import Values
 
 def asgd(var: T, mu: T, eta: T, average: T, grad: T, lr: T, lambd: T, alpha: T, t0: T, step: T) -> Values:
     """`eta` and `mu` are the rate and the weight in the average that the step before has chosen."""
-    eta = lr if step == 1 else eta
+    eta = torch.where(step == 1, lr.to(eta.dtype), eta)
     var = var * (1 - lambd * eta) - eta * grad
     return var, 1 / (step - t0).clamp_min(1), lr / (1 + lambd * lr * step) ** alpha, average + mu * (var - average)
 
@@ -16,7 +16,7 @@ def asgd(var: T, mu: T, eta: T, average: T, grad: T, lr: T, lambd: T, alpha: T, 
 def rprop(var: T, previous: T, size: T, grad: T, lr: T, shrink: T, grow: T, least: T, most: T, step: T) -> Values:
     """An element whose gradient has changed its sign rests for one step."""
     agreement = grad * previous
-    size = torch.full_like(size, float(lr)) if step == 1 else size
+    size = torch.where(step == 1, lr, size)
     size = torch.where(agreement > 0, size * grow, torch.where(agreement < 0, size * shrink, size))
-    size, grad = size.clamp(float(least), float(most)), grad.masked_fill(agreement < 0, 0)
+    size, grad = size.maximum(least).minimum(most), grad.masked_fill(agreement < 0, 0)
     return var - grad.sign() * size, grad, size

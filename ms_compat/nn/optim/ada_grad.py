@@ -15,6 +15,7 @@ from ms_compat.common.tensor import Tensor
 from ms_compat.nn._settings import non_negative, positive, within
 from ms_compat.nn.optim import _moments
 from ms_compat.nn.optim._base import TARGETS
+from ms_compat.nn.optim._batch import constant
 from ms_compat.nn.optim.optimizer import Batch, Optimizer, opt_init_args_register
 
 
@@ -45,7 +46,7 @@ class Adagrad(Optimizer):
             torch._foreach_addcmul_(sums, gradients, gradients)
         denominators = torch._foreach_add(sums, 1e-8)
         torch._foreach_sqrt_(denominators)
-        torch._foreach_addcdiv_(batch.weights, gradients, denominators, value=-batch.lr)
+        _moments.add_ratios(batch.weights, gradients, denominators, -batch.lr)
 
 
 class RMSProp(Optimizer):
@@ -87,7 +88,7 @@ class RMSProp(Optimizer):
         denominators = torch._foreach_add(squares, self.epsilon)
         torch._foreach_sqrt_(denominators)
         torch._foreach_mul_(moments, self.momentum)
-        torch._foreach_addcdiv_(moments, gradients, denominators, value=batch.lr)
+        _moments.add_ratios(moments, gradients, denominators, batch.lr)
         torch._foreach_sub_(batch.weights, moments)
 
 
@@ -151,7 +152,7 @@ class ProximalAdagrad(_Penalized):
         return (self.accum,)
 
     def _update(self, batch: Batch) -> None:
-        self._follow(rules.proximal_adagrad, batch, batch.lr, float(self.l1), float(self.l2))
+        self._follow(rules.proximal_adagrad, batch, batch.lr, constant(self.l1), constant(self.l2))
 
 
 class FTRL(_Penalized):

@@ -6,6 +6,8 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import torch
+
 from ms_compat._core import checks, writes
 from ms_compat._core.base import wrap
 from ms_compat._core.dtypes import float16, float32
@@ -15,7 +17,7 @@ from ms_compat.common.initializer import initializer
 from ms_compat.common.parameter import Parameter, ParameterTuple
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn._settings import non_negative, pair, within
-from ms_compat.nn.optim._batch import Tensors
+from ms_compat.nn.optim._batch import Scalar, Tensors
 from ms_compat.nn.optim.optimizer import Optimizer, opt_init_args_register
 
 
@@ -87,13 +89,14 @@ class AdaFactor(Optimizer):
         self._set_base_target(value)
 
     def _begin_step(self) -> None:
-        self._count = float(writes.storage(self.step).add_(1))
+        writes.storage(self.step).add_(1)
 
-    def _update_batch(self, indices: list[int], gradients: Tensors, lr: float, weight_decay: float) -> None:
+    def _update_batch(self, indices: list[int], gradients: Tensors, lr: Scalar, weight_decay: Scalar | None) -> None:
+        count = self.step._t.reshape(()).clamp(min=1)  # a rehearsal does not count its step
         if self.relative_step:
-            lr = min(1e-6 * self._count if self.warmup_init else 1e-2, self._count**-0.5)
-        beta2 = 1 - self._count ** float(self.decay_rate)
-        settings = self.eps[0], self.eps[1], self.clip_threshold, self.beta1, beta2, self.weight_decay, lr, 1.0
+            lr = count.rsqrt().clamp(max=1e-6 * count if self.warmup_init else 1e-2)
+        beta2, rate = wrap(1 - count**self.decay_rate._t), wrap(lr) if isinstance(lr, torch.Tensor) else lr
+        settings = self.eps[0], self.eps[1], self.clip_threshold, self.beta1, beta2, self.weight_decay, rate, 1.0
         flags = self.scale_parameter, self.use_first_moment, self.weight_decay_flag
         for i in indices:
             averages = self.exp_avg[i], self.exp_avg_sq_row[i], self.exp_avg_sq_col[i], self.exp_avg_sq[i]

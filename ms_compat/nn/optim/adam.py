@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any
 
 import torch
@@ -14,9 +13,9 @@ from ms_compat._ops import _update_rules as rules
 from ms_compat.common.parameter import Parameter, ParameterTuple
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn._settings import positive, within
-from ms_compat.nn.optim import _moments
+from ms_compat.nn.optim import _fused, _moments
 from ms_compat.nn.optim._base import centralized
-from ms_compat.nn.optim._batch import Tensors
+from ms_compat.nn.optim._batch import Scalar, Tensors, constant, scalar
 from ms_compat.nn.optim.optimizer import Batch, Optimizer, opt_init_args_register
 
 
@@ -26,7 +25,10 @@ class _WithBetas(Optimizer):
         self.beta1, self.beta2, self.eps = (Tensor(value, float32).reshape(shape) for value in values)
 
     def _track(self, gradients: Tensors, means: Tensors, squares: Tensors) -> None:
-        _moments.track(means, squares, gradients, float(self.beta1), float(self.beta2))
+        _moments.track(means, squares, gradients, constant(self.beta1), constant(self.beta2))
+
+    def _constants(self) -> tuple[float, float, float]:
+        return constant(self.beta1), constant(self.beta2), constant(self.eps)
 
 
 class _CorrectedAdam(_WithBetas):
@@ -52,20 +54,23 @@ class _CorrectedAdam(_WithBetas):
     def _states(self) -> tuple[ParameterTuple, ...]:
         return (self.moment1, self.moment2, self.vhat) if self.use_amsgrad else (self.moment1, self.moment2)
 
-    def _begin_step(self) -> None:
-        beta1_power = float(writes.storage(self.beta1_power).mul_(self.beta1._t))
-        beta2_power = float(writes.storage(self.beta2_power).mul_(self.beta2._t))
-        self._correction = math.sqrt(1 - beta2_power) / (1 - beta1_power)
+    def _begin_step(self) -> Scalar:
+        beta1_power = scalar(writes.storage(self.beta1_power).mul_(self.beta1._t))
+        beta2_power = scalar(writes.storage(self.beta2_power).mul_(self.beta2._t))
+        return (1 - beta2_power) ** 0.5 / (1 - beta1_power)
 
     def _update(self, batch: Batch) -> None:
         gradients, means, squares = self._prepared(batch), *batch.states[:2]
+        is_plain = not (self.use_amsgrad or self.use_nesterov)
+        if is_plain and _fused.adam(batch.weights, gradients, means, squares, batch.lr, *self._constants()):
+            return
         self._track(gradients, means, squares)
         if self.use_amsgrad:  # MindSpore's kernel for this has no Nesterov form
             torch._foreach_maximum_(batch.states[2], squares)
             squares = batch.states[2]
         elif self.use_nesterov:
-            means = list(torch._foreach_lerp(means, gradients, 1 - float(self.beta1)))
-        _moments.descend(batch.weights, means, squares, batch.lr * self._correction, float(self.eps))
+            means = list(torch._foreach_lerp(means, gradients, 1 - constant(self.beta1)))
+        _moments.descend(batch.weights, means, squares, batch.lr, constant(self.eps))
 
 
 class Adam(_CorrectedAdam):
@@ -162,10 +167,14 @@ class AdamWeightDecay(_WithBetas):
 
     def _update(self, batch: Batch) -> None:
         means, squares = batch.states
+        if _fused.adam(
+            batch.weights, batch.gradients, means, squares, batch.lr, *self._constants(), batch.weight_decay
+        ):
+            return
         self._track(batch.gradients, means, squares)
-        if batch.weight_decay:
+        if batch.weight_decay is not None:
             torch._foreach_mul_(batch.weights, 1 - batch.lr * batch.weight_decay)
-        _moments.descend(batch.weights, means, squares, batch.lr, float(self.eps))
+        _moments.descend(batch.weights, means, squares, batch.lr, constant(self.eps))
 
 
 class AdaMax(_WithBetas):
@@ -192,11 +201,11 @@ class AdaMax(_WithBetas):
     def _states(self) -> tuple[ParameterTuple, ...]:
         return self.moment1, self.moment2
 
-    def _begin_step(self) -> None:
-        self._power = float(writes.storage(self.beta1_power).mul_(self.beta1._t))
+    def _begin_step(self) -> Scalar:
+        return 1 / (1 - scalar(writes.storage(self.beta1_power).mul_(self.beta1._t)))
 
     def _update(self, batch: Batch) -> None:
-        self._follow(rules.adamax, batch, self._power, batch.lr, float(self.beta1), float(self.beta2), float(self.eps))
+        self._follow(rules.adamax, batch, 0, batch.lr, *self._constants())  # the rate holds the correction
 
 
 class Lamb(_WithBetas):
@@ -228,15 +237,16 @@ class Lamb(_WithBetas):
         gradients = [centralized(gradient) for gradient in batch.gradients] if batch.centralize else batch.gradients
         means, squares = batch.states
         self._track(gradients, means, squares)
-        step, eps = max(int(self.global_step), 1), float(self.eps)  # a rehearsal does not count its step
-        denominators = _moments.roots(torch._foreach_div(squares, 1 - float(self.beta2) ** step), eps)
-        steps = list(torch._foreach_div(means, denominators))
-        torch._foreach_div_(steps, 1 - float(self.beta1) ** step)
-        torch._foreach_add_(steps, batch.weights, alpha=batch.weight_decay)
+        beta1, beta2, eps = self._constants()
+        step = scalar(self.global_step._t.clamp(min=1))  # a rehearsal does not count its step
+        steps = list(torch._foreach_div(means, _moments.roots(torch._foreach_div(squares, 1 - beta2**step), eps)))
+        torch._foreach_div_(steps, 1 - beta1**step)
+        if batch.weight_decay is not None:
+            _moments.add_scaled(steps, batch.weights, batch.weight_decay)
         sizes, lengths = _norms(batch.weights), _norms(steps)
         ratios = torch.where((sizes > 0) & (lengths > 0), sizes / lengths, 1)
         torch._foreach_mul_(steps, ratios.unbind())
-        torch._foreach_add_(batch.weights, steps, alpha=-batch.lr)
+        _moments.add_scaled(batch.weights, steps, -batch.lr)
 
 
 def _norms(tensors: Tensors) -> torch.Tensor:

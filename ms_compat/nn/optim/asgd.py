@@ -12,6 +12,7 @@ from ms_compat.common.tensor import Tensor
 from ms_compat.nn._settings import pair, within
 from ms_compat.nn.optim import _rules
 from ms_compat.nn.optim._base import Gradients
+from ms_compat.nn.optim._batch import constant, scalar
 from ms_compat.nn.optim.optimizer import Batch, Optimizer, opt_init_args_register
 
 
@@ -47,7 +48,7 @@ class ASGD(_Counting):
         return self.mu, self.eta, self.ax
 
     def _update(self, batch: Batch) -> None:
-        self._follow(_rules.asgd, batch, batch.lr, self.lambd, self.alpha, float(self.t0), int(self.global_step))
+        self._follow(_rules.asgd, batch, batch.lr, self.lambd, self.alpha, constant(self.t0), scalar(self.global_step))
 
 
 class Rprop(_Counting):
@@ -76,4 +77,4 @@ class Rprop(_Counting):
 
     def _update(self, batch: Batch) -> None:
         settings = self.etaminus, self.etaplus, self.step_size_min, self.step_size_max
-        self._follow(_rules.rprop, batch, batch.lr, *settings, int(self.global_step))
+        self._follow(_rules.rprop, batch, batch.lr, *settings, scalar(self.global_step))

@@ -5,14 +5,13 @@ from __future__ import annotations
 import dataclasses
 from typing import Any
 
-import torch
-
 from ms_compat._core import checks, release
 from ms_compat._core.dtypes import float32
 from ms_compat._core.errors import api
 from ms_compat.common.parameter import Parameter, ParameterTuple
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn.optim import _moments
+from ms_compat.nn.optim._batch import scalar
 from ms_compat.nn.optim.optimizer import Batch, Optimizer, opt_init_args_register
 
 
@@ -41,7 +40,7 @@ class Momentum(Optimizer):
         return (self.moments,)
 
     def _update(self, batch: Batch) -> None:
-        settings = batch.lr, float(self.momentum), self.use_nesterov
+        settings = batch.lr, scalar(self.momentum), self.use_nesterov
         _moments.momentum(batch.weights, self._prepared(batch), batch.states[0], *settings)
 
 
@@ -78,11 +77,11 @@ class SGD(Optimizer):
         return release.current().sgd_decays_everything or super()._decays(index)
 
     def _update(self, batch: Batch) -> None:
-        if release.current().sgd_decays_everything and batch.weight_decay:
-            gradients = self._prepared(dataclasses.replace(batch, weight_decay=0.0))
-            gradients = list(torch._foreach_add(gradients, batch.weights, alpha=batch.weight_decay / self.loss_scale))
+        if release.current().sgd_decays_everything and batch.weight_decay is not None:
+            gradients = self._prepared(dataclasses.replace(batch, weight_decay=None))
+            gradients = _moments.plus_scaled(gradients, batch.weights, batch.weight_decay / self.loss_scale)
         else:
             gradients = self._prepared(batch)
         moments, is_first = batch.states
-        settings = batch.lr, float(self.momentum), self.dampening, self.nesterov
+        settings = batch.lr, scalar(self.momentum), self.dampening, self.nesterov
         _moments.sgd(batch.weights, gradients, moments, is_first, *settings)

@@ -10,16 +10,26 @@ from typing import Any, Literal, TypeVar, cast
 
 import torch
 
-from ms_compat._core import release, writes
+from ms_compat._core import release, summaries, writes
 from ms_compat._core.errors import api
-from ms_compat._core.state import override
+from ms_compat._core.state import after_graph, is_free_to_read, override
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.sparse_tensor import RowTensor
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn.cell import Cell
-from ms_compat.nn.optim import _rows
+from ms_compat.nn.optim import _moments, _rows
 from ms_compat.nn.optim._base import Gradients, OptimizerBase, centralized
-from ms_compat.nn.optim._batch import Tensors, apply_rule, dense, in_types_of, one_each, writable
+from ms_compat.nn.optim._batch import (
+    Scalar,
+    Tensors,
+    apply_rule,
+    constant,
+    dense,
+    in_types_of,
+    one_each,
+    scalar,
+    writable,
+)
 
 F = TypeVar("F", bound=Callable[..., None])
 
@@ -59,8 +69,8 @@ class Batch:
     weights: Tensors
     gradients: Tensors
     states: list[Tensors]
-    lr: float
-    weight_decay: float
+    lr: Scalar
+    weight_decay: Scalar | None
     centralize: bool
 
 
@@ -85,11 +95,12 @@ class Optimizer(OptimizerBase):
             decays, rates = self.get_weight_decay(), self.get_lr()
             if release.current().counts_every_step or (self._reads_step and not self._is_dynamic_lr_or_weight_decay()):
                 writes.storage(self.global_step).add_(1)
-            self._begin_step()
+            correction = self._begin_step()
             for indices in self._batches:
                 first = indices[0]
-                lr = float(rates[first] if self.is_group_lr else rates)
-                decay = float(decays[first] if self.is_group else decays) if self._decays(first) else 0.0
+                lr = scalar(rates[first] if self.is_group_lr else rates)
+                lr = lr if correction is None else lr * correction
+                decay = self._decay_of(decays[first] if self.is_group else decays) if self._decays(first) else None
                 if self._other_rows and (sparse := [i for i in indices if type(given[i]) is RowTensor]):
                     indices = [i for i in indices if i not in sparse]
                     for index in sparse:
@@ -98,27 +109,47 @@ class Optimizer(OptimizerBase):
                     self._update_batch(indices, given, lr, decay)
         return (True,) * len(given)
 
-    def _update_batch(self, indices: list[int], gradients: Tensors, lr: float, weight_decay: float) -> None:
+    def _step_unless(self, skip: Tensor, gradients: Gradients) -> None:
+        """Where Python cannot have `skip` for nothing, take the step in any case, and have the device undo it."""
+        if is_free_to_read(skip._t):
+            if not skip:
+                self(gradients)
+            return
+        held = [writes.storage(p) for p in {id(p): p for p in (*self.parameters, *self.get_parameters())}.values()]
+        before, skipped = [t.clone() for t in held], skip._t.reshape(())
+        with override(updating=True):
+            self(gradients)
+        for t, old in zip(held, before, strict=True):
+            t.copy_(torch.where(skipped, old, t))
+        if summaries.after_update:
+            after_graph(lambda skipped: None if skipped else summaries.announce_update(), skipped)
+
+    def _decay_of(self, decay: Any) -> Scalar | None:
+        return scalar(decay) if self.dynamic_weight_decay else constant(decay) or None
+
+    def _update_batch(self, indices: list[int], gradients: Tensors, lr: Scalar, weight_decay: Scalar | None) -> None:
         with writable((self.parameters, *self._states()), indices) as (weights, *states):
             given = in_types_of(weights, (gradients[i] for i in indices))
             self._update(Batch(weights, given, states, lr, weight_decay, self.grad_centralization_flags[indices[0]]))
 
-    def _update_rows(self, index: int, gradient: RowTensor, lr: float, weight_decay: float) -> None:
+    def _update_rows(self, index: int, gradient: RowTensor, lr: Scalar, weight_decay: Scalar | None) -> None:
         """A row decays once for each time that it is listed, and then takes one step with the sum."""
         with writable((self.parameters, *self._states()), [index]) as held:
             weight, rows = held[0][0], gradient.indices._t
-            rows, values = _rows.merged(rows, gradient.values._t.to(weight.dtype).add(weight[rows], alpha=weight_decay))
+            values = gradient.values._t.to(weight.dtype)
+            rows, values = _rows.merged(rows, values if weight_decay is None else values + weight_decay * weight[rows])
             if self._other_rows == "step":
                 working, values = held, torch.zeros_like(weight).index_copy_(0, rows, values)
             else:
                 working = [[t[rows]] for (t,) in held]
-            self._update(Batch(working[0], [values], working[1:], lr, 0.0, self.grad_centralization_flags[index]))
+            self._update(Batch(working[0], [values], working[1:], lr, None, self.grad_centralization_flags[index]))
             if working is not held:
                 for (t,), (part,) in zip(held, working, strict=True):
                     t[rows] = part
 
-    def _begin_step(self) -> None:
-        """Advance the state that all Parameters share."""
+    def _begin_step(self) -> Scalar | None:
+        """Advance the state that all Parameters share. The result, if any, is a factor for this step's rates."""
+        return None
 
     def _states(self) -> tuple[Sequence[Parameter], ...]:
         """The state that each Parameter has one of."""
@@ -130,11 +161,11 @@ class Optimizer(OptimizerBase):
     def _prepared(self, batch: Batch) -> Tensors:
         """The gradients with the weight decay added, then centralized, then unscaled."""
         gradients = batch.gradients
-        if batch.weight_decay:
-            gradients = list(torch._foreach_add(gradients, batch.weights, alpha=batch.weight_decay))
+        if batch.weight_decay is not None:
+            gradients = _moments.plus_scaled(gradients, batch.weights, batch.weight_decay)
         if batch.centralize:
             gradients = [centralized(gradient) for gradient in gradients]
         return list(torch._foreach_mul(gradients, 1 / self.loss_scale)) if self.need_scale else gradients
 
-    def _follow(self, rule: Callable[..., Sequence[torch.Tensor]], batch: Batch, *settings: float) -> None:
+    def _follow(self, rule: Callable[..., Sequence[torch.Tensor]], batch: Batch, *settings: Scalar) -> None:
         apply_rule(rule, [batch.weights, *batch.states], self._prepared(batch), *settings)

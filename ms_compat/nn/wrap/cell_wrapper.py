@@ -122,6 +122,8 @@ class TrainOneStepCell(Cell):
     The gradients are multiplied by `sens`. With `return_grad` they are returned too, by name.
     """
 
+    _is_training_step = True
+
     @api
     def __init__(self, network: Cell, optimizer: Cell, sens: float | None = None, return_grad: bool = False) -> None:
         super().__init__(auto_prefix=False)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import torch
 
@@ -14,6 +14,7 @@ from ms_compat._core.errors import api
 from ms_compat.autodiff._tape import Recording
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
+from ms_compat.nn import optim
 from ms_compat.nn.cell import Cell
 from ms_compat.nn.wrap.cell_wrapper import TrainOneStepCell
 
@@ -102,7 +103,10 @@ class TrainOneStepWithLossScaleCell(TrainOneStepCell):
         inverse = scale._t.reshape(()).reciprocal()
         gradients = self.grad_reducer(tuple(wrap(x._t * inverse.to(x._t.dtype)) for x in recording.pull_back(seeds)))
         overflowed = self.get_overflow_status(status, gradients)
-        if not self.process_loss_scale(overflowed):
+        skip = self.process_loss_scale(overflowed)
+        if isinstance(skip, Tensor) and type(self.optimizer).__module__.startswith(optim.__name__):
+            cast(optim.Optimizer, self.optimizer)._step_unless(skip, gradients)
+        elif not skip:  # a user's own optimizer may have state that cannot be put back
             self.optimizer(gradients)
         return loss, overflowed, scale
 

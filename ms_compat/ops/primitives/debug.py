@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
+import torch
+
 from ms_compat._core import checks, summaries, torch_internals
 from ms_compat._core.dtypes import int32
 from ms_compat._core.errors import api, summarize
-from ms_compat._core.state import state
+from ms_compat._core.state import after_graph, state
 from ms_compat._core.summaries import SUMMARY_TENSOR_CACHE as SUMMARY_TENSOR_CACHE
 from ms_compat._ops import creation
 from ms_compat.common.tensor import Tensor
@@ -16,6 +18,8 @@ from ms_compat.common.tensor._printing import general, tensor_repr
 from ms_compat.ops.primitive import Primitive
 
 __all__ = ["Assert", "HistogramSummary", "ImageSummary", "Print", "ScalarSummary", "TensorSummary"]
+
+_TENSOR = object()
 
 
 class _Summary(Primitive):
@@ -60,15 +64,20 @@ class Print(Primitive):
     """Print each argument on a line of its own."""
 
     def __call__(self, *args: Any) -> None:
+        in_graph, template = state.graph, [_TENSOR if isinstance(x, Tensor) else x for x in args]
+
+        def show(*tensors: torch.Tensor) -> None:
+            remaining = iter(tensors)
+            print(*(_printed(next(remaining) if x is _TENSOR else x, in_graph) for x in template), sep="\n")
+
         if not state.rehearsal:
-            print(*map(_printed, args), sep="\n")
+            after_graph(show, *(torch_internals.copy_off_all_tapes(x._t) for x in args if isinstance(x, Tensor)))
 
 
-def _printed(value: Any) -> str:
-    if not isinstance(value, Tensor):
-        return str(int(value) if state.graph and isinstance(value, bool) else value)
-    t = torch_internals.copy_off_all_tapes(value._t)
-    if not state.graph:
+def _printed(t: Any, in_graph: bool) -> str:
+    if not isinstance(t, torch.Tensor):
+        return str(int(t) if in_graph and isinstance(t, bool) else t)
+    if not in_graph:
         return tensor_repr(t)
     if t.ndim == 0:
         return _bare(t.item())

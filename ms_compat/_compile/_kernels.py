@@ -1,0 +1,54 @@
+"""The kernels that cannot go into a compiled graph as they are."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any
+
+import torch
+
+from ms_compat._core import tree
+from ms_compat._core.aten import Operator, aten
+
+
+def obstacle(kernel: Operator, args: Any, kwargs: dict[str, Any], result: Any) -> str | None:
+    """Why a call of `kernel` cannot be compiled, if it cannot."""
+    if kernel.namespace not in ("aten", "prims"):
+        return "it talks to other processes" if "c10d" in kernel.namespace else f"it calls {kernel.name()}"
+    if tree.holds((args, kwargs), torch.Generator):
+        return "a random operator has a seed of its own"
+    if any(t.layout is not torch.strided for t in tree.leaves((args, kwargs, result), torch.Tensor)):
+        return "it uses a sparse tensor"
+    if kernel is aten.index.Tensor:
+        is_dynamic = any(t.dtype in (torch.bool, torch.uint8) for t in tree.leaves(args[1], torch.Tensor))
+    else:
+        is_dynamic = torch.Tag.dynamic_output_shape in kernel.tags and kwargs.get("output_size") is None
+    return "the shape of a result depends on the values of a tensor" if is_dynamic else None
+
+
+def compilable(kernel: Operator, args: Any, result: Any) -> tuple[Any, Any]:
+    """The kernel and the arguments to put in the graph."""
+    if kernel is aten.mkldnn_rnn_layer.default and result[3] is not None:
+        return _lstm_layer(), (list(args[:7]), args[7], *args[9:13], result[3].numel())
+    return kernel, args
+
+
+@functools.cache
+def _lstm_layer() -> Any:
+    """oneDNN's LSTM keeps what its backward pass needs only while torch is taping, which a compiled graph never is."""
+
+    @torch.library.custom_op("ms_compat::lstm_layer", mutates_args=())
+    def layer(
+        tensors: list[torch.Tensor], reverse: bool, mode: int, width: int, layers: int, has_bias: bool, kept: int
+    ) -> list[torch.Tensor]:
+        x, *rest = (t.detach().contiguous() for t in tensors)
+        with torch.enable_grad():
+            return list(aten.mkldnn_rnn_layer(x, *rest, reverse, [], mode, width, layers, has_bias, False, False, True))
+
+    @layer.register_fake
+    def _(tensors: list[torch.Tensor], reverse: bool, mode: int, width: int, *rest: Any) -> list[torch.Tensor]:
+        x, *_, h, c = tensors
+        shapes = (*x.shape[:2], width), h.shape, c.shape
+        return [*map(x.new_empty, shapes), x.new_empty(rest[-1], dtype=torch.uint8)]
+
+    return torch.ops.ms_compat.lstm_layer.default

@@ -1,0 +1,226 @@
+"""When a call is traced, when it is compiled, and when it runs eagerly."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import importlib
+import itertools
+import sys
+import warnings
+from collections.abc import Callable, Hashable
+from typing import Any
+
+import torch
+
+from ms_compat._compile._snapshot import PLAIN, Snapshot, Unwatchable
+from ms_compat._compile._trace import Trace
+from ms_compat._compile._watch import Place, Watch, users_place
+from ms_compat._core import device, release, summaries, torch_internals, tree
+from ms_compat._core.base import ParameterBase, TensorBase, wrap
+from ms_compat._core.state import open_tapes, override, settings, state
+
+Function = Callable[[tuple[Any, ...], dict[str, Any]], Any]
+
+MAX_VARIANTS = 16
+"""How many programs a function may have, and how many of its traces may go unrepeated."""
+
+_OPTIONS: dict[str, Any] = {"fallback_random": True}  # so that a seed gives the dropout masks of eager code
+
+
+def may_compile() -> bool:
+    """Whether a graph that starts here is the outermost."""
+    return settings.compile and not (state.in_program or state.graph or state.rehearsal)
+
+
+def call(owner: Any, function: Function, args: tuple[Any, ...], kwargs: dict[str, Any], key: Hashable = None) -> Any:
+    """`function(args, kwargs)`, compiled if it can be. Its programs live as long as `owner`, under `key`."""
+    if (held := vars(owner).get("_compiled")) is None:
+        held = vars(owner)["_compiled"] = _Cache()
+    return (held.get(key) or held.setdefault(key, _Variants()))(function, args, kwargs)
+
+
+class _Cache(dict[Hashable, "_Variants"]):
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Cache, ()  # a copy of a Cell has weights of its own
+
+
+@dataclasses.dataclass
+class _Program:
+    """A traced call. It stands for others of its signature while `snapshot` holds."""
+
+    trace: Trace
+    snapshot: Snapshot
+    output: Any
+    """What the call returned, with a `_Slot` for each tensor."""
+    strikes: int = 0
+    """How many traces in a row before this one it does not repeat."""
+    compiled: Callable[..., tuple[torch.Tensor, ...]] | None = None
+
+    def run(self, arguments: list[TensorBase]) -> Any:
+        assert self.compiled is not None
+        with torch.no_grad():
+            results = iter(self.compiled(*[x._t for x in arguments], *self.trace.held))
+        for action, count in self.trace.actions:
+            action(*itertools.islice(results, count))
+        return tree.map_leaves(lambda _: wrap(next(results)), self.output, _Slot)
+
+
+class _Slot:
+    pass
+
+
+class _Variants:
+    """The programs of one function, by the signature of the call."""
+
+    def __init__(self) -> None:
+        self._programs: dict[Hashable, list[_Program]] = {}
+        self._closed = False
+        """No more calls are traced."""
+        self._warned = False
+
+    def __call__(self, function: Function, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        arguments: list[TensorBase] = []
+        objects: list[Any] = [function]
+        signature = _settings(), _skeleton((args, kwargs) if kwargs else args, arguments, objects)
+        if state.tape is not None or open_tapes or any(x._t.requires_grad for x in arguments):
+            self._warn(users_place(), "it is called inside a gradient transform that is not in a graph itself")
+            return _eagerly(function, args, kwargs)
+        known = next((p for p in self._programs.get(signature, ()) if p.snapshot.changed() is None), None)
+        if known is not None and known.compiled is not None:
+            try:
+                return known.run(arguments)
+            except torch_internals.compile_error() as error:
+                self._programs[signature].remove(known)
+                self._close(users_place(), f"torch.compile failed: {_first_paragraph(error)}")
+        # A profiler holds the hook that tracing needs.
+        if self._closed or sys.getprofile() is not None:
+            return _eagerly(function, args, kwargs)
+        return self._traced(function, (args, kwargs), arguments, objects, signature, known)
+
+    def _traced(
+        self,
+        function: Function,
+        inputs: Any,
+        arguments: list[TensorBase],
+        objects: list[Any],
+        signature: Hashable,
+        earlier: _Program | None,
+    ) -> Any:
+        importlib.import_module("torch._dynamo")  # which the first recorded kernel would do, under the watch
+        # An argument may also be a tensor that the function holds. In a later call it need not be.
+        aliases = [x._t.detach() for x in arguments]
+        stand_ins = [_stand_in(x, t) for x, t in zip(arguments, aliases, strict=True)]
+        trace = Trace(aliases)
+        with override(in_program=True, trace=trace), trace, Watch(trace.read) as watch:
+            output = function(*_with_tensors(inputs, stand_ins))
+        for argument, stand_in, alias in zip(arguments, stand_ins, aliases, strict=True):
+            if stand_in._t is not alias:
+                argument._t = stand_in._t
+                trace.refuse("it assigns to an argument")
+        results: list[TensorBase] = []
+        _skeleton(output, results, [])
+        trace.finish([x._t for x in results])
+        template = _with_tensors(output, [_Slot() for _ in results])
+        program = self._judge(trace, watch, objects, template, earlier)
+        if program is not None:
+            self._keep(signature, program, earlier)
+        return output
+
+    def _judge(
+        self, trace: Trace, watch: Watch, objects: list[Any], output: Any, earlier: _Program | None
+    ) -> _Program | None:
+        """The program of a traced call, compiled if it repeats the `earlier` one. A first call may set things up."""
+        snapshot = None
+        try:
+            snapshot = Snapshot(objects, watch)
+        except Unwatchable as error:
+            trace.refuse(str(error), watch.place_of(error.name))
+        if earlier is not None and (name := earlier.snapshot.changed()):
+            trace.refuse(f"it changes {name!r}", watch.place_of(name))
+        if earlier is not None and watch.output:
+            trace.refuse("it prints, or writes a file", watch.output)
+        if trace.obstacle is None and snapshot is not None:
+            program = _Program(trace, snapshot, output)
+            for t in trace.frozen:
+                snapshot.guard(functools.partial(torch_internals.fingerprint, t), "a tensor that it reads in Python")
+            if earlier is None:
+                return program
+            if trace.repeats(earlier.trace) and _skeleton(output, [], []) == _skeleton(earlier.output, [], []):
+                module = torch.fx.GraphModule({}, trace.graph)
+                program.compiled = torch.compile(module.forward, fullgraph=True, dynamic=False, options=_OPTIONS)
+                return program
+            if not earlier.strikes:
+                return dataclasses.replace(program, strikes=1)
+            trace.refuse("it computes or returns something else in each call")
+        assert trace.obstacle is not None
+        self._close(*trace.obstacle)
+        return None
+
+    def _keep(self, signature: Hashable, program: _Program, earlier: _Program | None) -> None:
+        programs = self._programs.setdefault(signature, [])
+        programs[:] = [program, *(p for p in programs if p is not earlier)]
+        every = [p for programs in self._programs.values() for p in programs]
+        compiled = sum(p.compiled is not None for p in every)
+        if max(compiled, len(every) - compiled) > MAX_VARIANTS:
+            name = programs[1].snapshot.changed() if len(programs) > 1 else None
+            cause = repr(name) if name else "the shapes or the Python values of its arguments"
+            self._close(users_place(), f"it has had more than {MAX_VARIANTS} variants, through {cause}")
+
+    def _close(self, place: Place, reason: str) -> None:
+        """What is compiled stays in use."""
+        self._closed = True
+        for programs in self._programs.values():
+            programs[:] = [p for p in programs if p.compiled is not None]
+        self._warn(place, reason)
+
+    def _warn(self, place: Place, reason: str) -> None:
+        if not self._warned:
+            self._warned = True
+            message = f"ms_compat cannot compile the call at {place.file}:{place.line}: {reason}. It runs eagerly."
+            warnings.warn_explicit(message, UserWarning, *place)
+
+
+def _first_paragraph(error: Exception) -> str:
+    return " ".join(str(error).strip().partition("\n\n")[0].split())[:400]
+
+
+def _eagerly(function: Function, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    with override(in_program=True):
+        return function(args, kwargs)
+
+
+def _settings() -> Hashable:
+    """All that our own code reads, outside the objects of the call, to choose its kernels."""
+    flags = settings.graph_mode, torch.is_grad_enabled(), bool(summaries.after_update), state.updating
+    return release.current().version, device.current(), state.precision, flags
+
+
+def _skeleton(value: Any, tensors: list[TensorBase], objects: list[Any]) -> Hashable:
+    """What two values share if they differ only in the contents of `tensors`. Other `objects` count by identity."""
+    if isinstance(value, TensorBase) and not isinstance(value, ParameterBase):
+        tensors.append(value)
+        t = value._t
+        return t.shape, t.stride(), t.dtype, t.device
+    if isinstance(value, tuple | list):
+        return type(value), *[_skeleton(item, tensors, objects) for item in value]
+    if isinstance(value, dict):
+        return type(value), tuple(value), *[_skeleton(item, tensors, objects) for item in value.values()]
+    if isinstance(value, (*PLAIN, _Slot)):
+        return _Slot if isinstance(value, _Slot) else repr(value)
+    objects.append(value)
+    return id(value)
+
+
+def _with_tensors(value: Any, replacements: list[Any]) -> Any:
+    """`value`, with a replacement for each tensor that `_skeleton` lists."""
+    remaining = iter(replacements)
+    return tree.map_leaves(
+        lambda x: x if isinstance(x, ParameterBase | tree.Holder) else next(remaining), value, (TensorBase, tree.Holder)
+    )
+
+
+def _stand_in(argument: TensorBase, t: torch.Tensor) -> TensorBase:
+    stand_in = wrap(t)
+    vars(stand_in).update(vars(argument))
+    return stand_in

@@ -1,0 +1,254 @@
+"""A compiled function follows the Python values that it reads, or else says why it runs eagerly."""
+
+import argparse
+import linecache
+import random
+import types
+
+import numpy as np
+import pytest
+import torch
+
+import ms_compat as ms
+from ms_compat import Parameter, Tensor, nn, ops
+
+SCALE = 2.0
+settings = types.ModuleType("settings")
+
+
+class Slotted:
+    __slots__ = ("scale",)
+
+
+class Scaled(nn.Cell):
+    scale = 2.0
+
+    @ms.jit
+    def construct(self, x):
+        return x * self.scale
+
+
+def through_a_global():
+    return lambda x: x * SCALE, lambda value: globals().update(SCALE=value)
+
+
+def through_a_closure():
+    scale = None
+
+    def change(value):
+        nonlocal scale
+        scale = value
+
+    return lambda x: x * scale, change
+
+
+def through_an_attribute(holder):
+    return lambda: (lambda x: x * holder.scale, lambda value: setattr(holder, "scale", value))
+
+
+def through_an_item(holder, key, read=float):
+    return lambda: (lambda x: x * read(holder[key]), lambda value: holder.__setitem__(key, value))
+
+
+def through_a_cell(kind):
+    net = Scaled()
+    return lambda: (net, lambda value: setattr(net, "scale", kind(value)))
+
+
+def through_a_class():
+    class Own(Scaled):
+        pass
+
+    return Own(), lambda value: setattr(Own, "scale", value)
+
+
+def through_a_parameter(read):
+    weight = Parameter(0.0)
+    return lambda: (lambda x: x * read(weight), weight.set_data)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        through_a_global,
+        through_a_closure,
+        through_a_class,
+        *map(through_an_attribute, [settings, argparse.Namespace(), Slotted()]),
+        *map(through_a_cell, [float, Tensor]),
+        *map(through_a_parameter, [ops.identity, float, lambda p: (p + 0).asnumpy().item()]),
+        through_an_item({}, "scale"),
+        through_an_item([0], 0),
+        through_an_item(np.zeros(1, np.float32), 0, Tensor),
+        through_an_item(Tensor([0.0]), 0, ops.identity),
+    ],
+)
+def test_a_change_is_followed(make, release, runs):
+    function, change = make()
+    function = ms.jit(function)
+    for value in (2.0, 3.0, 2.0):
+        change(value)
+        runs.clear()
+        assert [function(Tensor([x])).tolist() for x in (1.0, 2.0, 4.0)] == [[value], [2 * value], [4 * value]]
+        assert runs
+
+
+def test_arguments_and_results_nest(runs):
+    weight = Parameter(Tensor(3.0))
+    function = ms.jit(lambda pair, *, by, w: {"sum": [pair[0] * by + pair[1] * w], "rest": (None, by, w)})
+    x = Tensor(1.0)
+    for a, b, by in [(x, x, 2), (x, x, 2), (x, Tensor(5.0), 2), (x, x, 2.5)]:
+        found = function((a, b), by=by, w=weight)
+        assert found["sum"][0].item() == by + 3 * b.item() and found["rest"][:2] == (None, by)
+        assert found["rest"][2] is weight
+    assert len(runs) == 1
+
+
+def test_an_argument_that_was_also_closed_over(runs):
+    held = Tensor(2.0)
+    function = ms.jit(lambda x: x - held)
+    assert [function(x).item() for x in (held, held, Tensor(7.0))] == [0, 0, 5] and runs
+
+
+def test_a_constant_is_made_anew_for_each_call(runs):
+    @ms.jit
+    def function(x):
+        total = Tensor(np.ones(2, np.float32))
+        ms.to_torch(total).add_(ms.to_torch(x))
+        return total
+
+    assert [function(Tensor(1.0)).tolist() for _ in range(5)] == [[2, 2]] * 5 and runs
+
+
+def test_freezing_a_weight_and_changing_its_shape(runs):
+    net, x = nn.Dense(1, 1, "ones", "zeros"), Tensor([[1.0]])
+    count = ms.jit(lambda x: net(x).sum() * len(net.trainable_params()))
+    assert [count(x).item() for _ in range(3)] == [2] * 3
+    net.bias.requires_grad = False
+    assert [count(x).item() for _ in range(3)] == [1] * 3
+    net.weight.set_data(ops.ones((4, 1)))
+    net.bias.set_data(ops.zeros(4))
+    assert [count(x).item() for _ in range(3)] == [4] * 3
+
+
+def test_a_first_call_may_set_things_up(runs):
+    class Lazy(nn.Cell):
+        table = None
+
+        @ms.jit
+        def construct(self, x):
+            if self.table is None:
+                self.table = ops.arange(3)
+            return x + self.table
+
+    net = Lazy()
+    assert [net(Tensor(1)).tolist() for _ in range(5)] == [[1, 2, 3]] * 5 and runs
+
+
+def test_transforms_and_a_bprop(runs):
+    class Steep(nn.Cell):
+        def construct(self, x):
+            return x * x
+
+        def bprop(self, x, out, dout):
+            return (10 * x * dout,)
+
+    function = ms.jit(ms.vmap(ms.grad(Steep())))
+    assert [function(Tensor([1.0, x])).tolist() for x in (1.0, 2.0, 3.0)] == [[10, 10], [10, 20], [10, 30]] and runs
+
+
+def branches(x, memory):
+    if x.sum() > 2:  # here
+        return x
+    return -x
+
+
+def selects(x, memory):
+    return x[x > 1]  # here
+
+
+def goes_through_numpy(x, memory):
+    return Tensor(x.asnumpy() * 2)  # here
+
+
+def counts(x, memory):
+    memory.calls += 1  # here
+    return x * memory.calls
+
+
+def appends(x, memory):
+    memory.history.append(x)  # here
+    return x * len(memory.history)
+
+
+def reads_what_it_writes(x, memory):
+    ops.assign_add(memory.step, 1)
+    return x * int(memory.step)  # here
+
+
+def draws_from_numpy(x, memory):
+    return x * (np.random.rand() > 0.6)  # here
+
+
+def draws_from_python(x, memory):
+    return x * (random.random() > 0.9)  # here
+
+
+def has_a_seed(x, memory):
+    return ops.dropout(x, 0.5, seed=3)  # here
+
+
+def prints(x, memory):
+    print("step")  # here
+    return x
+
+
+@pytest.mark.parametrize(
+    ("function", "reason"),
+    [
+        (branches, "needs the values"),
+        (selects, "shape of a result"),
+        (goes_through_numpy, "needs the values"),
+        (reads_what_it_writes, "needs the values"),
+        (counts, "changes 'calls'"),
+        (appends, "changes 'history'"),
+        (draws_from_numpy, "random numbers"),
+        (draws_from_python, "random numbers"),
+        (has_a_seed, "seed of its own"),
+        (prints, "prints"),
+    ],
+)
+def test_what_cannot_be_compiled_warns_once_at_the_users_line(function, reason, runs):
+    def results():
+        ms.set_seed(0), random.seed(0)
+        graph, memory = ms.jit(function), argparse.Namespace(calls=0, history=[], step=Parameter(0))
+        return [graph(Tensor([0.0, x]), memory).tolist() for x in (1.0, 1.0, 3.0, 4.0, 1.0)]
+
+    with pytest.warns(UserWarning, match=reason) as caught:
+        found = results()
+    (warning,) = caught
+    assert warning.filename == __file__ and "# here" in linecache.getline(__file__, warning.lineno)
+    ms.set_compile(False)
+    assert found == results() and not runs
+
+
+def test_a_gradient_from_outside_runs_eagerly(runs):
+    gradient = ms.grad(ms.jit(lambda x: x * x))
+    with pytest.warns(UserWarning, match="inside a gradient transform"):
+        assert [gradient(Tensor(3.0)).item() for _ in range(4)] == [6] * 4
+
+
+def test_a_value_that_never_repeats(runs):
+    function = ms.jit(lambda x, step: x * step)
+    with pytest.warns(UserWarning, match="more than 16 variants"):
+        assert [function(Tensor(1), step).item() for step in range(20)] == list(range(20))
+
+
+def test_a_failure_of_the_compiler(monkeypatch):
+    def broken(graph, inputs):
+        raise OSError("no C++ compiler")
+
+    compile = torch.compile
+    monkeypatch.setattr(torch, "compile", lambda function, **_: compile(function, backend=broken))
+    function = ms.jit(lambda x: x + 1)
+    with pytest.warns(UserWarning, match="torch.compile failed.*no C\\+\\+ compiler"):
+        assert [function(Tensor(1)).item() for _ in range(4)] == [2] * 4
