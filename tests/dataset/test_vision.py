@@ -159,3 +159,23 @@ def test_the_device_of_a_transform_changes_nothing():
 def test_a_tensor_is_no_image():
     with pytest.raises(TypeError, match="For 'Resize', the input must be a NumPy array or a PIL image"):
         vision.Resize(4)(ms.Tensor(RGB))
+
+
+def test_mix_up_blends_with_the_previous_batch_of_a_pipeline():
+    """Image i is all i and has label i, so a mixed label tells what the image must be."""
+    data = ds.NumpySlicesDataset((np.arange(8.0).reshape(8, 1, 1, 1), np.eye(8)), ["image", "label"], shuffle=False)
+    batches = rows_of(data.batch(2).map(vision.MixUp(2, 2.0, is_single=False), ["image", "label"]))
+    assert [np.count_nonzero(labels[0]) for _, labels in batches] == [1, 2, 3, 4]
+    for images, labels in batches:
+        np.testing.assert_allclose(images.ravel(), labels @ np.arange(8))
+
+
+def test_old_and_new_names_mix_in_a_pipeline():
+    (result,) = mapped([c_transforms.RgbToBgr(), vision.HWC2CHW()], RGB)
+    assert np.array_equal(result, RGB[..., ::-1].transpose(2, 0, 1))
+
+
+def test_the_callers_boxes_stay(release):
+    boxes = np.float32([[1, 1, 2, 2]])
+    assert vision.RandomHorizontalFlipWithBBox(1)(RGB, boxes)[1].tolist() == [[50, 1, 2, 2]]
+    assert boxes.tolist() == [[1, 1, 2, 2]]

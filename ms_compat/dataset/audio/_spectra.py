@@ -136,7 +136,7 @@ class MelSpectrogram(Spectrogram):
         """The frequencies at which filters begin, peak and end."""
         ends, count = np.array([self.f_min, self.f_max], float), self.n_mels + 2
         if self.mel_scale is MelType.HTK:
-            return np.geomspace(*(ends + 700), count) - 700
+            return np.geomspace(self.f_min + 700, self.f_max + 700, count) - 700
         low, high = _SLANEY_KNEE * (ends / 1000).clip(max=1) + np.log((ends / 1000).clip(min=1)) / _SLANEY_LOG_STEP
         mels = np.linspace(low, high, count)
         return 1000 * np.where(

@@ -64,7 +64,11 @@ class CompoundOperation(TensorOperation, PyTensorOperation):
         return self._images_result(columns)
 
     def _through_arrays(self, *columns: Any) -> Any:
-        for step in self._chosen():
+        return self._run_on_arrays(self._chosen(), columns)
+
+    @staticmethod
+    def _run_on_arrays(steps: Iterable[Step], columns: Columns) -> Any:
+        for step in steps:
             columns = _as_columns(_on_arrays(step, *columns))
         arrays = tuple([np.array(as_array(column)) for column in columns])
         return arrays[0] if len(arrays) == 1 else arrays

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -24,13 +25,18 @@ _BLENDS = {
     "Sharpness": _tones.sharpness,
 }
 _PLAIN = {"Identity": _tones.rgb, "AutoContrast": _tones.auto_contrast, "Equalize": _tones.equalize}
-_CHOICES = (*_BLENDS, *_PLAIN, "Posterize", "Solarize", "Rotate", "ShearX", "ShearY", "TranslateX", "TranslateY")
+_MOVES = ("Rotate", "ShearX", "ShearY", "TranslateX", "TranslateY")
+# MindSpore draws AutoContrast twice as often as any other.
+_CHOICES = (*_BLENDS, *_PLAIN, *_MOVES, "Posterize", "Solarize", "AutoContrast")
 
 
 class _Augmenter(ImageTensorOperation):
-    """Applies operations by name, with a strength from 0 to 1. The attributes are what a strength of 1 means."""
+    """Applies operations by name, each at a level below `num_magnitude_bins`."""
 
+    num_magnitude_bins: int
+    # What the highest level means.
     _shear, _degrees, _blend, _dropped_bits = 0.3, 30, 0.9, 4
+    _first_threshold, _negative_share = 255, 1 / 3
 
     def __init__(self, interpolation: Inter, fill_value: Fill) -> None:
         self.interpolation = checks.instance("interpolation", interpolation, Inter)
@@ -40,35 +46,44 @@ class _Augmenter(ImageTensorOperation):
         """The longest translation along a side, in pixels."""
         return 150 / 331 * side
 
-    def _apply(self, image: np.ndarray, name: str, strength: float) -> np.ndarray:
-        # MindSpore's sign is negative one time in three.
-        signed = -strength if chance(1 / 3) else strength
+    def _apply(self, image: np.ndarray, name: str, level: int) -> np.ndarray:
+        def part(whole: float) -> float:
+            """The level's share of `whole`. It is rounded as MindSpore's is, which decides some pixels."""
+            return float(np.float32(whole) / np.float32(self.num_magnitude_bins - 1) * np.float32(level))
+
+        sign = -1 if chance(self._negative_share) else 1
         if name in _PLAIN:
             return _PLAIN[name](image)
         if name in _BLENDS:
-            return _BLENDS[name](image, 1 + signed * self._blend)
+            return _BLENDS[name](image, 1 + sign * part(self._blend))
         height, width = extent(image)
         shift, shear = [0, 0], [0.0, 0.0]
         match name:
             case "Invert":
                 return _tones.invert(image)
             case "Posterize":
-                return _tones.posterize(image, 8 - math.floor(strength * self._dropped_bits + 0.5))
+                return _tones.posterize(image, 8 - math.floor(part(self._dropped_bits) + 0.5))
             case "Solarize":
-                return _tones.solarize(image, 255 * (1 - strength), 255 * (1 - strength))
+                threshold = self._first_threshold - part(self._first_threshold)
+                return _tones.solarize(image, threshold, threshold)
             case "Rotate":
-                return _geometry.rotate(image, signed * self._degrees, self.interpolation, False, None, self.fill_value)
+                red, green, blue = self.fill_value
+                fill = red, blue, green  # MindSpore's order, here only
+                return _geometry.rotate(image, sign * part(self._degrees), self.interpolation, False, None, fill)
             case "ShearX" | "ShearY":
-                shear[name == "ShearY"] = math.degrees(signed * self._shear)
+                shear[name == "ShearY"] = math.degrees(sign * part(self._shear))
             case "TranslateX":
-                shift[0] = int(signed * self._reach(width))
+                shift[0] = sign * int(part(self._reach(width)))
             case "TranslateY":
-                shift[1] = int(signed * self._reach(height))
+                shift[1] = sign * int(part(self._reach(height)))
         return _geometry.affine(image, 0, shift, 1, shear, self.interpolation, self.fill_value)
 
 
 class AutoAugment(_Augmenter):
     """Applies a random sub-policy of a learned `policy` to an RGB image."""
+
+    num_magnitude_bins = 10
+    _first_threshold, _negative_share = 256, 1 / 2
 
     @api
     def __init__(
@@ -84,7 +99,7 @@ class AutoAugment(_Augmenter):
         image, choices = _tones.rgb(image), sub_policies(self.policy)
         for name, prob, level in choices[between(0, len(choices) - 1)]:
             if chance(prob):
-                image = self._apply(image, name, level / 9)
+                image = self._apply(image, name, level)
         return image
 
 
@@ -106,9 +121,9 @@ class RandAugment(_Augmenter):
         super().__init__(interpolation, fill_value)
 
     def _execute(self, image: np.ndarray) -> np.ndarray:
-        image, strength = _tones.rgb(image), self.magnitude / (self.num_magnitude_bins - 1)
+        image = _tones.rgb(image)
         for _ in range(self.num_ops):
-            image = self._apply(image, _CHOICES[between(0, len(_CHOICES) - 1)], strength)
+            image = self._apply(image, _CHOICES[between(0, len(_CHOICES) - 1)], self.magnitude)
         return image
 
 
@@ -128,21 +143,26 @@ class TrivialAugmentWide(_Augmenter):
         return 32
 
     def _execute(self, image: np.ndarray) -> np.ndarray:
-        top = self.num_magnitude_bins - 1
-        return self._apply(_tones.rgb(image), _CHOICES[between(0, len(_CHOICES) - 1)], between(0, top) / top)
+        level = between(0, self.num_magnitude_bins) % self.num_magnitude_bins  # 0 counts twice, as in MindSpore
+        return self._apply(_tones.rgb(image), _CHOICES[between(0, len(_CHOICES) - 1)], level)
 
 
 class UniformAugment(CompoundOperation):
-    """Picks `num_ops` of `transforms`, and applies each of them half of the time."""
+    """Picks `num_ops` of `transforms`, and applies each half of the time. On arrays they keep their order."""
 
     @api
     def __init__(self, transforms: list[Step], num_ops: int = 2) -> None:
         super().__init__(list(checks.instance("transforms", transforms, list, tuple)))
         self.num_ops = _checks.whole("num_ops", num_ops, 1, len(transforms))
 
-    def _chosen(self) -> Iterator[Step]:
-        picked = generator().permutation(len(self.transforms))[: self.num_ops]
-        return (self.transforms[index] for index in picked if chance(0.5))
+    def _through_arrays(self, *columns: Any) -> Any:
+        return self._run_on_arrays([self.transforms[index] for index in sorted(self._picked())], columns)
+
+    def _chosen(self) -> list[Step]:
+        return [self.transforms[index] for index in self._picked()]
+
+    def _picked(self) -> list[int]:
+        return [index for index in generator().permutation(len(self.transforms))[: self.num_ops] if chance(0.5)]
 
 
 class RandomSelectSubpolicy(CompoundOperation):

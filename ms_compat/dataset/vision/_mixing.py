@@ -11,6 +11,7 @@ from ms_compat._core import checks
 from ms_compat._core.errors import api
 from ms_compat.dataset._random import generator
 from ms_compat.dataset.transforms import _checks
+from ms_compat.dataset.vision import _tones
 from ms_compat.dataset.vision._base import ImageTensorOperation, PillowOperation, between, chance
 from ms_compat.dataset.vision._enums import ImageBatchFormat
 
@@ -47,7 +48,7 @@ class MixUpBatch(ImageTensorOperation):
             batch = batch.astype(np.float32, copy=False)
             return weight * batch + (1 - weight) * batch[partners]
 
-        return mixed(images).astype(images.dtype, copy=False), mixed(labels)
+        return _tones.saturated(mixed(images), images.dtype), mixed(labels)
 
 
 class CutMixBatch(ImageTensorOperation):
@@ -94,13 +95,9 @@ class MixUp(PillowOperation):
         self._previous: Any = None
 
     def _execute_py(self, image: np.ndarray, label: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        if (image.ndim, label.ndim, len(image), len(label)) != (4, 2, self.batch_size, self.batch_size):
-            raise ValueError(
-                f"the input must be {self.batch_size} images and one-hot labels, "
-                f"but got shapes {image.shape} and {label.shape}."
-            )
         if self.is_single:
-            other_image, other_label = np.roll(image, -1, 0), np.roll(label, -1, 0)
+            partners = np.roll(np.arange(self.batch_size), -1)
+            other_image, other_label = image[partners], label[partners]
         else:
             other_image, other_label = self._previous or (image, label)
         weight = generator().beta(self.alpha, self.alpha, (self.batch_size, 1))

@@ -42,7 +42,7 @@ def saturated(values: np.ndarray, dtype: np.dtype) -> np.ndarray:
     """`values` as `dtype`. For an integer type they are rounded and clipped, as OpenCV does it."""
     if dtype.kind in "iu":
         values = np.rint(values).clip(np.iinfo(dtype).min, np.iinfo(dtype).max)
-    return values.astype(dtype)
+    return values.astype(dtype, copy=False)
 
 
 def brightness(image: np.ndarray, factor: float) -> np.ndarray:
