@@ -239,7 +239,10 @@ def _users_outside(statement: Statement) -> list[tuple[Statement, str]]:
 def _refuse_orphans(removed: Statement, users: Iterable[tuple[Statement, str]]) -> None:
     for user, name in users:
         if "." not in name and not _flow.providers(user, name):
-            raise RuntimeError(f"The node {removed.name!r} cannot go, because {user.name!r} needs its result {name!r}.")
+            raise RuntimeError(
+                f"The node {removed.name!r} cannot go, because {user.name!r} needs its result {name!r}. "
+                "Change that argument first, or replace the node by one with the same target."
+            )
 
 
 def _refuse_unset(statement: Statement, must_exist: bool) -> None:

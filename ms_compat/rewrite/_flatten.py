@@ -23,16 +23,23 @@ class Flattener:
     def __init__(self, variables: Namer, resolve: Callable[[ast.expr], Any], single_assignment: bool) -> None:
         self._variables, self._resolve, self._older = variables, resolve, single_assignment
         self._purity: dict[ast.AST, bool] = {}
+        self._unnamed: dict[ast.expr, ast.Name] = {}
+        """Where each temporary is set and where it is read, until it has a unique name."""
 
     def flatten(self, statements: list[ast.stmt]) -> list[ast.stmt]:
-        """Only the top level. Temporaries are numbered from the last statement backwards, as in MindSpore."""
+        """Only the top level. Newer releases number the temporaries from the last statement backwards."""
         pending, done = list(statements), []
         while pending:
             statement = pending.pop()
             hoisted: list[ast.stmt] = []
             done.append(self._split(statement, hoisted))
             pending += hoisted
-        return done[::-1]
+        done.reverse()
+        order = [code.targets[0] for code in done if isinstance(code, ast.Assign)] if self._older else [*self._unnamed]
+        for target in order:
+            if isinstance(target, ast.Name) and target in self._unnamed:
+                target.id = self._unnamed.pop(target).id = self._variables.fresh(target.id)
+        return done
 
     def _split(self, statement: Any, hoisted: list[ast.stmt]) -> ast.stmt:
         field = {ast.If: "test", ast.For: "iter"}.get(type(statement), "value")
@@ -119,9 +126,9 @@ class Flattener:
         return bool(_PURE_TOPICS.search(found.__module__)) and not _IMPURE_NAMES.search(name)
 
     def _hoist(self, value: ast.expr, hoisted: list[ast.stmt]) -> ast.expr:
-        name = self._variables.fresh(identifier(self._temporary_name(value)))
-        hoisted.append(ast.Assign([ast.Name(name, ast.Store())], value, lineno=0))
-        return ast.Name(name, ast.Load())
+        name = identifier(self._temporary_name(value))
+        hoisted.append(ast.Assign([target := ast.Name(name, ast.Store())], value, lineno=0))
+        return self._unnamed.setdefault(target, ast.Name(name, ast.Load()))
 
     def _temporary_name(self, value: ast.expr) -> str:
         if isinstance(value, ast.Call):

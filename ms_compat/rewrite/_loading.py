@@ -14,15 +14,21 @@ def load(source: str, name: str, **given: Any) -> Any:
     filename = f"<rewritten {name} {next(_numbers)}>"
     module = compile(source, filename, "exec", dont_inherit=True)
     linecache.cache[filename] = (len(source), None, [f"{line}\n" for line in source.split("\n")], filename)
-    functions = [module]
-    for code in functions:
-        functions += [inner for inner in code.co_consts if isinstance(inner, types.CodeType)]
+    functions = code_objects(module)
     living = set(range(len(functions)))
     for number, code in enumerate(functions):
         weakref.finalize(code, _forget, filename, living, number)
     namespace = {"__name__": "rewritten_network", **given}
     exec(module, namespace)
     return namespace[name]
+
+
+def code_objects(module: types.CodeType) -> list[types.CodeType]:
+    """`module` and all that is defined in it."""
+    found = [module]
+    for code in found:
+        found += [inner for inner in code.co_consts if isinstance(inner, types.CodeType)]
+    return found
 
 
 def _forget(filename: str, living: set[int], number: int) -> None:

@@ -8,10 +8,15 @@ import dataclasses
 import dis
 import functools
 import inspect
+import logging
+import os
+import time
 import types
+from pathlib import Path
 from typing import Any
 
 from ms_compat.rewrite import _syntax
+from ms_compat.rewrite._loading import code_objects
 
 UNKNOWN: Any = object()
 
@@ -66,6 +71,8 @@ def read(function: Any) -> Source:
 
 @functools.lru_cache(maxsize=256)
 def _read(code: types.CodeType, filename: str, qualified_name: str) -> Source:
+    if _has_changed(code):
+        raise RuntimeError(f"The file {filename!r} has changed since {qualified_name!r} was loaded. Load it again.")
     try:
         text = inspect.getsource(code)
         # `textwrap.dedent` would change multi-line strings.
@@ -96,6 +103,17 @@ def _read(code: types.CodeType, filename: str, qualified_name: str) -> Source:
         pinned |= names
     local_names = frozenset(code.co_varnames + code.co_cellvars)
     return Source(definition, frozenset(names | pinned), local_names, frozenset(pinned))
+
+
+def _has_changed(code: types.CodeType) -> bool:
+    """Whether its file was saved while this program ran, and no longer gives `code`."""
+    path, seconds_running = Path(code.co_filename), logging.makeLogRecord({}).relativeCreated / 1000
+    if not os.path.isfile(path) or path.stat().st_mtime < time.time() - seconds_running:
+        return False
+    try:
+        return code not in code_objects(compile(path.read_bytes(), path, "exec", dont_inherit=True))
+    except SyntaxError:
+        return True
 
 
 def _mangle(node: ast.AST, owner: str) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import functools
+import operator
 import types
 import weakref
 from collections import Counter
@@ -55,14 +56,15 @@ def like(original: Any, /, **names: Any) -> Callable[[Any], Any]:
         scope = _Scope(written, names) if names or cells.keys() - {"__class__"} else written.__globals__
         function = _remade(function, scope, [cells[name] for name in function.__code__.co_freevars])
         for wrapper in reversed(wrappers):
-            closure = [
-                types.CellType(function) if _source.holds(cell, wrapper.__wrapped__) else cell
-                for cell in wrapper.__closure__
-            ]
+            closure = _closure_with(wrapper, wrapper.__wrapped__, function)
             function = functools.update_wrapper(_remade(wrapper, wrapper.__globals__, closure), function)
         return function
 
     return decorate
+
+
+def _closure_with(function: Any, old: Any, new: Any) -> list[types.CellType]:
+    return [types.CellType(new) if _source.holds(cell, old) else cell for cell in function.__closure__]
 
 
 def _remade(function: Any, scope: dict[str, Any], closure: list[types.CellType]) -> Any:
@@ -122,29 +124,41 @@ class Edits:
 
     def _update(self, new: Cell, original: Cell) -> None:
         for name, value in list(vars(new).items()):
-            if isinstance(value, types.MethodType) and value.__self__ is original:
-                rewritten = getattr(type(original), value.__name__, None) is value.__func__
-                vars(new)[name] = types.MethodType(
-                    getattr(type(new), value.__name__) if rewritten else value.__func__, new
-                )
-            elif self._successors:
-                vars(new)[name] = self._successor(value)
+            vars(new)[name] = self._successor(_rebound(value, original, new))
 
     def _successor(self, value: Any) -> Any:
         """What stands for `value` now. A container that holds a replaced Cell is copied."""
-        if id(value) in self._successors:
-            return self._successors[id(value)]
-        if isinstance(value, SequentialCell | CellList | CellDict):
-            if any(self._successor(member) is not member for member in value._modules.values()):
-                new = self._successors[id(value)] = _twin(value)
-                self._update(new, value)
-                return new
-        elif type(value) in (list, tuple, dict):
-            items = list(value.values() if isinstance(value, dict) else value)
-            found = [self._successor(item) if isinstance(item, Cell) else item for item in items]
-            if any(new is not old for new, old in zip(found, items, strict=True)):
-                return dict(zip(value, found, strict=True)) if isinstance(value, dict) else type(value)(found)
+        if not self._successors or id(value) in self._successors:
+            return self._successors.get(id(value), value)
+        members = value._modules.values() if isinstance(value, SequentialCell | CellList | CellDict) else ()
+        if any(self._successor(member) is not member for member in members):
+            new = self._successors[id(value)] = _twin(value)
+            self._update(new, value)
+            return new
+        return _mapped(lambda item: self._successor(item) if isinstance(item, Cell) else item, value)
+
+
+def _rebound(value: Any, original: Cell, new: Cell) -> Any:
+    """A stored method, `partial` or lambda of `original`, as one of `new`. Otherwise it would miss edits and modes."""
+    if isinstance(value, types.MethodType) and value.__self__ is original:
+        is_named = getattr(type(original), value.__name__, None) is value.__func__
+        return types.MethodType(getattr(type(new), value.__name__) if is_named else value.__func__, new)
+    if type(value) is functools.partial and (function := _rebound(value.func, original, new)) is not value.func:
+        return functools.partial(function, *value.args, **value.keywords)
+    if isinstance(value, types.FunctionType) and any(_source.holds(cell, original) for cell in value.__closure__ or ()):
+        return _remade(value, value.__globals__, _closure_with(value, original, new))
+    return _mapped(lambda item: _rebound(item, original, new) if callable(item) else item, value)
+
+
+def _mapped(function: Callable[[Any], Any], value: Any) -> Any:
+    """A plain list, tuple or dict with `function` applied to its items. It is copied only if one of them changes."""
+    if type(value) not in (list, tuple, dict):
         return value
+    items = list(value.values() if isinstance(value, dict) else value)
+    found = list(map(function, items))
+    if all(map(operator.is_, found, items)):
+        return value
+    return dict(zip(value, found, strict=True)) if isinstance(value, dict) else type(value)(found)
 
 
 def _members(container: Any) -> list[Any]:

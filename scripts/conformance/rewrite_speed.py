@@ -1,6 +1,6 @@
 """Time `SymbolTree.create` and `get_network`, on MindCV's ResNet-50 and on long chains of layers.
 
-With `--real`, run it with the Python of MindSpore 2.10.0, which times ResNet-50 alone.
+ResNet-50 is also timed on MindSpore 2.10.0, which `setup.sh` installs.
 Each figure is the least processor time of several runs, each in a process that has rewritten nothing before.
 """
 
@@ -10,6 +10,8 @@ import argparse
 import functools
 import importlib
 import runpy
+import subprocess
+import sys
 import time
 from pathlib import Path
 from typing import Any
@@ -48,23 +50,30 @@ def measure(make: Any) -> float:
     return time.process_time() - start
 
 
-def report(label: str, make: Any) -> None:
+def seconds(make: Any) -> float:
     replies = [harness.run_isolated(functools.partial(measure, make), 300) for _ in range(RUNS)]
-    errors = [reply["error"] for reply in replies if "error" in reply]
-    print(f"{label}: {errors[0]}" if errors else f"{label}: {1000 * min(x['result'] for x in replies):.0f} ms")
+    if errors := [reply["error"] for reply in replies if "error" in reply]:
+        sys.exit(errors[0])
+    return min(reply["result"] for reply in replies)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--real", action="store_true", help="time this Python's MindSpore")
-    real = parser.parse_args().real
+    parser.add_argument("--real", action="store_true", help="print the seconds of this Python's MindSpore alone")
+    real, script = parser.parse_args().real, Path(__file__).resolve()
     expose_models_only()
     harness.load_mindspore("2.10", real=real)
-    report("ResNet-50", resnet50)
-    for release in () if real else harness.RELEASES:
+    ours = seconds(resnet50)
+    if real:
+        print(ours)
+        return
+    theirs = float(subprocess.check_output([harness.reference_python("2.10"), script, "--real"]).split()[-1])
+    print(f"ResNet-50: {1000 * ours:.0f} ms, against {1000 * theirs:.0f} ms. {theirs / ours:.1f} times as fast")
+    for release in harness.RELEASES:
         importlib.import_module("ms_compat").set_api(release)
         for length in LENGTHS:
-            report(f"{length} statements, as {release}", functools.partial(chain, length))
+            taken = seconds(functools.partial(chain, length))
+            print(f"{length} statements, as {release}: {1000 * taken:.0f} ms, {1e6 * taken / length:.0f} us each")
 
 
 if __name__ == "__main__":

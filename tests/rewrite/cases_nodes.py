@@ -48,7 +48,7 @@ class Nested(nn.Cell):
 
     def construct(self, x, y):
         x = self.act(self.add(self.act(x), self.fc_1(y)))
-        x = x - y * self.gain
+        x = self.act(self.act(x)) - y * self.gain
         positive = x > 0
         pair = (x, positive)
         a, _ = pair
@@ -257,6 +257,15 @@ def edit_a_container():
     relu = members(chain)[1]
     tree.replace(relu, [Node.create_call_cell(nn.Sigmoid(), ["x"], relu.get_args(), name="gate")])
     return names(members(chain)), tree.get_network()(Tensor(X))
+
+
+@scenario
+def names_of_new_parameters():
+    tree = SymbolTree.create(Outer())
+    inner = sub_tree(tree.get_node("inner"))
+    for owner, node, name in (tree, tree.get_node("chain"), "head"), (inner, inner.get_node("first"), "first"):
+        owner.replace(node, [Node.create_call_cell(dense(1, 0, 0, 1), node.get_targets(), node.get_args(), name=name)])
+    return [parameter.name for parameter in tree.get_network().trainable_params()]
 
 
 class Recording(Replacement):

@@ -144,6 +144,19 @@ class Methods(Plain):
         return self.__head(self.features(x)) + self.thrice(self.twice(self.chosen(x))) / self.width
 
 
+class Stored(Plain):
+    def __init__(self):
+        super().__init__()
+        self.routes = [self.step, functools.partial(self.step, gain=2)]
+        self.other = lambda x: self.step(x, 3)
+
+    def step(self, x, gain=1):
+        return self.first(x) * (gain + self.training)
+
+    def construct(self, x):
+        return self.step(x) + self.other(x) + sum(route(x) for route in self.routes)
+
+
 class Derived(Residual):
     def construct(self, x):
         return super().construct(x) + Plain.construct(self, x) * GAIN
@@ -280,5 +293,5 @@ def local():
 
 STYLES = [
     *(Plain, Residual, Outer, Layers, Indexed, Shared, Branching, Methods, Derived, Signature, Expressions, Scopes),
-    *(Stateful, Decorated, Configured, Stage, Skipping, local, dense),
+    *(Stored, Stateful, Decorated, Configured, Stage, Skipping, local, dense),
 ]

@@ -4,6 +4,7 @@ import copy
 import gc
 import inspect
 import linecache
+import runpy
 import traceback
 
 import mindspore as ms
@@ -84,8 +85,9 @@ class Watching(nn.Cell):
         return self.layer(x)
 
 
-def test_the_mode_is_read_when_the_network_runs():
-    net = networks.Branching()
+@pytest.mark.parametrize("make", [networks.Branching, networks.Stored])
+def test_the_mode_is_read_when_the_network_runs(make):
+    net = make()
     new = SymbolTree.create(net).get_network()
     evaluated = net(batch()).tolist()
     assert new.set_train()(batch()).tolist() == net.set_train()(batch()).tolist() != evaluated
@@ -181,3 +183,12 @@ def test_source_as_editors_save_it(encoding, line_end, tmp_path):
     namespace = {}
     exec(compile(path.read_bytes(), path, "exec"), namespace)
     assert_gives(SymbolTree.create(namespace["Net"]()), batch() + 2)
+
+
+def test_source_that_changed_after_loading_is_refused(tmp_path):
+    source = "from mindspore import nn\nclass Net(nn.Cell):\n    def construct(self, x):\n        return x + 1\n"
+    (path := tmp_path / "net.py").write_text(source)
+    net = runpy.run_path(str(path))["Net"]()
+    path.write_text(source.replace("+", "-"))
+    with pytest.raises(RuntimeError, match="has changed since"):
+        SymbolTree.create(net)
