@@ -175,6 +175,8 @@ class Release:
     """The Primitive `AdaptiveMaxPool2D` returns the indices only if it is asked to."""
     transposed_conv_lacks_output_padding: bool = False
     """The seventh argument of `nn.Conv2dTranspose` is `dilation`. Otherwise it is `output_padding`."""
+    padding_pair_is_before_and_after: bool = False
+    """An image's `padding=(a, b)` has `a` left and top. Otherwise it has `a` left and right."""
     prelu_clamps_slopes: bool = False
     """`nn.PReLU` takes a negative slope as 0, and in training stores that."""
 
@@ -328,6 +330,7 @@ _V1_10 = dataclasses.replace(
     flatten_makes_columns=True,
     adaptive_max_pool_omits_indices=True,
     transposed_conv_lacks_output_padding=True,
+    padding_pair_is_before_and_after=True,
     prelu_clamps_slopes=True,
 )
 

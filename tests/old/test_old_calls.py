@@ -1,6 +1,10 @@
 """What needs no recording of MindSpore 1.10: its defaults, and its calls under the other releases."""
 
 import inspect
+import os
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -67,6 +71,44 @@ def test_a_call_that_only_1_x_takes_has_its_meaning_under_any_release(release):
     assert ops.add(x=x, y=1).tolist() == (x.asnumpy() + 1).tolist()
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda x: ops.meshgrid((count(2), count(3)))[0],
+        lambda x: ops.conv2d(x, floats(1, 1, 2, 2), "same"),
+        lambda x: ops.avg_pool2d(x, 2, 2, "same"),
+        lambda x: ops.interpolate(x, None, None, (4, 4), "asymmetric", "bilinear"),
+        lambda x: x.clip(0, 1, ms.float16),
+    ],
+)
+def test_so_has_one_that_only_its_positions_give_away(release, call):
+    found = call(floats(1, 1, 3, 3))
+    ms.set_api("1.10")
+    np.testing.assert_array_equal(found.asnumpy(), call(floats(1, 1, 3, 3)).asnumpy(), strict=True)
+
+
+def test_a_function_with_two_forms_still_explains_its_errors(release):
+    with pytest.raises(TypeError, match="For 'max', 'input' must be a Tensor") as error:
+        ops.max([1, 2], 0)
+    assert error.value.__suppress_context__
+
+
+def test_a_function_that_fails_under_vjp_runs_once():
+    calls = []
+    with pytest.raises(ZeroDivisionError):
+        ops.vjp(lambda x: calls.append(x) or 1 / 0, floats(2))
+    assert len(calls) == 1
+
+
+def test_the_command_takes_the_release(tmp_path):
+    script = "import importlib.metadata as m, mindspore as ms\n"
+    script += "print(ms.__version__, m.version('mindspore'), ms.get_context('mode') == ms.GRAPH_MODE)"
+    (tmp_path / "main.py").write_text(script)
+    command = [sys.executable, "-m", "ms_compat", "run", "--api", "1.10", "main.py"]
+    environment = {**os.environ, "PYTHONPATH": str(Path(ms.__file__).parents[1])}
+    assert subprocess.check_output(command, env=environment, text=True, timeout=120) == "1.10.0 1.10.0 True\n"
+
+
 def test_a_keyword_that_1_x_lacks_keeps_its_meaning_there():
     ms.set_api("1.10")
     x = count(2, 4)
@@ -77,8 +119,9 @@ def test_a_keyword_that_1_x_lacks_keeps_its_meaning_there():
 def test_an_old_form_suggests_the_release(monkeypatch):
     monkeypatch.setattr(releases, "_chosen", None)
     monkeypatch.setattr(releases, "_advised", False)
-    with pytest.warns(UserWarning, match=r"split\(input_x, axis, output_num\).*--api 1\.10"):
+    with pytest.warns(UserWarning, match=r"split\(input_x, axis, output_num\).*--api 1\.10") as warned:
         ops.split(count(4), output_num=2)
+    assert warned[0].filename == __file__
 
 
 def test_an_old_and_a_new_name_for_one_argument_are_refused():

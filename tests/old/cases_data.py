@@ -1,0 +1,16 @@
+"""The data pipelines of MindSpore 1.10, where they differ from those of 2.0."""
+
+import numpy as np
+from mindspore.dataset import vision
+from mindspore.dataset.vision import c_transforms, py_transforms
+from PIL import Image
+
+from tests.oracle import scenario
+
+
+@scenario(releases=["1.10"])
+def a_pair_of_paddings():
+    image = np.arange(1, 13, dtype=np.uint8).reshape(2, 2, 3)
+    arrays = [vision.Pad((1, 2)), c_transforms.Pad([2, 0]), vision.Pad((1, 2, 0, 3)), vision.RandomCrop(5, (1, 2))]
+    images = [vision.Pad((1, 2)), py_transforms.Pad((0, 1)), py_transforms.RandomCrop(5, (2, 1))]
+    return [step(image) for step in arrays], [np.array(step(Image.fromarray(image))) for step in images]
