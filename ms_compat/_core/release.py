@@ -86,6 +86,16 @@ class Release:
     """AdjustGamma rounds the levels of a PIL image. Otherwise it truncates them."""
     rewrite_single_assignment: bool
     """`rewrite` assigns each variable once, rewires on `replace` and has no ControlFlow nodes. Otherwise names stay."""
+    record_writers_return_status: bool
+    """The methods of `FileWriter` and the converters return `SUCCESS`. Otherwise they return None."""
+    record_writers_cast_arrays: bool
+    """`FileWriter` casts an array to the schema's type. Otherwise it leaves the row out."""
+    record_bytes_are_uint8: bool
+    """A MindRecord's bytes are a uint8 vector in a pipeline. Otherwise they are one string of bytes."""
+    record_shards_are_blocks: bool
+    """A shard of a `MindDataset` is a run of consecutive rows. Otherwise it is every n-th row."""
+    example_bytes_are_padded: bool
+    """`TFRecordDataset` pads the strings of a feature with spaces to one length. Otherwise it joins them."""
 
     # Tensor methods.
     max_returns_indices: bool
@@ -217,6 +227,11 @@ _V2_0 = Release(
     histograms_add_channel_axis=True,
     pillow_gamma_rounds=True,
     rewrite_single_assignment=True,
+    record_writers_return_status=True,
+    record_writers_cast_arrays=True,
+    record_bytes_are_uint8=True,
+    record_shards_are_blocks=True,
+    example_bytes_are_padded=True,
     max_returns_indices=False,
     transpose_swaps=False,
     repeat_tiles=False,
@@ -275,6 +290,11 @@ _V2_10 = Release(
     histograms_add_channel_axis=False,
     pillow_gamma_rounds=False,
     rewrite_single_assignment=False,
+    record_writers_return_status=False,
+    record_writers_cast_arrays=False,
+    record_bytes_are_uint8=False,
+    record_shards_are_blocks=False,
+    example_bytes_are_padded=False,
     max_returns_indices=True,
     transpose_swaps=True,
     repeat_tiles=True,
