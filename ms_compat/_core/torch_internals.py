@@ -112,3 +112,8 @@ def compile_error() -> type[Exception]:
 def fingerprint(t: torch.Tensor) -> object:
     """Something that changes with the contents of `t`. A GPU is waited for only if writes leave no other mark."""
     return repr(t.tolist()) if t.is_cpu or isinstance(t, torch.nn.Parameter) else t._version
+
+
+def end_workers(batches: Any) -> None:
+    """End the workers of a DataLoader's iterator now. They would last as long as any traceback that holds it."""
+    batches._shutdown_workers()

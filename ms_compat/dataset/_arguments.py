@@ -50,6 +50,10 @@ def choice(name: str, value: str, choices: str) -> str:
     return checks.one_of(name, checks.instance(name, value, str), choices.split())
 
 
+def usage(value: str | None, *parts: str) -> str:
+    return "all" if value is None else choice("usage", value, " ".join((*parts, "all")))
+
+
 def columns(name: str, value: str | list[str]) -> list[str]:
     """Distinct column names, from one of them or a list."""
     names = [value] if isinstance(value, str) else checks.instance(name, value, str, list)

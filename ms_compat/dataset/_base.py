@@ -36,6 +36,9 @@ class Dataset:
     """Whether `_compute` is worth a worker."""
     _is_ready = False
     """Whether `_passes` gives values and never recipes."""
+    _keeps_step = False
+    """Whether training steers this, so that no row may be made before it is asked for."""
+    python_multiprocessing = False
 
     def __init__(self, children: Any = None, num_parallel_workers: int | None = None, cache: Any = None) -> None:
         self.children: list[Dataset] = list(children) if isinstance(children, list | tuple) else []
@@ -63,9 +66,6 @@ class Dataset:
         """A row, for a message."""
         return f"{'batch' if self._groups_rows else 'row'} {index}"
 
-    def _user_code(self) -> list[Any]:
-        return []
-
     # What runs a pipeline.
 
     def _walk(self) -> Iterator[Dataset]:
@@ -86,12 +86,16 @@ class Dataset:
     def _asks_for_workers(self) -> bool:
         return self._runs_user_code or (self._is_costly and (self.num_parallel_workers or 1) > 1)
 
+    def _sees_changes(self) -> bool:
+        """MindSpore runs such code in threads, where it sees what the program changes. A worker sees a copy."""
+        return self._runs_user_code and not self.python_multiprocessing
+
     def _peek(self) -> Iterator[Values]:
         """One pass in this process, for the getters."""
-        return (row.values for row in next(Run(self, serial=True).computed(self)))
+        return (row.values for row in next(Run(self, peeking=True).computed(self)))
 
     def _counted(self) -> int:
-        return sum(1 for _ in next(self._passes(Run(self, serial=True))))
+        return sum(1 for _ in next(self._passes(Run(self, peeking=True))))
 
     def _clone(self) -> Self:
         clone = copy.copy(self)
@@ -216,6 +220,24 @@ class Dataset:
     def _part(self, start: int, count: int, seed: int | None) -> Dataset:
         whole = self if seed is None else ds.ShuffleDataset(self, 10000, fixed_seed=seed)
         return whole.skip(start).take(count)
+
+    def sync_wait(self, condition_name: str, num_batch: int = 1, callback: Callable[..., Any] | None = None) -> Dataset:
+        """Make no row before it is asked for, so that each follows the `sync_update` before it."""
+        return ds.SyncWaitDataset(self, condition_name, num_batch, callback)
+
+    @api
+    def sync_update(self, condition_name: str, num_batch: int | None = None, data: Any = None) -> None:
+        """Pass `data` to the callback of the `sync_wait` of that name."""
+        checks.instance("condition_name", condition_name, str)
+        if num_batch is not None and (not isinstance(num_batch, int) or num_batch <= 0):
+            raise RuntimeError(f"For 'sync_update', 'num_batch' must be a positive int, but got {num_batch!r}.")
+        if condition_name not in (callbacks := self._conditions()):
+            raise RuntimeError(f"For 'sync_update', no 'sync_wait' has the 'condition_name' {condition_name!r}.")
+        if (callback := callbacks[condition_name]) is not None:
+            callback(data)
+
+    def _conditions(self) -> dict[str, Callable[..., Any] | None]:
+        return {step.condition_name: step.callback for step in self._walk() if isinstance(step, ds.SyncWaitDataset)}
 
     # Iteration.
 

@@ -76,9 +76,6 @@ class BatchDataset(FunctionDataset):
     def get_batch_size(self) -> int:
         return -1 if callable(self.batch_size) else self.batch_size
 
-    def _user_code(self) -> list[Any]:
-        return [self.per_batch_map]
-
     def _columns(self) -> list[str]:
         self._names = names = self.children[0].get_col_names()
         self._places = positions(self.input_columns or names, names)

@@ -13,7 +13,7 @@ import os
 import time
 import traceback
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ms_compat.dataset import _random, _workers, config
@@ -49,15 +49,23 @@ _SECONDS_PER_BYTE, _SECONDS_PER_ROW = 1e-9, 1e-4
 
 
 class Run:
-    """One iterator's use of a pipeline. With `serial`, it starts no worker."""
+    """An iterator's use of a pipeline. A getter is only `peeking`: it starts no worker and calls no callback."""
 
-    def __init__(self, root: Dataset, serial: bool = False) -> None:
+    def __init__(self, root: Dataset, peeking: bool = False) -> None:
         self.stages = list(dict.fromkeys(root._walk()))
         self.seed = config._seed_or_entropy()
         self.epoch = 0
-        self.serial = serial or config.get_debug_mode() or not _workers.available()
+        self.peeking = peeking
+        self.on_epoch_end: list[Callable[[], None]] = []
+        in_step = any(stage._keeps_step for stage in self.stages)
+        self._serial = peeking or in_step or config.get_debug_mode() or not _workers.available()
         self._passes: Counter[int] = Counter()
         self._pools: list[_workers.Pool] = []
+
+    def end_epoch(self) -> None:
+        for notify in self.on_epoch_end:
+            notify()
+        self.epoch += 1
 
     def close(self) -> None:
         while self._pools:
@@ -120,10 +128,11 @@ class Run:
         """The passes of `node`, carried out by as many workers as its operations ask for."""
         waiting = list(node._waiting())
         counts = [count for stage in waiting if (count := stage._workers())]
-        if self.serial or not counts:
+        if self._serial or not counts:
             return map(self.here, node._passes(self))
         # MindSpore gives each operation its own workers. Here they share the processors that this would keep busy.
-        pool = _workers.Pool(self._values, max(*counts, min(sum(counts), os.cpu_count() or 1)), waiting)
+        size = max(*counts, min(sum(counts), os.cpu_count() or 1))
+        pool = _workers.Pool(self._values, size, lasting=not any(stage._sees_changes() for stage in waiting))
         pool.wanted = any(stage._asks_for_workers() for stage in waiting)
         self._pools.append(pool)
         return (self._shared(rows, pool) for rows in node._passes(self))

@@ -100,7 +100,7 @@ class GeneratorDataset(MappableDataset):
             raise ValueError("either 'column_names' or 'schema' must be given.")
         self.batch_sampler = _arguments.optional("batch_sampler", batch_sampler, Iterable)
         self.collate_fn = None if collate_fn is None else _arguments.function("collate_fn", collate_fn)
-        self.python_multiprocessing = _arguments.optional("python_multiprocessing", python_multiprocessing, bool)
+        self.python_multiprocessing = bool(_arguments.optional("python_multiprocessing", python_multiprocessing, bool))
         self.source_len = len(self.source) if hasattr(self.source, "__len__") else -1
         self._replay = _Replay(map(self._row, source)) if isinstance(source, GeneratorType) else None
         self._is_ready = not (self._indexed and python_multiprocessing and self._workers() > 1)
@@ -117,9 +117,6 @@ class GeneratorDataset(MappableDataset):
 
     def _columns(self) -> list[str]:
         return self.column_names
-
-    def _user_code(self) -> list[Any]:
-        return [self.source]
 
     def _count(self) -> int:
         return len(self.source)

@@ -8,9 +8,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ms_compat import log
 from ms_compat._core import checks
 from ms_compat._core.errors import api, summarize
-from ms_compat.dataset import _arguments, config
+from ms_compat.dataset import _arguments, callback, config
 from ms_compat.dataset._base import Columns, Dataset
 from ms_compat.dataset._execution import Passes, Ready, Row, Run
 from ms_compat.dataset._values import Values, column
@@ -60,6 +61,7 @@ class FunctionDataset(Dataset):
     def _place(self, has_user_code: bool, python_multiprocessing: bool = False) -> None:
         count = self.num_parallel_workers or config._values["num_parallel_workers"]
         asked = python_multiprocessing if count is None else count > 1
+        self.python_multiprocessing = python_multiprocessing
         self._runs_user_code, self._is_ready = has_user_code, has_user_code and not asked
 
     def _inputs(self, run: Run) -> Passes:
@@ -93,15 +95,18 @@ class MapDataset(FunctionDataset):
                 raise ValueError(f"'operations' must be functions or transforms, but got {summarize(operation)}.")
         self.input_columns = _arguments.optional_columns("input_columns", input_columns)
         self.output_columns = _arguments.optional_columns("output_columns", output_columns) or self.input_columns
-        self.python_multiprocessing = checks.flag("python_multiprocessing", python_multiprocessing)
-        checks.unsupported("callbacks", callbacks or None)
+        self.callbacks = callback.checked(callbacks)
+        self._keeps_step = any(isinstance(item, callback.WaitedDSCallback) for item in self.callbacks)
         _arguments.optional("max_rowsize", max_rowsize, int, list)
         _arguments.optional("offload", offload, bool)
         steps = Compose.decompose(self.operations)
         self._steps = list(zip(for_map(steps), map(_is_ours, steps), strict=True))
         self._on_error = config.get_error_samples_mode()
-        self._place(not all(ours for _, ours in self._steps), python_multiprocessing)
-        self._is_ready |= self._on_error != config.ErrorSamplesMode.RETURN
+        self._place(
+            not all(ours for _, ours in self._steps), checks.flag("python_multiprocessing", python_multiprocessing)
+        )
+        self._is_watched = bool(self.callbacks) or self._on_error != config.ErrorSamplesMode.RETURN
+        self._is_ready |= self._is_watched
 
     @functools.cached_property
     def _places(self) -> list[int]:
@@ -111,23 +116,26 @@ class MapDataset(FunctionDataset):
         names = self.children[0].get_col_names()
         return distinct(replaced(names, self._places, self.output_columns or names[:1]))
 
-    def _user_code(self) -> list[Any]:
-        return self.operations
-
     def _passes(self, run: Run) -> Passes:
+        announcer = callback.Announcer(() if run.peeking else self.callbacks)
+        run.on_epoch_end.append(announcer.end_epoch)
         for rows in self._inputs(run):
+            announcer.begin_pass(run.epoch + 1)
             mapped = run.recipes(self, ((None, (row,)) for row in rows))
-            strict = self._on_error == config.ErrorSamplesMode.RETURN
-            yield self._outputs(run, mapped) if strict else self._forgiving(run, mapped)
+            yield self._watched(run, mapped, announcer) if self._is_watched else self._outputs(run, mapped)
 
-    def _forgiving(self, run: Run, rows: Iterator[Row]) -> Iterator[Ready]:
-        """Leave out each row that fails, or give a good one in its place."""
+    def _watched(self, run: Run, rows: Iterator[Row], announcer: callback.Announcer) -> Iterator[Ready]:
+        """Announce each row. By the `ErrorSamplesMode`, leave out one that fails, or give a good one in its place."""
         good, owed = None, 0
         for row in rows:
-            try:
-                good, owed = Ready(run.value(row), row.origin), owed + 1
-            except RuntimeError:
-                owed += self._on_error == config.ErrorSamplesMode.REPLACE
+            with announcer.step():
+                try:
+                    good, owed = Ready(run.value(row), row.origin), owed + 1
+                except RuntimeError as error:
+                    if self._on_error == config.ErrorSamplesMode.RETURN:
+                        raise
+                    log.warning("%s", error)
+                    owed += self._on_error == config.ErrorSamplesMode.REPLACE
             while good and owed:
                 yield good._replace(values=tuple(map(column, good.values)))
                 owed -= 1
@@ -156,9 +164,6 @@ class _Verdicts(FunctionDataset):
         super().__init__(dataset, workers)
         self._predicate, self._names = predicate, names
         self._place(has_user_code=True)
-
-    def _user_code(self) -> list[Any]:
-        return [self._predicate]
 
     def _passes(self, run: Run) -> Passes:
         names = self.get_col_names()

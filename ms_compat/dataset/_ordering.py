@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import collections
 import copy
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import ms_compat.dataset as ds
 from ms_compat._core import checks
 from ms_compat._core.errors import api
-from ms_compat.dataset import _arguments
+from ms_compat.dataset import _arguments, config
 from ms_compat.dataset._base import Dataset
 from ms_compat.dataset._execution import Passes, Row, Run
 from ms_compat.dataset._twister import Twister, wide_words
@@ -87,6 +88,15 @@ class SkipDataset(Dataset):
         return max(super()._size() - self.count, 0)
 
 
+def _finished(dataset: Dataset, run: Run) -> Passes:
+    """The passes of `dataset`. MindSpore reads each to its end, and the seeded order of the next depends on that."""
+    endless = any(isinstance(step, RepeatDataset) and step.count == -1 for step in dataset._walk())
+    for rows in dataset._passes(run):
+        yield rows
+        if config._is_seeded() and dataset.is_shuffled() and not endless:
+            collections.deque(rows, maxlen=0)
+
+
 class TakeDataset(Dataset):
     """The first `count` rows, or all for -1."""
 
@@ -97,10 +107,30 @@ class TakeDataset(Dataset):
 
     def _passes(self, run: Run) -> Passes:
         count = None if self.count == -1 else self.count
-        return (itertools.islice(rows, count) for rows in self.children[0]._passes(run))
+        return (itertools.islice(rows, count) for rows in _finished(self.children[0], run))
 
     def _size(self) -> int:
         return super()._size() if self.count == -1 else min(super()._size(), self.count)
+
+
+class SyncWaitDataset(Dataset):
+    """The same rows. MindSpore holds them back until `sync_update`. Here none is made ahead, so nothing has to wait."""
+
+    _keeps_step = True
+
+    @api
+    def __init__(
+        self, input_dataset: Dataset, condition_name: str, num_batch: int, callback: Callable[..., Any] | None = None
+    ) -> None:
+        super().__init__(input_dataset)
+        self.condition_name = checks.instance("condition_name", condition_name, str)
+        self.num_batch = _arguments.bounded("num_batch", num_batch, 1)
+        self.callback = None if callback is None else _arguments.function("callback", callback)
+        if condition_name in input_dataset._conditions():
+            raise RuntimeError(f"For 'sync_wait', the 'condition_name' {condition_name!r} is already in use.")
+
+    def _passes(self, run: Run) -> Passes:
+        return self.children[0]._passes(run)
 
 
 def _datasets(datasets: Iterable[Dataset]) -> list[Dataset]:
@@ -124,7 +154,7 @@ class ZipDataset(Dataset):
         return min(child.get_dataset_size() for child in self.children)
 
     def _passes(self, run: Run) -> Passes:
-        for streams in zip(*(child._passes(run) for child in self.children), strict=False):
+        for streams in zip(*(_finished(child, run) for child in self.children), strict=False):
             yield run.recipes(self, ((None, rows) for rows in zip(*streams, strict=False)))
 
     def _compute(self, argument: None, *inputs: Values) -> Values:

@@ -140,6 +140,17 @@ class MappableDataset(SourceDataset):
         return part
 
 
+class FileDataset(MappableDataset):
+    """A sampled source that reads the folder or file at `_location`. As in MindSpore, it must have rows to be read."""
+
+    _location: str
+
+    def _passes(self, run: Run) -> Passes:
+        if not self._count():
+            raise RuntimeError(f"For '{type(self).__name__}', there are no rows in {self._location}.")
+        yield from super()._passes(run)
+
+
 class StreamingDataset(SourceDataset):
     """A source that reads `dataset_files` from start to end. A subclass sets them, and defines `_read_file`.
 

@@ -15,6 +15,9 @@ from ms_compat.dataset import _transport
 
 Values = tuple[Any, ...]
 
+HIDDEN = "_meta-"
+"""Iterators leave out a column whose name starts so."""
+
 
 class Strings(np.ndarray):
     """A column of text or bytes, which no Tensor can hold. It is an array that also answers to `asnumpy`."""

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
+import gc
 import itertools
 import multiprocessing
 import os
 import sys
+import threading
 import time
 import warnings
 import weakref
-from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import torch
 from torch.utils.data import DataLoader
 
-from ms_compat._core import device
+from ms_compat._core import device, torch_internals
 from ms_compat.dataset import _transport, config
-
-if TYPE_CHECKING:
-    from ms_compat.dataset._base import Dataset
 
 _CHUNK_SECONDS, _CHUNK_BYTES, _CHUNK_ROWS = 0.01, 1 << 22, 256
 
@@ -42,14 +41,18 @@ class _Job(torch.utils.data.Dataset[Any]):
 
 
 class _Chunks:
-    """What the DataLoader takes for a sampler."""
+    """What the DataLoader takes for a sampler. It runs ahead, so it holds a `fault` back for earlier chunks."""
 
     rows: Iterator[Any] = iter(())
     length = 1
+    fault: Exception | None = None
 
     def __iter__(self) -> Iterator[_transport.Parcel]:
-        while chunk := list(itertools.islice(self.rows, self.length)):
-            yield _transport.pack(chunk)
+        try:
+            while chunk := list(itertools.islice(self.rows, self.length)):
+                yield _transport.pack(chunk)
+        except Exception as error:
+            self.fault = error
 
 
 def _unchanged(result: Any) -> Any:
@@ -57,59 +60,53 @@ def _unchanged(result: Any) -> Any:
 
 
 def _enter_worker(worker_id: int) -> None:
+    gc.freeze()  # a collection would copy the pages of all that was inherited
     os.environ["MS_COMPAT_DEVICE"] = "cpu"  # CUDA does not survive a fork
     device.request(None, None)
     if "cv2" in sys.modules:
         sys.modules["cv2"].setNumThreads(0)
+    threading.Thread(target=_die_with_parent, daemon=True).start()
 
 
-def _settings(value: Any, depth: int = 3) -> Any:
-    """The plain values that a user's function or object can see, near enough to notice when the program sets one."""
-    if isinstance(value, bool | int | float | str | None):
-        return repr(value)
-    if depth == 0:
-        return id(value)
-    if isinstance(value, list | tuple | dict):
-        items = itertools.islice(value.values() if isinstance(value, dict) else value, 64)
-        return len(value), [_settings(item, depth - 1) for item in items]
-    value = getattr(value, "__self__", value)
-    seen = list(getattr(value, "__dict__", {}).values())
-    if code := getattr(value, "__code__", None):
-        seen += [value.__globals__.get(name) for name in code.co_names]
-        seen += [cell.cell_contents for cell in value.__closure__ or () if "empty" not in repr(cell)]
-    return id(value), [_settings(item, depth - 1) for item in seen]
+def _die_with_parent() -> None:
+    """A DataLoader's worker notices only between rows that the program was killed, and may then block on its queue."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 class Pool:
-    """Workers that last from pass to pass, unless the program changes a setting of the code that they run."""
+    """Workers that are forked for each pass or, if `lasting`, for the first."""
 
     wanted = False
 
-    def __init__(self, work: Callable[[list[Any]], list[Any]], size: int, stages: Iterable[Dataset]) -> None:
-        self._job, self._size = _Job(work), size
-        self._user_code = [item for stage in stages for item in stage._user_code()]
+    def __init__(self, work: Callable[[list[Any]], list[Any]], size: int, lasting: bool) -> None:
+        self._job, self._size, self._lasting = _Job(work), size, lasting
         self._chunks = _Chunks()
         self._loader: DataLoader[Any] | None = None
-        self._results: Iterator[Any] = iter(())
-        self._forked_with: Any = None
+        self._results: Iterator[Any] | None = None
 
     def close(self) -> None:
-        self._loader, self._results, self._chunks.rows = None, iter(()), iter(())
+        if self._results is not None:
+            torch_internals.end_workers(self._results)
+        self._loader, self._results, self._chunks.rows = None, None, iter(())
 
     def map(self, rows: Iterator[Any]) -> Iterator[list[Any]]:
         """The results for `rows`, in order and in chunks."""
-        if (settings := list(map(_settings, self._user_code))) != self._forked_with:
+        if not self._lasting:
             self.close()
-        self._forked_with, self._chunks.rows = settings, rows
+        self._chunks.rows = rows
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "This DataLoader will create|This process .* is multi-threaded")
             self._loader = self._loader if self._loader is not None else self._new_loader()
-            self._results = iter(self._loader)
-        for parcel, seconds in iter(lambda: next(self._results, None), None):
+            self._results = results = iter(self._loader)
+        for parcel, seconds in iter(lambda: next(results, None), None):
             chunk = _transport.unpack(parcel)
             growth = min(_CHUNK_SECONDS / seconds, _CHUNK_BYTES / _transport.size(parcel), 2)
             self._chunks.length = max(1, min(int(len(chunk) * growth), _CHUNK_ROWS))
             yield chunk
+        if self._chunks.fault is not None:
+            raise self._chunks.fault
 
     def _new_loader(self) -> DataLoader[Any]:
         return DataLoader(
@@ -122,5 +119,5 @@ class Pool:
             multiprocessing_context="fork",
             generator=torch.Generator(),  # leave the program's own random numbers alone
             prefetch_factor=2 if config.get_prefetch_size() > self._size else 1,
-            persistent_workers=True,
+            persistent_workers=self._lasting,
         )

@@ -26,8 +26,10 @@ class Iterator:
         _arguments.optional("do_copy", do_copy, bool)  # no row shares memory with its source
         as_numpy = output_numpy is not None and checks.flag("output_numpy", output_numpy)
         self._convert = _values.to_array if as_numpy else _values.to_tensor
-        self.dataset = dataset
-        self._names = dataset.get_col_names()
+        self.dataset, names = dataset, dataset.get_col_names()
+        self._names = [name for name in names if not name.startswith(_values.HIDDEN)]
+        if self._names != names:
+            dataset = dataset.project(self._names)
         self._run = Run(dataset)
         self._passes: abc.Iterator[abc.Iterator[Ready]] | None = self._run.computed(dataset)
         self._rows: abc.Iterator[Ready] | None = None
@@ -51,7 +53,7 @@ class Iterator:
             raise
         if row is None:
             self._rows = None
-            self._run.epoch += 1
+            self._run.end_epoch()
             if self._run.epoch == self._epochs:
                 self.stop()
             raise StopIteration

@@ -278,8 +278,8 @@ class PKSampler(BuiltinSampler):
         for index, label in enumerate(labels):
             members[label].append(index)
         classes = sorted(members)
-        for twister in map(Twister, itertools.count(rows.seed)):
-            if self.shuffle:
+        for number, twister in enumerate(map(Twister, itertools.count(rows.seed))):
+            if self.shuffle and not number:  # as in MindSpore, the classes keep their first order
                 twister.shuffle(classes)
             yield [members[c][twister.below(len(members[c]))] for c in classes for _ in range(self.num_val)]
 

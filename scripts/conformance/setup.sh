@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the real MindSpore releases (up to 2.8 GB each) and MindCV under $MS_REFERENCE_DIR.
+# Installs the real MindSpore releases (up to 2.8 GB each), MindCV and MindYOLO under $MS_REFERENCE_DIR.
 # It needs python3.9, python3.11 and a C compiler on the PATH, and is safe to run again.
 set -euo pipefail
 root=${MS_REFERENCE_DIR:-$HOME/.cache/ms-reference}
@@ -23,4 +23,9 @@ lib=$root/1.10/lib/python3.9/site-packages/mindspore/lib
   cc -shared -fPIC -x c - -Wl,-soname,libcudart.so.11.0,--default-symver -o "$lib/libcudart.so.11.0"
 [ -d "$root/libraries/mindcv" ] ||
   "$root/2.0/bin/python" -m pip install -q --no-deps --target "$root/libraries" mindcv==0.3.0 tqdm==4.66.5
+[ -d "$root/projects/mindyolo" ] ||
+  "$root/2.0/bin/python" -m pip install -q --no-deps --target "$root/projects" \
+    mindcv==0.3.0 mindyolo==0.5.0 tqdm==4.66.5 PyYAML 'setuptools<81'
+[ -d "$root/opencv/cv2" ] ||
+  "$root/2.0/bin/python" -m pip install -q --no-deps --target "$root/opencv" opencv-python-headless==4.8.1.78
 echo "The references are $root/1.10/bin/python, $root/2.0/bin/python and $root/2.10/bin/python."

@@ -1,0 +1,257 @@
+"""Sources that read each image from a file of its own, and give it a class or attributes."""
+
+from __future__ import annotations
+
+import functools
+import json
+import os
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ms_compat._core import checks
+from ms_compat._core.errors import api
+from ms_compat.dataset import _arguments, _files
+from ms_compat.dataset._sources import DatasetCache, FileDataset
+from ms_compat.dataset._values import Values, column
+from ms_compat.dataset.vision._decoding import decode as decode_image
+
+Decrypt = Callable[[str], bytes]
+
+
+class Entry(NamedTuple):
+    path: str
+    notes: Any
+
+
+class ImageFileDataset(FileDataset):
+    """A subclass lists its `_entries` and calls `_set_reader`."""
+
+    def _set_reader(self, decode: bool, decrypt: Decrypt | None = None) -> None:
+        self.decode = bool(_arguments.optional("decode", decode, bool))
+        self.decrypt = None if decrypt is None else _arguments.function("decrypt", decrypt)
+        self._runs_user_code = decrypt is not None
+
+    @functools.cached_property
+    def _entries(self) -> list[Entry]:
+        raise NotImplementedError
+
+    def _count(self) -> int:
+        return len(self._entries)
+
+    def _describe(self, index: int) -> str:
+        return self._entries[index].path
+
+    def _image(self, path: str) -> np.ndarray:
+        if self.decrypt is None:
+            data = np.fromfile(path, np.uint8)
+        else:
+            data = np.frombuffer(bytearray(self.decrypt(path)), np.uint8)
+        return decode_image(data) if self.decode else data
+
+    def _read(self, index: int) -> Values:
+        path, notes = self._entries[index]
+        return self._image(path), *self._annotations(notes)
+
+    def _annotations(self, notes: Any) -> Values:
+        return (column(notes),)
+
+
+def checked_indexing(class_indexing: dict[str, int] | None) -> dict[str, int]:
+    given = _arguments.optional("class_indexing", class_indexing, dict) or {}
+    for name, label in given.items():
+        checks.instance("a key of class_indexing", name, str)
+        _arguments.bounded("a value of class_indexing", label, -(2**31))
+    return dict(given)
+
+
+def numbered(names: Any) -> dict[str, int]:
+    return {name: label for label, name in enumerate(sorted(set(names), key=os.fsencode))}
+
+
+def _with_extensions(paths: list[str], extensions: list[str]) -> list[str]:
+    if not extensions:
+        return paths
+    wanted = {extension.lower() for extension in extensions}
+    kept = [path for path in paths if os.path.splitext(path)[1].lower() in wanted]
+    recased = [path for path in kept if os.path.splitext(path)[1] not in extensions]
+    _files.warn_of("Unlike MindSpore, reading files that match 'extensions' in another letter case", recased)
+    return kept
+
+
+def _checked_extensions(extensions: list[str] | None) -> list[str]:
+    return [
+        checks.instance("extensions", item, str) for item in _arguments.optional("extensions", extensions, list) or ()
+    ]
+
+
+class ImageFolderDataset(ImageFileDataset):
+    """The columns "image" and "label", from a folder of images for each class. Classes are numbered by name."""
+
+    @api
+    def __init__(
+        self,
+        dataset_dir: str,
+        num_samples: int | None = None,
+        num_parallel_workers: int | None = None,
+        shuffle: bool | None = None,
+        sampler: Any = None,
+        extensions: list[str] | None = None,
+        class_indexing: dict[str, int] | None = None,
+        decode: bool = False,
+        num_shards: int | None = None,
+        shard_id: int | None = None,
+        cache: DatasetCache | None = None,
+        decrypt: Decrypt | None = None,
+    ) -> None:
+        self.dataset_dir = self._location = _arguments.folder("dataset_dir", dataset_dir)
+        super().__init__(num_parallel_workers, sampler, num_samples, shuffle, num_shards, shard_id, cache)
+        self.extensions, self.class_indexing = _checked_extensions(extensions), checked_indexing(class_indexing)
+        self._set_reader(decode, decrypt)
+
+    @functools.cached_property
+    def _classes(self) -> dict[str, int]:
+        """The label of each folder that is read, in order."""
+        folders = [entry for entry in _files.entries(self.dataset_dir) if entry.is_dir()]
+        if self.class_indexing:
+            return {f.name: self.class_indexing[f.name] for f in folders if f.name in self.class_indexing}
+        hidden = [folder.path for folder in folders if _files.is_clutter(folder.name)]
+        _files.warn_of("Unlike MindSpore, giving no label to a hidden folder", hidden)
+        return numbered(folder.name for folder in folders if folder.path not in hidden)
+
+    @functools.cached_property
+    def _entries(self) -> list[Entry]:
+        folders = {os.path.join(self.dataset_dir, name): label for name, label in self._classes.items()}
+        found = {entry.path: entry for folder in folders for entry in _files.entries(folder)}
+        paths = _with_extensions(list(found), self.extensions)
+        kept = [path for path in paths if found[path].is_file() and not _files.is_clutter(found[path].name)]
+        if not self.extensions and self.decrypt is None:
+            kept = list(filter(_files.is_image, kept)) or kept  # folders of other data are read whole
+        _files.warn_of("Leaving out what is not an image file", sorted(set(paths) - set(kept)))
+        return [Entry(path, np.int32(folders[os.path.dirname(path)])) for path in kept]
+
+    def _columns(self) -> list[str]:
+        return ["image", "label"]
+
+    def _labels(self, column: str) -> Sequence[Any]:
+        return [entry.notes for entry in self._entries]
+
+    def num_classes(self) -> int:
+        return len(self._classes)
+
+    def get_class_indexing(self) -> dict[str, int]:
+        return dict(self.class_indexing or self._classes)
+
+
+class ManifestDataset(ImageFileDataset):
+    """The columns "image" and "label", from a file with a line of JSON for each image."""
+
+    @api
+    def __init__(
+        self,
+        dataset_file: str,
+        usage: str = "train",
+        num_samples: int | None = None,
+        num_parallel_workers: int | None = None,
+        shuffle: bool | None = None,
+        sampler: Any = None,
+        class_indexing: dict[str, int] | None = None,
+        decode: bool = False,
+        num_shards: int | None = None,
+        shard_id: int | None = None,
+        cache: DatasetCache | None = None,
+    ) -> None:
+        self.dataset_file = self._location = _arguments.file("dataset_file", dataset_file)
+        super().__init__(num_parallel_workers, sampler, num_samples, shuffle, num_shards, shard_id, cache)
+        self.usage = checks.instance("usage", "train" if usage is None else usage, str).lower()
+        self.class_indexing = checked_indexing(class_indexing)
+        self._set_reader(decode)
+
+    @functools.cached_property
+    def _entries(self) -> list[Entry]:
+        entries, strays, known = [], [], self.class_indexing
+        with _files.reading(self.dataset_file):
+            for record in map(json.loads, filter(str.strip, _files.lines(self.dataset_file))):
+                if record["usage"].lower() != self.usage:
+                    continue
+                names = [note["name"] for note in record["annotation"] if not known or note["name"] in known]
+                if not _files.is_image(record["source"]):
+                    strays.append(record["source"])
+                elif names:
+                    entries.append(Entry(record["source"], names))
+        _files.warn_of("Leaving out what is not an image file", strays)
+        return entries
+
+    @functools.cached_property
+    def _classes(self) -> dict[str, int]:
+        found = numbered(name for entry in self._entries for name in entry.notes)
+        return {name: self.class_indexing.get(name, label) for name, label in found.items()}
+
+    def _annotations(self, notes: list[str]) -> Values:
+        return (np.array([self._classes[name] for name in notes], np.int32).squeeze(),)
+
+    def _columns(self) -> list[str]:
+        return ["image", "label"]
+
+    def _labels(self, column: str) -> Sequence[Any]:
+        return [self._classes[entry.notes[0]] for entry in self._entries]
+
+    def num_classes(self) -> int:
+        return len(self._classes)
+
+    def get_class_indexing(self) -> dict[str, int]:
+        return dict(self.class_indexing or self._classes)
+
+
+class CelebADataset(ImageFileDataset):
+    """The columns "image" and "attr", from the images that `list_attr_celeba.txt` names."""
+
+    _PARTS = ("train", "valid", "test")
+
+    @api
+    def __init__(
+        self,
+        dataset_dir: str,
+        num_parallel_workers: int | None = None,
+        shuffle: bool | None = None,
+        usage: str = "all",
+        sampler: Any = None,
+        decode: bool = False,
+        extensions: list[str] | None = None,
+        num_samples: int | None = None,
+        num_shards: int | None = None,
+        shard_id: int | None = None,
+        cache: DatasetCache | None = None,
+        decrypt: Decrypt | None = None,
+    ) -> None:
+        self.dataset_dir = self._location = _arguments.folder("dataset_dir", dataset_dir)
+        super().__init__(num_parallel_workers, sampler, num_samples, shuffle, num_shards, shard_id, cache)
+        self.usage = _arguments.usage(usage, *self._PARTS)
+        self.extensions = _checked_extensions(extensions)
+        self._set_reader(decode, decrypt)
+
+    def _table(self, name: str, header_lines: int = 0) -> dict[str, np.ndarray]:
+        """The numbers that follow the name of each image."""
+        path = os.path.join(self.dataset_dir, name)
+        rows = [line.split() for line in _files.lines(path) if line.strip()][header_lines:]
+        with _files.reading(path):
+            if len(set(map(len, rows))) > 1:
+                raise ValueError(f"the line of {min(rows, key=len)[0]} is shorter than others.")
+            return {os.path.join(self.dataset_dir, row[0]): np.array(row[1:], np.int8) for row in rows}
+
+    @functools.cached_property
+    def _entries(self) -> list[Entry]:
+        flags = self._table("list_attr_celeba.txt", header_lines=2)
+        paths = _with_extensions(list(flags), self.extensions)
+        if self.usage != "all":
+            parts, wanted = self._table("list_eval_partition.txt"), self._PARTS.index(self.usage)
+            with _files.reading(os.path.join(self.dataset_dir, "list_eval_partition.txt")):
+                paths = [path for path in paths if parts[path][0] == wanted]
+        return [Entry(path, flags[path]) for path in paths]
+
+    def _annotations(self, notes: np.ndarray) -> Values:
+        return ((notes == 1).astype(np.uint32),)
+
+    def _columns(self) -> list[str]:
+        return ["image", "attr"]
