@@ -10,7 +10,6 @@ import sys
 import threading
 import time
 import warnings
-import weakref
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -32,12 +31,11 @@ class _Job(torch.utils.data.Dataset[Any]):
     """What the DataLoader takes for a dataset. An "index" is a chunk of rows to carry out."""
 
     def __init__(self, work: Callable[[list[Any]], list[Any]]) -> None:
-        self._work = weakref.WeakMethod(work)  # no cycle, so that dropping an iterator ends its workers at once
+        self._work = work
 
     def __getitem__(self, index: _transport.Parcel) -> tuple[_transport.Parcel, float]:
-        start, work = time.perf_counter(), self._work()
-        assert work is not None
-        return _transport.pack(work(_transport.unpack(index))), time.perf_counter() - start
+        start = time.perf_counter()
+        return _transport.pack(self._work(_transport.unpack(index))), time.perf_counter() - start
 
 
 class _Chunks:
@@ -82,12 +80,12 @@ class Pool:
 
     def __init__(self, work: Callable[[list[Any]], list[Any]], size: int, lasting: bool) -> None:
         self._job, self._size, self._lasting = _Job(work), size, lasting
-        self._chunks = _Chunks()
+        self._chunks, self._owner = _Chunks(), os.getpid()
         self._loader: DataLoader[Any] | None = None
         self._results: Iterator[Any] | None = None
 
     def close(self) -> None:
-        if self._results is not None:
+        if self._results is not None and os.getpid() == self._owner:
             torch_internals.end_workers(self._results)
         self._loader, self._results, self._chunks.rows = None, None, iter(())
 

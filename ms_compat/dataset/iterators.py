@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import weakref
 from collections import abc
 from typing import TYPE_CHECKING, Any
 
@@ -31,6 +32,7 @@ class Iterator:
         if self._names != names:
             dataset = dataset.project(self._names)
         self._run = Run(dataset)
+        weakref.finalize(self, self._run.close).atexit = False  # at exit, multiprocessing ends the workers sooner
         self._passes: abc.Iterator[abc.Iterator[Ready]] | None = self._run.computed(dataset)
         self._rows: abc.Iterator[Ready] | None = None
         if step := dataset.get_init_step():

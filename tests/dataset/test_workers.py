@@ -179,12 +179,12 @@ def test_an_error_in_a_generator_passes_the_workers():
 def test_an_error_in_a_later_step_names_the_file(workers):
     root = image_folder()
     write(f"{root}/dog/kaputt é.jpg", b"\xff\xd8\xff\xe0 cut")
-    with pytest.raises(RuntimeError, match="dog/kaputt é.jpg"):
+    with pytest.raises(RuntimeError, match=r"dog/kaputt é\.jpg"):
         rows(ds.ImageFolderDataset(root).shuffle(3).map(vision.Decode(), num_parallel_workers=workers).batch(2))
 
 
 def test_a_row_that_cannot_be_sent_is_an_error():
-    with pytest.raises((RuntimeError, AttributeError), match="pickle|local object"):
+    with pytest.raises((RuntimeError, AttributeError), match=r"pickle|local object"):
         rows(in_a_source(lambda i: {"function": lambda: i}))
 
 
