@@ -10,7 +10,7 @@ from ms_compat._core.state import state
 
 def call_as_graph(function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     args = tuple([tree.map_leaves(_stand_in, arg, TensorBase) for arg in args])
-    kwargs = {name: tree.map_leaves(_stand_in, arg, TensorBase) for name, arg in kwargs.items()}
+    kwargs = kwargs and {name: tree.map_leaves(_stand_in, arg, TensorBase) for name, arg in kwargs.items()}
     outer, state.graph = state.graph, True
     try:
         return function(*args, **kwargs)

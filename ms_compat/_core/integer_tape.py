@@ -72,6 +72,13 @@ def pair(t: torch.Tensor, twin: torch.Tensor) -> TapedInteger:
     return taped
 
 
+def on_both(function: Callable[..., torch.Tensor], t: torch.Tensor, *args: Any) -> torch.Tensor:
+    """For what takes a tensor into or out of a `torch.func` transform, which an integer crosses as its two halves."""
+    if isinstance(t, TapedInteger):
+        return pair(function(t.plain, *args), function(t.twin, *args))
+    return function(t, *args)
+
+
 def untaped(t: torch.Tensor) -> torch.Tensor:
     """`t` for use as an index or a mask."""
     return t.plain if isinstance(t, TapedInteger) else t

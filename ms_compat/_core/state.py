@@ -1,9 +1,8 @@
 """What a call needs to know about the calls around it."""
 
-import contextlib
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -92,14 +91,19 @@ def snapshot() -> dict[str, Any]:
     return {name: getattr(state, name) for name in State.__annotations__}
 
 
-@contextlib.contextmanager
-def override(**fields: Any) -> Iterator[None]:
+class override:
     """Set fields of this thread's `state` for the length of a block."""
-    saved = {name: getattr(state, name) for name in fields}
-    try:
-        for name, value in fields.items():
-            setattr(state, name, value)
-        yield
-    finally:
-        for name, value in saved.items():
+
+    def __init__(self, **fields: Any) -> None:
+        self._fields = fields
+
+    def __enter__(self) -> None:
+        self._swap()
+
+    def __exit__(self, *exception: object) -> None:
+        self._swap()
+
+    def _swap(self) -> None:
+        for name, value in self._fields.items():
+            self._fields[name] = getattr(state, name)
             setattr(state, name, value)

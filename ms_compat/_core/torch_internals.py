@@ -5,10 +5,17 @@ from typing import Any
 
 import torch
 
+_vmap: Any = importlib.import_module("torch._functorch.vmap")
+
 
 def in_functorch_transform() -> bool:
     """Whether `torch.func.vmap`, `jvp` or `vjp` is running the caller."""
     return torch._C._are_functorch_transforms_active()
+
+
+def is_traced() -> bool:
+    """Whether a compiler, an exporter or a transform sees the kernels. It wants the plain ones, not a shortcut."""
+    return torch.compiler.is_compiling() or in_functorch_transform() or torch._C._len_torch_dispatch_stack() > 0
 
 
 def may_be_taped(t: torch.Tensor) -> bool:
@@ -57,6 +64,28 @@ class GradLevel:
     def outside(self, t: torch.Tensor) -> torch.Tensor:
         """`t` for use after the block."""
         return torch._C._functorch._unwrap_for_grad(t, self._level)
+
+
+class MapLevel:
+    """What `torch.func.vmap` opens, without its walks over arguments. Each item draws its own random numbers."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+
+    def __enter__(self) -> "MapLevel":
+        _vmap.lazy_load_decompositions()
+        self._level = _vmap._vmap_increment_nesting(self._size, "different")
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        _vmap._vmap_decrement_nesting()
+
+    def item(self, t: torch.Tensor, axis: int) -> torch.Tensor:
+        return _vmap._add_batch_dim(t, axis, self._level)
+
+    def stacked(self, t: torch.Tensor) -> torch.Tensor:
+        """The items of `t`, along a new first axis."""
+        return _vmap._remove_batch_dim(t, self._level, self._size, 0)
 
 
 def copy_outside_transforms(target: torch.Tensor, value: torch.Tensor) -> None:

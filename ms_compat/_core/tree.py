@@ -53,14 +53,22 @@ def leaves(tree: Any, kind: type | tuple[type, ...]) -> list[Any]:
     """The leaves of type `kind`, in the order in which `map_leaves` visits them."""
     if isinstance(tree, kind):
         return [tree]
-    return [leaf for item in _children(tree) for leaf in leaves(item, kind)]
+    found = []
+    for item in _children(tree):
+        found += leaves(item, kind)
+    return found
 
 
 def holds(tree: Any, kind: type | tuple[type, ...]) -> bool:
-    return isinstance(tree, kind) or any(holds(item, kind) for item in _children(tree))
+    if isinstance(tree, kind):
+        return True
+    for item in _children(tree):  # noqa: SIM110, as a generator would double the cost
+        if holds(item, kind):
+            return True
+    return False
 
 
 def _children(tree: Any) -> Any:
-    if isinstance(tree, tuple | list):
+    if isinstance(tree, (tuple, list)):
         return tree
     return tree.values() if isinstance(tree, dict) else (tree.values,) if isinstance(tree, Holder) else ()

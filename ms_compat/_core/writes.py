@@ -18,6 +18,12 @@ def storage(parameter: ParameterBase) -> torch.Tensor:
     return parameter._p.detach() if torch.compiler.is_compiling() else parameter._p.data
 
 
+def storages(parameters: list[ParameterBase]) -> list[torch.Tensor]:
+    if state.rehearsal or torch.compiler.is_compiling():
+        return [storage(parameter) for parameter in parameters]
+    return [parameter._p.data for parameter in parameters]
+
+
 def may_write_in_place(*tensors: torch.Tensor) -> bool:
     """Whether a write may go to memory that views share, and that a backward pass may yet read."""
     taped = state.tape is not None or any(t.requires_grad for t in tensors)

@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any
 
 import torch
 
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.promotion import Operand, operand, promote
-from ms_compat._core.state import state
 from ms_compat._core.unsigned import widened
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
-F = TypeVar("F", bound=Callable[..., Any])
 Kernel = Callable[..., torch.Tensor]
 
-_FLOATING = frozenset([torch.float16, torch.bfloat16, torch.float32, torch.float64])
 _NARROW = frozenset([torch.int8, torch.int16, torch.int32, torch.uint8, torch.uint16, torch.uint32])
 
 
@@ -58,35 +54,3 @@ def at_least_single(kernel: Kernel, *operands: torch.Tensor) -> Tensor:
     """Compute in float32 or wider, for a kernel that lacks the half types. The operands have one type."""
     dtype = as_inexact(operands[0]).dtype
     return wrap(kernel(*(t.to(torch.promote_types(dtype, torch.float32)) for t in operands)).to(dtype))
-
-
-def shortcut(kernel: Kernel) -> Callable[[F], F]:
-    """Skip the body for the call that nearly every program makes, where the body would only call `kernel`.
-
-    That is a floating tensor, alone or with a second operand that is a number or has its type. On small tensors the
-    frames saved cost as much as the kernel. A call that fails goes to the body after all, for its message.
-    """
-
-    def decorate(body: F) -> F:
-        @functools.wraps(body)
-        def call(*args: Any, **kwargs: Any) -> Any:
-            if not kwargs and args and isinstance(args[0], TensorBase) and state.precision is None:
-                a = args[0]._t
-                dtype = a.dtype
-                try:
-                    if dtype in _FLOATING:
-                        if len(args) == 1:
-                            return wrap(kernel(a))
-                        _, other = args
-                        if isinstance(other, TensorBase):
-                            if (b := other._t).dtype is dtype:
-                                return wrap(kernel(a, b))
-                        elif type(other) is float or type(other) is int:
-                            return wrap(kernel(a, other))
-                except (RuntimeError, TypeError, ValueError):
-                    pass
-            return body(*args, **kwargs)
-
-        return cast(F, call)
-
-    return decorate

@@ -14,8 +14,9 @@ from ms_compat._core.errors import keywords, op
 from ms_compat._core.promotion import as_type
 from ms_compat._core.torch_internals import may_be_taped
 from ms_compat._ops import arithmetic
-from ms_compat._ops._elementwise import Kernel, shortcut, unary
+from ms_compat._ops._elementwise import Kernel, unary
 from ms_compat._ops._overwrite import overwrite
+from ms_compat._ops._shortcut import shortcut
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -58,6 +59,7 @@ __all__ = [
 ]
 
 
+@shortcut(torch.relu)
 @op
 def relu(input: TensorBase, inplace: bool = False) -> Tensor:
     """`max(input, 0)`."""

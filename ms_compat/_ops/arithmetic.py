@@ -14,7 +14,8 @@ from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.errors import keywords, op
 from ms_compat._core.promotion import Number, Operand, as_type, operand, promote
 from ms_compat._core.unsigned import widened
-from ms_compat._ops._elementwise import binary, shortcut, with_room
+from ms_compat._ops._elementwise import binary, with_room
+from ms_compat._ops._shortcut import shortcut
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor

@@ -11,7 +11,8 @@ from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.errors import keywords, op
 from ms_compat._core.promotion import Operand, as_type, operand, promote
 from ms_compat._core.unsigned import widened
-from ms_compat._ops._elementwise import binary, shortcut, unary, with_room
+from ms_compat._ops._elementwise import binary, unary, with_room
+from ms_compat._ops._shortcut import shortcut
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor

@@ -15,7 +15,7 @@ from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.checks import Ints
 from ms_compat._core.errors import keywords, op
 from ms_compat._core.unsigned import widen
-from ms_compat._ops import _window
+from ms_compat._ops import _cpu_pooling, _window
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -34,7 +34,7 @@ def _avg_pool3d(x: torch.Tensor, *window: Any) -> torch.Tensor:
 
 
 _AVERAGE: dict[int, Callable[..., torch.Tensor]] = {1: F.avg_pool1d, 2: F.avg_pool2d, 3: _avg_pool3d}
-_MAX: dict[int, Callable[..., torch.Tensor]] = {1: _max_pool1d, 2: torch.max_pool2d, 3: torch.max_pool3d}
+_MAX: dict[int, Callable[..., torch.Tensor]] = {1: _max_pool1d, 2: _cpu_pooling.max_pool2d, 3: torch.max_pool3d}
 _ARGMAX: dict[int, Callable[..., Any]] = {
     1: F.max_pool1d_with_indices,
     2: F.max_pool2d_with_indices,

@@ -53,6 +53,8 @@ def sum(input: TensorBase, dim: Axes = None, keepdim: bool = False, *, dtype: Ty
     """The sum, of elements cast to `dtype` first if it is given."""
     t = unwrap(input)
     result_dtype = torch_dtype(dtype, _accumulator_dtype(t))
+    if result_dtype is t.dtype and result_dtype.is_floating_point:
+        return wrap(_reduce(torch.sum, t, dim, keepdim))
     return wrap(_reduce(torch.sum, t.to(result_dtype), dim, keepdim, modular=True).to(result_dtype))
 
 

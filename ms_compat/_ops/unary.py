@@ -10,7 +10,8 @@ from ms_compat._core import checks
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.errors import keywords, op
-from ms_compat._ops._elementwise import shortcut, unary
+from ms_compat._ops._elementwise import unary
+from ms_compat._ops._shortcut import shortcut
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor

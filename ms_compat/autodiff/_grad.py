@@ -74,6 +74,8 @@ class Grad:
         parameters = self._choose_weights(fn, weights)
 
         def call(stand_ins: list[Tensor]) -> Any:
+            if not inputs:
+                return fn(*args, **kwargs)
             replaced = tree.with_leaves(inputs, stand_ins, TensorBase)
             values = [replaced.get(position, value) for position, value in enumerate(arguments)]
             return fn(*values[: len(args)], **dict(zip(kwargs, values[len(args) :], strict=True)))

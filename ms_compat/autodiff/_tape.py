@@ -11,7 +11,7 @@ import torch
 from ms_compat._core import integer_tape, overflow, release, tree
 from ms_compat._core.base import TensorBase, unwrap_exact, wrap, wrap_all
 from ms_compat._core.dtypes import is_inexact
-from ms_compat._core.integer_tape import differentiable, untaped
+from ms_compat._core.integer_tape import differentiable, on_both, untaped
 from ms_compat._core.state import Tape, open_tapes, override, state
 from ms_compat._core.torch_internals import GradLevel, in_functorch_transform
 from ms_compat.autodiff._series import leave_taylor_mode
@@ -62,7 +62,7 @@ class Recording:
             with GradLevel() as level, torch.enable_grad():
                 self._leaves = [level.leaf(t) for t in primals]
                 self._ends = self._run()
-                self.output = tree.map_leaves(lambda x: wrap(_outside(level, x._t)), self.output, TensorBase)
+                self.output = tree.map_leaves(lambda x: wrap(on_both(level.outside, x._t)), self.output, TensorBase)
         else:
             with torch.enable_grad():
                 self._leaves = [self._leaf(t) for t in primals]
@@ -76,8 +76,9 @@ class Recording:
         tensors = list(self._sources)
         for i, leaf in zip(self._active, self._leaves, strict=True):
             tensors[i] = leaf if is_inexact(tensors[i].dtype) else integer_tape.pair(untaped(tensors[i]), leaf)
-        for i in set(range(len(tensors))).difference(self._active):
-            tensors[i] = tensors[i].detach()
+        if len(self._active) < len(tensors):
+            for i in set(range(len(tensors))).difference(self._active):
+                tensors[i] = tensors[i].detach()
         with substituted(self._targets, tensors) as stand_ins:
             output = self._function([stand_ins[place] for place in self._places])
             self.output = tree.map_leaves(lambda x: wrap(unwrap_exact(x)), output, TENSORS)
@@ -88,10 +89,7 @@ class Recording:
 
         A target that the output does not depend on gets zeros. With `again`, the recording stays usable.
         """
-        seeds = [
-            None if c is None else differentiable(c).to(end.dtype)
-            for c, end in zip(cotangents, self._ends, strict=True)
-        ]
+        seeds = [_seed(c, end) for c, end in zip(cotangents, self._ends, strict=True)]
         found = dict(zip(self._active, self._backward(seeds, again), strict=False))
         taken = {id(_owner(seed)) for seed in seeds if seed is not None}
         gradients = [_finish(found.get(i), x, self._sources[i], taken) for i, x in enumerate(self._targets)]
@@ -117,10 +115,11 @@ class Recording:
         return value if self._nested else tree.map_leaves(lambda x: wrap(untaped(x._t).detach()), value, TensorBase)
 
 
-def _outside(level: GradLevel, t: torch.Tensor) -> torch.Tensor:
-    if isinstance(t, integer_tape.TapedInteger):
-        return integer_tape.pair(level.outside(t.plain), level.outside(t.twin))
-    return level.outside(t)
+def _seed(cotangent: torch.Tensor | None, end: torch.Tensor) -> torch.Tensor | None:
+    if cotangent is None:
+        return None
+    seed = differentiable(cotangent)
+    return seed if seed.dtype is end.dtype else seed.to(end.dtype)
 
 
 def _finish(gradient: torch.Tensor | None, target: Tensor, source: torch.Tensor, taken: set[int]) -> torch.Tensor:
@@ -130,18 +129,19 @@ def _finish(gradient: torch.Tensor | None, target: Tensor, source: torch.Tensor,
         gradient = integer_tape.cast(gradient, source.dtype)
     elif not in_functorch_transform():  # `vmap` sees to its own results
         gradient = writable(gradient, taken, gradient.is_contiguous())
-    for hook in (target._gradient_hooks or {}).values():
-        gradient = gradient if (replaced := hook(gradient)) is None else replaced
+    if target._gradient_hooks:
+        for hook in target._gradient_hooks.values():
+            gradient = gradient if (replaced := hook(gradient)) is None else replaced
     return gradient
 
 
 def writable(t: torch.Tensor, taken: set[int], well_laid_out: bool) -> torch.Tensor:
     """`t` in memory of its own. torch may return one tensor twice, or one with a stride of 0."""
-    if id(_owner(t)) in taken or not well_laid_out:
+    if (owner := id(_owner(t))) in taken or not well_laid_out:
         return t.clone(memory_format=torch.contiguous_format)
-    taken.add(id(_owner(t)))
+    taken.add(owner)
     return t
 
 
 def _owner(t: torch.Tensor) -> torch.Tensor:
-    return t if t._base is None else t._base
+    return t if (base := t._base) is None else base

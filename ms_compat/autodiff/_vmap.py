@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -12,7 +12,7 @@ from ms_compat._core.base import TensorBase, unwrap_exact, wrap
 from ms_compat._core.errors import summarize
 from ms_compat._core.graph import call_as_graph
 from ms_compat._core.promotion import NUMBER_TYPES
-from ms_compat._core.torch_internals import is_mapped_here
+from ms_compat._core.torch_internals import MapLevel, is_mapped_here
 from ms_compat._ops import joining
 from ms_compat.autodiff._tape import TENSORS, substituted, writable
 from ms_compat.common.tensor import Tensor
@@ -31,16 +31,15 @@ def vmap(fn: Callable[..., Any], in_axes: Any = 0, out_axes: Any = 0) -> Callabl
     def mapped(*args: Any, **kwargs: Any) -> Any:
         arguments = (*args, *kwargs.values())
         pairs = _with_axes(arguments, _argument_axes(in_axes, args, kwargs), "in_axes")
-        axes = [_checked_axis(x, axis, "in_axes") for x, axis in pairs]
-        tensor_axes = [axis for (x, _), axis in zip(pairs, axes, strict=True) if isinstance(x, TensorBase)]
-        inputs = [(x, axis) for (x, _), axis in zip(pairs, axes, strict=True) if axis is not None]
-        if len(sizes := {x.shape[axis] for x, axis in inputs}) > 1:
+        pairs = [(x, _checked_axis(x, axis, "in_axes")) for x, axis in pairs]
+        tensors = [(leaf, axis) for x, axis in pairs for leaf in tree.leaves(x, TensorBase)]
+        inputs = [(x, axis) for x, axis in tensors if axis is not None]
+        if len(sizes := {x._t.shape[axis] for x, axis in inputs}) > 1:
             raise _error(f"the mapped axes must have one length, but got {sorted(sizes)}.")
 
         def call(function: Callable[..., Any], slices: list[Tensor]) -> Any:
             remaining = iter(slices)
-            leaves = tree.leaves(arguments, TensorBase)
-            chosen = (x if axis is None else next(remaining) for x, axis in zip(leaves, tensor_axes, strict=True))
+            chosen = [x if axis is None else next(remaining) for x, axis in tensors]
             values = tree.with_leaves(arguments, chosen, TensorBase)
             return call_as_graph(function, values[: len(args)], dict(zip(kwargs, values[len(args) :], strict=True)))
 
@@ -52,32 +51,18 @@ def vmap(fn: Callable[..., Any], in_axes: Any = 0, out_axes: Any = 0) -> Callabl
 def _map_function(fn: Any, call: Callable[..., Any], inputs: list[tuple[Tensor, int]], out_axes: Any) -> Any:
     if not inputs:
         raise _error("'in_axes' must map at least one input.")
-    output = None
-    results: list[tuple[int | None, int]] = []  # the axis of each output, and the number of its parts
-    unmapped: list[torch.Tensor] = []
-    parts = [_disassemble(x._t) for x, _ in inputs]
-
-    def run(*flat: torch.Tensor) -> tuple[torch.Tensor, ...]:
-        nonlocal output
-        remaining = iter(flat)
-        with substituted([x for x, _ in inputs], [_assemble(remaining, len(part)) for part in parts]) as slices:
+    targets, (first, axis) = [x for x, _ in inputs], inputs[0]
+    with MapLevel(first._t.shape[axis]) as level:
+        items = [integer_tape.on_both(level.item, x._t, axis) for x, axis in inputs]
+        with substituted(targets, items) as slices:
             output, pairs = _output_with_axes(call(fn, slices), out_axes)
-        mapped: list[torch.Tensor] = []
-        for y, axis in pairs:
-            (unmapped if axis is None else mapped).extend(halves := _disassemble(y._t))
-            results.append((axis, len(halves)))
-        if any(map(is_mapped_here, unmapped)):
+        if any(is_mapped_here(integer_tape.untaped(y._t)) for y, axis in pairs if axis is None):
             raise _error("'out_axes' is None for an output that depends on a mapped input.")
-        return tuple(mapped)
-
-    in_dims = tuple(axis for (_, axis), part in zip(inputs, parts, strict=True) for _ in part)
-    stacked = iter(torch.func.vmap(run, in_dims, randomness="different")(*(t for part in parts for t in part)))
-    left_alone, taken = iter(unmapped), set[int]()
-    tensors = (
-        wrap(_assemble(left_alone, count)) if axis is None else _placed(_assemble(stacked, count), axis, taken)
-        for axis, count in results
+        results = [(y._t if axis is None else integer_tape.on_both(level.stacked, y._t), axis) for y, axis in pairs]
+    taken = set[int]()
+    return tree.with_leaves(
+        output, [wrap(t) if axis is None else _placed(t, axis, taken) for t, axis in results], TensorBase
     )
-    return tree.with_leaves(output, tensors, TensorBase)
 
 
 def _map_cells(cells: Any, call: Callable[..., Any], inputs: list[tuple[Tensor, int]], out_axes: Any) -> Any:
@@ -134,17 +119,8 @@ def _checked_axis(x: Any, axis: int | None, name: str) -> int | None:
 
 
 def _placed(stacked: torch.Tensor, axis: int, taken: set[int]) -> Tensor:
-    _checked_axis(wrap(stacked), axis, "out_axes")
-    return wrap(writable(stacked, taken, 0 not in stacked.stride()).movedim(0, axis))
-
-
-def _disassemble(t: torch.Tensor) -> tuple[torch.Tensor, ...]:
-    """An integer on the tape crosses into or out of `torch.func.vmap` as its two halves."""
-    return (t.plain, t.twin) if isinstance(t, integer_tape.TapedInteger) else (t,)
-
-
-def _assemble(parts: Iterator[torch.Tensor], count: int) -> torch.Tensor:
-    return next(parts) if count == 1 else integer_tape.pair(next(parts), next(parts))
+    stacked = writable(stacked, taken, 0 not in stacked.stride())
+    return wrap(stacked.movedim(0, axis) if axis and _checked_axis(wrap(stacked), axis, "out_axes") else stacked)
 
 
 def _error(message: str) -> RuntimeError:

@@ -1,10 +1,12 @@
 """General rules, on seeded random input, against NumPy and the maths."""
 
 import math
+import operator
 import random
 
 import numpy as np
 import pytest
+import torch
 from numpy.testing import assert_allclose, assert_array_equal
 
 import ms_compat as ms
@@ -171,3 +173,33 @@ def test_an_in_place_method_on_a_slice_reaches_its_source_under_a_gradient_too(c
 
     x = ops.arange(8.0).reshape(2, 2, 2)
     assert ms.value_and_grad(changed)(x)[0].tolist() == changed(x).tolist() != x.tolist()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_large_max_pools_agree_with_the_plain_kernel(seed):
+    """They take shortcuts on a CPU. Ties, NaN and infinities must come out as they do for small images."""
+    random = np.random.RandomState(seed)
+    shape = [(8, 6, 31, 28), (3, 17, 26, 29), (16, 1, 50, 47)][seed % 3]
+    x = random.choice(np.float32([0, 0, 1, 2, -1, -np.inf, np.nan]), shape, p=[0.2, 0.2, 0.2, 0.1, 0.1, 0.19, 0.01])
+    kernel, stride, dilation = (tuple(random.randint(low, 4, 2).tolist()) for low in (2, 1, 1))
+    window = kernel, stride, int(random.randint(2)), dilation
+
+    def pool(x):
+        return ops.max_pool2d(x, *window, ceil_mode=seed % 4 == 3)
+
+    t = torch.tensor(x, requires_grad=True)
+    expected = torch.max_pool2d(t, *window, seed % 4 == 3)
+    np.testing.assert_array_equal(pool(Tensor(x)).asnumpy(), expected.detach())
+    value, gradient = ms.value_and_grad(pool)(Tensor(x))
+    np.testing.assert_array_equal(value.asnumpy(), expected.detach())
+    np.testing.assert_array_equal(gradient.asnumpy(), torch.autograd.grad(expected.sum(), t)[0])
+
+
+@pytest.mark.parametrize("number", [0.1, 3, 2**24 + 1, -0.0, 0, 1e39, 1e-50, float("nan")])
+def test_arithmetic_with_a_number_is_numpys(number):
+    x = np.float32([1, -3.3, 0, 1e30])
+    for operation in (operator.add, operator.sub, operator.mul, operator.truediv, lambda a, b: b - a):
+        with np.errstate(all="ignore"):
+            expected = operation(x, np.float32(number))
+        for _ in range(2):
+            np.testing.assert_array_equal(operation(Tensor(x), number).asnumpy(), expected)

@@ -13,7 +13,7 @@ from ms_compat._core.errors import keywords
 from ms_compat._core.old_calls import either
 from ms_compat._core.promotion import Operand
 from ms_compat._ops import _old_forms, arithmetic, binary_math, bits, linalg, special
-from ms_compat._ops._elementwise import shortcut
+from ms_compat._ops._shortcut import shortcut
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor

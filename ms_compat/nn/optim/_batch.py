@@ -79,8 +79,8 @@ def dense(gradient: Any, parameter: Parameter) -> torch.Tensor:
 @contextlib.contextmanager
 def writable(held: Iterable[Sequence[Parameter]], indices: Sequence[int]) -> Iterator[list[Tensors]]:
     """The tensors through which to update the members at `indices` of `held`: the weights, and then each state."""
-    stored = [[writes.storage(parameters[i]) for i in indices] for parameters in held]
-    if all(t.itemsize >= 4 for tensors in stored for t in tensors):
+    stored = [writes.storages([parameters[i] for i in indices]) for parameters in held]
+    if min([t.itemsize for tensors in stored for t in tensors]) >= 4:
         yield stored
         return
     # In half precision an epsilon of 1e-8 is 0, so those are updated through float32 copies.

@@ -4,14 +4,17 @@ Each function says whether it could take the step.
 """
 
 import functools
+import itertools
 import math
+import operator
 from typing import Any
 
 import torch
 
-from ms_compat._core.state import state
-from ms_compat._core.torch_internals import in_functorch_transform
+from ms_compat._core.torch_internals import is_traced
 from ms_compat.nn.optim._batch import Scalar, Tensors
+
+_dtype = operator.attrgetter("dtype")
 
 
 def adam(
@@ -49,12 +52,10 @@ def momentum(weights: Tensors, gradients: Tensors, moments: Tensors, lr: Scalar,
 
 def _fits(*lists: Tensors) -> bool:
     """The kernels walk raw memory. A compiler does better with the plain formula, and no transform knows them."""
-    place = lists[0][0].device
-    if state.trace or place.type not in ("cpu", "cuda") or in_functorch_transform() or torch.compiler.is_compiling():
+    if not (lists[0][0].is_cpu or lists[0][0].is_cuda) or is_traced():
         return False
-    return all(
-        t.dtype is torch.float32 and t.is_contiguous() and t.device == place for tensors in lists for t in tensors
-    )
+    tensors = list(itertools.chain(*lists))
+    return set(map(_dtype, tensors)) == {torch.float32} and all(map(torch.Tensor.is_contiguous, tensors))
 
 
 @functools.cache

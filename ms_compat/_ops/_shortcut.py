@@ -1,0 +1,70 @@
+"""The short path from the commonest elementwise calls to their kernels."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import torch
+
+from ms_compat._core import torch_internals
+from ms_compat._core.base import TensorBase, wrap
+from ms_compat._core.state import state
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_FLOATING = frozenset([torch.float16, torch.bfloat16, torch.float32, torch.float64])
+_ARITHMETIC = (torch.add, torch.sub, torch.rsub, torch.mul, torch.div)
+
+_MAX_NUMBERS = 1024
+_numbers: dict[float, torch.Tensor] = {}
+"""Numbers as float32 tensors. Making one costs torch more than the arithmetic on a small tensor does."""
+
+
+def shortcut(kernel: Callable[..., torch.Tensor]) -> Callable[[F], F]:
+    """Skip the body for the call that nearly every program makes, where the body would only call `kernel`.
+
+    That is a floating tensor, alone or with a second operand that is a number or has its type. On small tensors the
+    frames saved cost as much as the kernel. A call that fails goes to the body after all, for its message.
+    """
+    reuses_numbers = kernel in _ARITHMETIC
+
+    def decorate(body: F) -> F:
+        @functools.wraps(body)
+        def call(*args: Any, **kwargs: Any) -> Any:
+            if not kwargs and args and isinstance(args[0], TensorBase) and state.precision is None:
+                a = args[0]._t
+                dtype = a.dtype
+                try:
+                    if dtype in _FLOATING:
+                        if len(args) == 1:
+                            return wrap(kernel(a))
+                        _, other = args
+                        if isinstance(other, TensorBase):
+                            if (b := other._t).dtype is dtype:
+                                return wrap(kernel(a, b))
+                        elif type(other) is float or type(other) is int:
+                            if reuses_numbers and dtype is torch.float32:
+                                other = _reused(other)
+                            return wrap(kernel(a, other))
+                except (RuntimeError, TypeError, ValueError):
+                    pass
+            return body(*args, **kwargs)
+
+        return cast(F, call)
+
+    return decorate
+
+
+def _reused(number: float) -> torch.Tensor | float:
+    """A kernel on any device takes a CPU scalar as it takes a number. The key 0 could not tell 0.0 from -0.0."""
+    if not number or torch_internals.is_traced():
+        return number
+    if (t := _numbers.get(number)) is None:
+        if torch.is_inference_mode_enabled():
+            return number
+        if len(_numbers) >= _MAX_NUMBERS:
+            _numbers.clear()
+        t = _numbers[number] = torch.tensor(number, dtype=torch.float32, device="cpu")
+    return t
