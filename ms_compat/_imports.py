@@ -197,7 +197,7 @@ def _home(path: str) -> str:
     return DEEP_PATHS.get(path) or DEEP_PATHS.get(moved, moved)
 
 
-def _link() -> None:
+def _link(just_loaded: ModuleType | None = None) -> None:
     """Enter every loaded module under each of its names.
 
     Were one left to be imported by an alias later, Python would bind it on its parent again, over any function there
@@ -211,7 +211,8 @@ def _link() -> None:
     for name, module in list(sys.modules.items()):
         root, dot, path = name.partition(".")
         if root == _OURS and "__main__" not in path:
-            if name == module.__name__ and not any(part.startswith("_") for part in path.split(".")):
+            is_whole = module is just_loaded or not getattr(module.__spec__, "_initializing", False)
+            if name == module.__name__ and is_whole and not any(part.startswith("_") for part in path.split(".")):
                 _finish(module, path)
             if _THEIRS in _finder.roots:
                 sys.modules[_THEIRS + dot + path] = module
@@ -220,7 +221,7 @@ def _link() -> None:
 def _finish(module: ModuleType, path: str) -> None:
     """Explain the names that a public module lacks. Keep a package's own modules out of `from package import *`."""
     members = vars(module)
-    if path and "__getattr__" not in members and not getattr(module.__spec__, "_initializing", False):
+    if path and "__getattr__" not in members:
         members["__getattr__"] = lambda name: load_or_refuse(f"{path}.{name}")
         if "__path__" in members:
             public = [name for name, value in members.items() if name[0] != "_" and not isinstance(value, ModuleType)]
@@ -247,6 +248,14 @@ def _lacking(name: str) -> str:
     return f"ms_compat does not provide {name!r}."
 
 
+class _LinkingLoader(importlib.machinery.SourceFileLoader):
+    """Makes `import ms_compat.x` do all that `import mindspore.x` does."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        _link(module)
+
+
 class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     """Resolves the aliases of modules that are not loaded yet."""
 
@@ -261,6 +270,8 @@ class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         home = _OURS + dot + _home(rest)
         if home == fullname:
             if spec := importlib.machinery.PathFinder.find_spec(fullname, path):
+                if "._" not in fullname and isinstance(spec.loader, importlib.machinery.SourceFileLoader):
+                    spec.loader = _LinkingLoader(fullname, spec.loader.path)
                 return spec
         elif spec := importlib.util.find_spec(home):
             alias = importlib.machinery.ModuleSpec(fullname, self, origin=spec.origin, loader_state=home)

@@ -3,9 +3,11 @@
 Each difference is a field of `Release`. No other module compares versions.
 """
 
+import contextlib
 import dataclasses
 import os
 import warnings
+from collections.abc import Iterator
 
 import torch
 
@@ -382,6 +384,17 @@ def set_api(release: str) -> None:
     _chosen = release
     if not settings.mode_was_set:
         settings.graph_mode = _eager.starts_in_graph_mode
+
+
+@contextlib.contextmanager
+def restored() -> Iterator[None]:
+    """Undo any choice of a release or a mode that is made within."""
+    global _chosen, _eager, _in_graph
+    before = _chosen, _eager, _in_graph, settings.graph_mode, settings.mode_was_set
+    try:
+        yield
+    finally:
+        _chosen, _eager, _in_graph, settings.graph_mode, settings.mode_was_set = before
 
 
 def note_removed(name: str, last_in: str = "2.0", depth: int = 1) -> None:

@@ -26,9 +26,11 @@ def check(paths: tuple[str, ...], **options: Any) -> Outcome:
     lines = [f"{finding.file}:{finding.line}: ms_compat lacks {finding.name}" for finding in report.findings]
     lines += [f"{note.file}:{note.line}: advice: {note.message}" for note in report.advice]
     if report.suggested_api:
-        lines.append(f"Try --api {report.suggested_api}: the code uses {', '.join(report.suggested_because[:3])}.")
+        lines.append(f"The code uses {', '.join(report.suggested_because[:3])}. Try --api {report.suggested_api}.")
     elif report.advice:
-        lines.append(f"Pass --api with the release that this code was written for: {', '.join(release.RELEASES)}.")
+        lines.append(
+            f"Give `run` or `convert` the release that this code was written for: --api {'|'.join(release.RELEASES)}."
+        )
     missing = counted(len({finding.name for finding in report.findings}), "missing name")
     lines.append(f"{missing} in {counted(report.files, 'file')} of {counted(report.lines, 'line')}.")
     return Outcome(report, lines, bool(report.findings))

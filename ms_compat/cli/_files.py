@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ms_compat.cli._job import Job, Outcome, counted, force_option
+from ms_compat.cli._job import Job, Outcome, api_option, counted, force_option
 
 
 @click.command(cls=Job)
@@ -20,6 +20,7 @@ from ms_compat.cli._job import Job, Outcome, counted, force_option
     "--map", "maps", multiple=True, metavar="OLD=NEW", help="Replace whole dotted parts of names. May repeat."
 )
 @click.option("--like", metavar="MODULE:FACTORY", help="Fit the shapes to this network, and list what does not fit.")
+@api_option()
 @force_option
 def ckpt(source: str, output: str | None, maps: tuple[str, ...], **options: Any) -> Outcome:
     """Convert weights among .ckpt, .safetensors, .pt, .pth and .npz.
@@ -72,5 +73,5 @@ def summary(source: str, output: str, **options: Any) -> Outcome:
     values = ", ".join(counted(count, kind) for kind, count in report.values.items()) or "no values"
     lines = [f"Wrote {counted(len(report.files), 'file')} in {output}: {values}."]
     if report.skipped:
-        lines.append(f"Left out {report.skipped} graphs or loss landscapes, which TensorBoard cannot show.")
+        lines.append(f"Left out {counted(report.skipped, 'graph or landscape')}, which TensorBoard cannot show.")
     return Outcome(report, lines)

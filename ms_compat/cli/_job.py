@@ -6,6 +6,7 @@ import contextlib
 import dataclasses
 import json
 import math
+import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NoReturn
@@ -14,12 +15,14 @@ import click
 
 from ms_compat._core import release
 
-ALL_WELL, FINDINGS, BAD_INPUT = 0, 1, 2
+ALL_WELL, FINDINGS, BAD_INPUT, STOPPED = 0, 1, 2, 130
 
 force_option = click.option("--force", is_flag=True, help="Overwrite an output that exists.")
 
 
-def api_option(help: str) -> Callable[[Any], Any]:
+def api_option(
+    help: str = f"The MindSpore release to follow. Default: MS_COMPAT_API, or else {release.DEFAULT}.",
+) -> Callable[[Any], Any]:
     return click.option("--api", type=click.Choice(list(release.RELEASES)), help=help)
 
 
@@ -49,10 +52,14 @@ class Job(click.Command):
     def invoke(self, ctx: click.Context) -> NoReturn:
         as_json = ctx.params.pop("as_json")
         try:
-            with _progress() as ctx.params["progress"]:
+            with _stoppable(), _progress() as ctx.params["progress"]:
                 outcome: Outcome = super().invoke(ctx)
         except (ValueError, TypeError, OSError, ImportError, MemoryError) as error:
             _refuse(ctx, str(error) or type(error).__name__, as_json)
+        except KeyboardInterrupt:
+            _refuse(ctx, "stopped by a signal", as_json, STOPPED)
+        except Exception as error:  # Python would exit with 1, which a pipeline would take for findings
+            _refuse(ctx, f"{type(error).__name__}: {error}", as_json)
         for line in [json.dumps(_plain(dataclasses.asdict(outcome.report)), indent=2)] if as_json else outcome.lines:
             _say(line)
         errors = getattr(outcome.report, "errors", [])
@@ -66,12 +73,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def _refuse(ctx: click.Context, message: str, as_json: bool) -> NoReturn:
+def _refuse(ctx: click.Context, message: str, as_json: bool, status: int = BAD_INPUT) -> NoReturn:
     line = " ".join(message.splitlines())
     if as_json:
         _say(json.dumps({"error": line}))
     _say(f"Error: {line}", err=True)
-    ctx.exit(BAD_INPUT)
+    ctx.exit(status)
 
 
 def _say(line: object, err: bool = False) -> None:
@@ -87,6 +94,16 @@ def _plain(value: Any) -> Any:
     if isinstance(value, list):
         return [_plain(item) for item in value]
     return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+
+@contextlib.contextmanager
+def _stoppable() -> Iterator[None]:
+    """SIGTERM acts as Ctrl-C does, so that scratch files are removed."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 @contextlib.contextmanager

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ms_compat._core import release
 from ms_compat.cli._job import Job, Outcome, api_option, counted, force_option
 
 if TYPE_CHECKING:
@@ -32,7 +31,7 @@ _TOLERANCE = click.FloatRange(min=0)
 @click.option("-o", "--output", metavar="FILE", required=True, help="The .pt2 or .onnx file to write.")
 @click.option("--dynamic-batch", is_flag=True, help="Let the first axis of each input have any length.")
 @click.option("--tolerance", type=_TOLERANCE, help="The relative error to allow. Default: 1e-4, more for half types.")
-@api_option(f"The MindSpore release to follow. Default: MS_COMPAT_API, or else {release.DEFAULT}.")
+@api_option()
 @force_option
 def export(**options: Any) -> Outcome:
     """Write a network as .pt2 (torch.export) or .onnx, and check its outputs.

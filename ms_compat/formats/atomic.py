@@ -21,7 +21,7 @@ def replacing(path: Path, mode: int) -> Iterator[Path]:
         scratch.chmod(mode)
         scratch.replace(target)
     except OSError as error:
-        raise OSError(error.errno, error.strerror or str(error), str(path)) from error
+        raise _about(path, error) from error
     finally:
         scratch.unlink(missing_ok=True)
 
@@ -30,12 +30,20 @@ def replacing(path: Path, mode: int) -> Iterator[Path]:
 def filling(path: Path) -> Iterator[Path]:
     """Yield a scratch folder to fill. Once that is whole, it becomes `path`, or its files move into `path`."""
     target = path.resolve()
-    with tempfile.TemporaryDirectory(".partial", ".", target if target.is_dir() else target.parent) as holder:
-        scratch = Path(holder, "new")
-        scratch.mkdir()
-        yield scratch
-        for source, destination in list(_moves(scratch, target)):
-            source.replace(destination)
+    try:
+        with tempfile.TemporaryDirectory(".partial", ".", target if target.is_dir() else target.parent) as holder:
+            scratch = Path(holder, "new")
+            scratch.mkdir()
+            yield scratch
+            for source, destination in list(_moves(scratch, target)):
+                source.replace(destination)
+    except OSError as error:
+        raise _about(path, error) from error
+
+
+def _about(path: Path, error: OSError) -> OSError:
+    """The same error, which names `path` and no scratch file."""
+    return OSError(error.errno, error.strerror, str(path)) if error.strerror else OSError(f"{path}: {error}")
 
 
 def _moves(source: Path, target: Path) -> Iterator[tuple[Path, Path]]:

@@ -72,6 +72,8 @@ def read(file: BinaryIO, counts: collections.Counter[str]) -> Iterator[dict[str,
 
 def _records(file: BinaryIO) -> Iterator[bytes]:
     size = os.fstat(file.fileno()).st_size
+    if not size:
+        raise EOFError("it is empty")
     while (start := file.tell()) < size:
         cut = EOFError(f"it is cut off at byte {size}, in the record that starts at byte {start}")
         header = file.read(_HEADER.size)

@@ -1,6 +1,7 @@
 """What in a program depends on the release that it was written for, and which release that seems to be."""
 
 import ast
+import dataclasses
 import re
 from collections.abc import Iterable
 
@@ -25,12 +26,27 @@ _METHODS = {
 
 _FUNCTIONS = {
     "nn.SGD": ("sgd_decays_everything", "decays gamma and beta too", "does not decay gamma and beta"),
+    "nn.BCELoss": ("bce_loss_keeps_elements", "has no reduction by default", "takes the mean"),
     "ops.arange": ("arange_keeps_tensor_types", "keeps the type of a tensor argument", "gives int64 or float32"),
     "ops.clamp": ("clamp_promotes", "promotes its arguments", "casts the bounds"),
     "ops.cumprod": ("cumprod_casts_first", "gives int64 for integers", "keeps their type"),
     "ops.where": ("where_casts_numbers", "casts a number to the other choice's type", "promotes"),
     "ops.Eps": ("eps_is_machine_epsilon", "is the machine epsilon", "is 2**-16"),
     "ops.IsClose": ("is_close_equates_nans", "equates NaNs by default", "does not"),
+    "ops.interpolate": ("interpolate_takes_roi", "takes a region first, and aligns the corners", "takes a size"),
+    "ops.median": ("median_takes_global_flag", "takes a flag first", "takes an axis"),
+    "ops.norm": ("norm_takes_axis_first", "takes an axis first", "takes an order"),
+    "ops.split": ("split_takes_count", "takes an axis and a count", "takes a length and an axis"),
+    "ops.std": ("std_returns_mean", "gives the mean too", "does not"),
+    **dict.fromkeys(
+        ("ops.max", "ops.min"), ("extremum_index_comes_first", "gives indices first", "gives values first")
+    ),
+    **dict.fromkeys(
+        ("ops.argmax", "ops.argmin"), ("argmax_defaults_to_last_axis", "defaults to the last axis", "flattens")
+    ),
+    **dict.fromkeys(
+        ("ops.dropout", "ops.dropout2d", "ops.dropout3d"), ("dropout_returns_mask", "gives the mask too", "does not")
+    ),
     **dict.fromkeys(
         ("nn.TransformerEncoderLayer", "nn.TransformerDecoderLayer", "nn.Transformer"),
         ("transformer_calls_dense_linear", "names its weights linear1 and linear2", "names them dense1 and dense2"),
@@ -38,51 +54,67 @@ _FUNCTIONS = {
 }
 
 _SIGNS = {
-    "2.0": r"(common\.api\.)?ms_(function|class)"
-    r"|(nn|ops|ops\.operations)\.(ResizeBilinear|ReLUV2|MatInverse|MatDet|Norm)"
-    r"|dataset\.(vision|transforms)\.(c|py)_transforms|dataset\.GraphData|parallel\._transformer",
-    "2.10": r"mint|runtime|hal|device_context|experimental\.optim|nn\.Linear|set_device|tensor|from_numpy|bfloat16"
-    r"|Generator|manual_seed|lazy_inline|recompute|_no_grad",
+    ("1.10",): r"compression|nn\.(transformer|GlobalBatchNorm|MultiHeadAttention)"
+    r"|ops\.(IsInstance|IsSubClass|SameTypeShape|isinstance_|issubclass_|same_type_shape|ms_hybrid)",
+    ("2.0", "1.10"): r"(common\.api\.)?ms_(function|class)|nn\.(ResizeBilinear|TensorArray)"
+    r"|ops\.(ResizeBilinear|ReLUV2|BNTrainingReduce|BNTrainingUpdate)"
+    r"|dataset\.(vision|transforms)\.(c|py)_transforms|dataset\.GraphData",
+    ("2.10", "2.0"): r"jit|jit_class|grad|value_and_grad|vmap|train\.metrics|nn\.(MultiheadAttention|Upsample)",
+    ("2.10",): r"mint|runtime|hal|device_context|experimental\.optim|nn\.(Linear|CellDict)|set_device|from_numpy"
+    r"|bfloat16|Generator|manual_seed|lazy_inline|recompute",
 }
-"""Names that one of these releases has and the other lacks."""
+"""Names that only these releases have."""
 
 
-def advice_on(call: ast.Call, scope: Scope) -> str | None:
+@dataclasses.dataclass(frozen=True, order=True)
+class Difference:
+    """A call, the field of `Release` that decides its meaning, and that meaning if the field is set or not."""
+
+    call: str
+    field: str
+    if_set: str
+    otherwise: str
+
+    def divides(self, releases: Iterable[str]) -> bool:
+        return len({self._is_set(key) for key in releases}) > 1
+
+    def _is_set(self, key: str) -> bool:
+        return bool(getattr(release.RELEASES[key][0], self.field))
+
+    def __str__(self) -> str:
+        having, others = (" and ".join(k for k in release.RELEASES if self._is_set(k) is on) for on in (True, False))
+        return f"{self.call} {self.if_set} in {having}, but {self.otherwise} in {others}"
+
+
+def difference_in(call: ast.Call, scope: Scope) -> Difference | None:
     """A method is known by its name and arguments alone, so its owner may turn out to be no Tensor."""
     meanings = scope.meanings(call.func)
     for name in meanings:
-        if isinstance(name, str) and root_of(name) in ROOTS:
-            short = re.sub(r"^ops\.(operations|functional)\.", "ops.", name.partition(".")[2])
-            if short in _FUNCTIONS:
-                return _contrast(short, *_FUNCTIONS[short])
+        if isinstance(name, str) and root_of(name) in ROOTS and (short := _short(name)) in _FUNCTIONS:
+            return Difference(short, *_FUNCTIONS[short])
     method = called_name(call)
     if meanings or not isinstance(call.func, ast.Attribute) or method not in _METHODS:
         return None
     counts, *difference = _METHODS[method]
-    if len(call.args) not in counts or any(keyword.arg in ("axis", "keepdims") for keyword in call.keywords):
+    is_plain = len(call.args) in counts and not any(keyword.arg in ("axis", "keepdims") for keyword in call.keywords)
+    if not is_plain or _is_foreign(call.func.value, scope):
         return None
-    return (
-        None
-        if _is_foreign(call.func.value, scope)
-        else _contrast(f"x.{method}({'...' * bool(call.args)})", *difference)
-    )
+    return Difference(f"x.{method}({'...' * bool(call.args)})", *difference)
 
 
-def suggest_release(names: Iterable[str]) -> tuple[str | None, list[str]]:
-    """The release that some of the names point to, unless others point elsewhere, and those names."""
-    paths = sorted({name.partition(".")[2] for name in names})
-    found = {
-        key: signs
-        for key, pattern in _SIGNS.items()
-        if (signs := [f"mindspore.{path}" for path in paths if re.fullmatch(pattern, path)])
-    }
-    return next(iter(found.items())) if len(found) == 1 else (None, [])
+def possible_releases(names: Iterable[str]) -> tuple[list[str], list[str]]:
+    """The releases that have all these names, newest first, and the names that tell. If none has, any is possible."""
+    possible, telling = list(release.RELEASES), []
+    ordered = sorted(names)
+    for holders, pattern in _SIGNS.items():
+        if found := [name for name in ordered if re.fullmatch(pattern, _short(name))]:
+            possible = [key for key in possible if key in holders]
+            telling += found
+    return (possible, telling) if possible else (list(release.RELEASES), [])
 
 
-def _contrast(call: str, field: str, if_set: str, otherwise: str) -> str:
-    having = [key for key, (eager, _) in release.RELEASES.items() if getattr(eager, field)]
-    others = [key for key in release.RELEASES if key not in having]
-    return f"{call} {if_set} in {' and '.join(having)}, but {otherwise} in {' and '.join(others)}"
+def _short(name: str) -> str:
+    return re.sub(r"^ops\.(operations|functional)\.", "ops.", name.partition(".")[2])
 
 
 def _is_foreign(owner: ast.expr, scope: Scope) -> bool:

@@ -10,10 +10,11 @@ from pathlib import Path
 from types import ModuleType
 
 import ms_compat
+from ms_compat._core import release
 from ms_compat.porting import _advice
 from ms_compat.porting._jobs import Note, Progress, StrPath, existing, silent, tracked, walk
-from ms_compat.porting._source import FAULTS, ROOTS, Source, is_project_folder, is_python, read_source, root_of
-from ms_compat.porting._uses import Project, uses_in
+from ms_compat.porting._source import FAULTS, ROOTS, is_project_folder, is_python, root_of
+from ms_compat.porting._uses import Module, Project, Use
 
 
 @dataclasses.dataclass(frozen=True, order=True)
@@ -30,7 +31,7 @@ class CheckReport:
     findings: list[Finding] = dataclasses.field(default_factory=list)
     """Each use of a name that we lack."""
     advice: list[Note] = dataclasses.field(default_factory=list)
-    """Each call whose meaning depends on the release."""
+    """Each call whose meaning differs among the default release and those that the code may be written for."""
     suggested_api: str | None = None
     suggested_because: list[str] = dataclasses.field(default_factory=list)
     """Names in use that point to that release."""
@@ -49,37 +50,42 @@ def check(*paths: StrPath, progress: Progress = silent) -> CheckReport:
         else:
             found = [existing(path) if len(paths) == 1 else path]
         files.update({file.absolute(): file for file in found})
-    names: set[str] = set()
+    names, calls = set[str](), list[tuple[str, int, _advice.Difference]]()
     for file in tracked(list(files.values()), "checking", progress):
         try:
-            names |= _check_file(file, project, report)
+            module = project.take(file)
+            uses = set(module.uses())
+            report.findings += _findings(file, module, uses)
+            calls += [(str(file), *call) for call in _differences(module)] if uses else []
         except (*FAULTS, RecursionError) as error:
             report.errors.append(Note.of(file, error))
-    report.suggested_api, report.suggested_because = _advice.suggest_release(names)
+            continue
+        names |= {use.name.rsplit(".", cut)[0] for use in uses for cut in range(use.name.count("."))}
+        report.files += 1
+        report.lines += module.line_count
+    possible, telling = _advice.possible_releases(names)
+    if len(possible) == 1 or release.DEFAULT not in possible:
+        report.suggested_api, report.suggested_because = possible[0], telling
+    in_question = [*possible, release.DEFAULT]
+    report.advice = [Note(path, line, str(call)) for path, line, call in calls if call.divides(in_question)]
     return report
 
 
-def _check_file(file: Path, project: Project, report: CheckReport) -> set[str]:
-    """Add to `report`, and return the names in use, with their packages."""
-    if file.suffix.lower() == ".ipynb":
-        raise ValueError("it is a notebook. Check the script that `jupyter nbconvert --to python` makes of it")
-    source = Source(read_source(file))
-    nodes = project.scoped_nodes(file.resolve(), source.tree)
-    uses = {use for node, scope in nodes for use in uses_in(node, scope)}
+def _findings(file: Path, module: Module, uses: set[Use]) -> list[Finding]:
+    """A name that the file itself assigns, as in `ops.x = f`, is not lacking."""
     supplied = {
         name
-        for node, scope in nodes
+        for node, scope in module.nodes
         if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
         for name in scope.meanings(node)
     }
     lacking = {(use.line, name) for use in uses if (name := _lacking(use.name, use.modules)) and name not in supplied}
-    report.findings += sorted(Finding(str(file), line, name) for line, name in lacking)
-    calls = [(node, scope) for node, scope in nodes if uses and isinstance(node, ast.Call)]
-    advice = {(call.lineno, text) for call, scope in calls if (text := _advice.advice_on(call, scope))}
-    report.advice += [Note(str(file), line, text) for line, text in sorted(advice)]
-    report.files += 1
-    report.lines += source.line_count
-    return {use.name.rsplit(".", cut)[0] for use in uses for cut in range(use.name.count("."))}
+    return sorted(Finding(str(file), line, name) for line, name in lacking)
+
+
+def _differences(module: Module) -> list[tuple[int, _advice.Difference]]:
+    calls = ((node, scope) for node, scope in module.nodes if isinstance(node, ast.Call))
+    return sorted({(call.lineno, found) for call, scope in calls if (found := _advice.difference_in(call, scope))})
 
 
 @functools.cache

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import BinaryIO
 
+import numpy as np
 import torch
 
 from ms_compat import Parameter, Tensor, load_param_into_net
@@ -16,7 +17,7 @@ from ms_compat.formats.stored import Contents, Stored
 from ms_compat.nn import Cell
 from ms_compat.porting import _names
 from ms_compat.porting._jobs import Progress, StrPath, existing, output_path, silent, usual_mode
-from ms_compat.porting._networks import build
+from ms_compat.porting._networks import build, following
 
 Format = tuple[Callable[[BinaryIO], Contents], Callable[[BinaryIO, Contents], None]]
 
@@ -68,6 +69,7 @@ def convert_checkpoint(
     names: str | None = None,
     renames: Mapping[str, str] | None = None,
     like: str | torch.nn.Module | None = None,
+    api: str | None = None,
     force: bool = False,
     progress: Progress = silent,
 ) -> CheckpointReport:
@@ -75,14 +77,15 @@ def convert_checkpoint(
 
     `renames` replaces whole dotted parts of the names. Then `names`, "torch" or "mindspore", translates the built-in
     ones. `like` is a Cell, a torch Module or "module:factory", which the result is fitted to and compared with.
+    `api` is the release to follow, which decides some of its names and shapes.
     """
     checks.one_of("names", names, (None, "torch", "mindspore"))
     path, report = existing(source), CheckpointReport(None if output is None else str(output))
     target = None if output is None else output_path(output, [path], force)
     _, stream = _format(target or path)
-    wanted = None if like is None else _shapes_in(build(like, torch.nn.Module))
-    with _open(path) as file:
-        original = read_contents(file)
+    with following(api), _open(path) as file:
+        original = _read_contents(file)
+        wanted = None if like is None else _shapes_in(build(like, torch.nn.Module))
         contents, sources = _renamed(original, names, renames or {}, wanted or {}, report)
         contents = contents if wanted is None else _fitted(contents, wanted, report)
         for name, value in contents:
@@ -96,7 +99,7 @@ def convert_checkpoint(
     return report
 
 
-def read_contents(file: BinaryIO) -> Contents:
+def _read_contents(file: BinaryIO) -> Contents:
     index, _ = _format(Path(file.name))
     try:
         if not (contents := index(file)):
@@ -106,16 +109,20 @@ def read_contents(file: BinaryIO) -> Contents:
     return contents
 
 
+def read_arrays(source: StrPath) -> dict[str, np.ndarray]:
+    """The tensors in a checkpoint of any format, in types that NumPy has."""
+    with _open(existing(source)) as file:
+        arrays = {name: value.array() for name, value in _read_contents(file) if isinstance(value, Stored)}
+    return {name: x.astype(np.float32) if x.dtype.name == "bfloat16" else x for name, x in arrays.items()}
+
+
 def load_into(network: Cell, source: StrPath) -> None:
     """Give every Parameter its value from a checkpoint of any format. What else the file holds is ignored."""
     report, wanted = CheckpointReport(None), _shapes_in(network)
     with _open(existing(source)) as file:
-        contents = _fitted(read_contents(file), wanted, report)
+        contents = _fitted(_read_contents(file), wanted, report)
         if faults := [*report.missing, *(item.name for item in report.misshapen)]:
-            raise ValueError(
-                f"{source} has no value that fits {faults[0]!r}, or {len(faults) - 1} more."
-                " `ms-compat ckpt --like` lists them"
-            )
+            raise ValueError(f"{source} has no value that fits {faults[0]!r}. `ms-compat ckpt --like` lists all such")
         arrays = {name: value.array() for name, value in contents if name in wanted and isinstance(value, Stored)}
     try:
         load_param_into_net(network, {name: Parameter(Tensor.from_numpy(x), name) for name, x in arrays.items()})

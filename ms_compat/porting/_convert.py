@@ -109,8 +109,6 @@ def _copy(path: Path, copy: Path, data: bytes | None) -> None:
 def _converted(path: Path, api: str | None, report: ConvertReport) -> bytes | None:
     """The new contents, or None if the file stays as it is."""
     try:
-        if path.suffix.lower() == ".ipynb":
-            raise ValueError("it is a notebook. Call ms_compat.install() in its first cell instead")
         old = read_source(path)
         if b"\0" not in old and not any(root.encode() in old for root in ROOTS):
             return None
@@ -119,7 +117,7 @@ def _converted(path: Path, api: str | None, report: ConvertReport) -> bytes | No
         report.errors.append(Note.of(path, error))
         return None
     report.warnings += [Note(str(path), line, message) for line, message in sorted(left_alone(source))]
-    if (new := rewrite(source, api)) == old:
+    if (new := rewrite(source, None if path.suffix.lower() == ".pyi" else api)) == old:
         return None
     report.changed.append(str(path))
     if report.output is None:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import re
 import sys
+import sysconfig
 import traceback
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
@@ -46,21 +48,19 @@ def users_code(problem: str) -> Iterator[None]:
             yield
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
-        theirs = [frame for frame in frames if not re.search(r"^<|ms_compat|site-packages|lib.python", frame.filename)]
+        libraries = ("<", os.path.dirname(ms_compat.__file__), *map(sysconfig.get_path, ("stdlib", "purelib")))
+        theirs = [frame for frame in frames if not frame.filename.startswith(libraries)]
         place = f" ({theirs[-1].filename}:{theirs[-1].lineno})" if theirs else ""
         raise ValueError(f"{problem}: {_probe.in_one_line(error)}{place}") from error
 
 
 @contextlib.contextmanager
 def following(api: str | None) -> Iterator[None]:
-    before = release.current().version
-    if api is not None:
-        release.set_api(api)
-    try:
+    """Follow that release for a while. What the user's code chooses meanwhile is undone too."""
+    with release.restored():
+        if api is not None:
+            release.set_api(api)
         yield
-    finally:
-        if release.current().version != before:
-            release.set_api(before)
 
 
 def make_inputs(inputs: Sequence[Input]) -> list[np.ndarray]:

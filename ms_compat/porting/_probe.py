@@ -31,7 +31,7 @@ def parse(spec: str) -> tuple[str, str, str, list[Any], dict[Any, Any]]:
         call: Any = ast.parse(f"f{match['call'] or '()'}", mode="eval").body
         args = [ast.literal_eval(arg) for arg in call.args]
         kwargs = {keyword.arg: ast.literal_eval(keyword.value) for keyword in call.keywords}
-    except (SyntaxError, ValueError):
+    except (SyntaxError, ValueError, AttributeError):
         raise ValueError(f"the arguments in {spec!r} must be Python literals, with text in quotes") from None
     folder, module = os.getcwd(), match["module"]
     if module.endswith(".py"):
@@ -164,8 +164,8 @@ def record(job: dict[str, Any], archive: zipfile.ZipFile, reply: dict[str, Any])
     with np.load(job["given"]) as given:
         inputs = [ms.Tensor(given[f"input{index}"]) for index in range(job["inputs"])]
         for path, weight in network.parameters_and_names():
-            if f"weight.{path}" in given:
-                weight.set_data(ms.Tensor(given[f"weight.{path}"]).astype(weight.dtype))
+            if job["loads"]:
+                weight.set_data(ms.Tensor(_value_for(weight, given)).astype(weight.dtype))
             save("weights", path, weight)
     seen = {id(x): x for x in inputs}
     watch(network, inputs, see)
@@ -175,6 +175,14 @@ def record(job: dict[str, Any], archive: zipfile.ZipFile, reply: dict[str, Any])
             save("gradients", path, gradient)
     except Exception as error:
         reply["no_gradients"] = in_one_line(error)
+
+
+def _value_for(weight: Any, given: Any) -> np.ndarray:
+    """Axes of length 1 may come and go, as for Conv1d."""
+    value = given.get(f"weight.{weight.name}")
+    if value is None or value.squeeze().shape != tuple(length for length in weight.shape if length != 1):
+        raise ValueError(f"the checkpoint has no value that fits {weight.name!r}")
+    return value.reshape(weight.shape)
 
 
 def in_one_line(error: BaseException) -> str:

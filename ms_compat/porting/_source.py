@@ -2,6 +2,7 @@
 
 import ast
 import codecs
+import contextlib
 import itertools
 import re
 import tokenize
@@ -22,6 +23,8 @@ class Source:
     """Bytes that its encoding cannot explain, such as comments in GBK with no declaration, are let through."""
 
     def __init__(self, data: bytes) -> None:
+        if b"\0" in data:
+            raise ValueError("it has null bytes, which Python refuses. If it is in UTF-16, save it as UTF-8")
         self.data = data
         body = data.removeprefix(codecs.BOM_UTF8)
         self._lines = body.splitlines(keepends=True)
@@ -53,6 +56,8 @@ class Source:
 
 
 def read_source(path: Path) -> bytes:
+    if path.suffix.lower() == ".ipynb":
+        raise ValueError("it is a notebook. `jupyter nbconvert --to python` makes a script of it")
     if path.exists() and not path.is_file():
         raise ValueError("it is not a regular file")
     if path.stat().st_size > MAX_BYTES:
@@ -61,7 +66,14 @@ def read_source(path: Path) -> bytes:
 
 
 def is_python(path: Path) -> bool:
-    return path.suffix.lower() in (".py", ".pyi", ".pyw") and not path.is_dir()
+    """By its suffix or, if it has none, by its `#!` line."""
+    if path.suffix:
+        return path.suffix.lower() in (".py", ".pyi", ".pyw") and not path.is_dir()
+    with contextlib.suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return re.match(rb"#!.*python", file.read(256)) is not None
+    return False
 
 
 def is_project_folder(path: Path) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import dataclasses
 import functools
 from collections.abc import Callable, Iterator
@@ -13,8 +14,12 @@ from ms_compat.porting._source import FAULTS, IMPORTERS, ROOTS, Source, called_n
 Meaning = str | Path
 """What a name stands for: a dotted name from any library, or a module of the project."""
 
+_MAX_MEANINGS = 256
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
-_SCOPES = (*_FUNCTIONS, ast.ClassDef, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_SCOPES = {*_FUNCTIONS, ast.ClassDef, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp}
+_LISTED = {ast.Import, ast.ImportFrom, ast.Attribute, ast.Call}
+_BINDERS = {*_SCOPES, ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign, ast.NamedExpr, ast.ExceptHandler}
+_BINDERS |= {ast.MatchAs, ast.MatchStar, ast.Global}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -25,7 +30,7 @@ class Use:
     """How many of its leading parts must be modules that can be imported."""
 
 
-@dataclasses.dataclass
+@dataclasses.dataclass(eq=False)
 class Scope:
     """Order is ignored: a name means all that it is ever bound to here."""
 
@@ -35,21 +40,28 @@ class Scope:
     is_class: bool = False
     bindings: dict[str, list[Callable[[], list[Meaning]]]] = dataclasses.field(default_factory=dict)
     starred: list[Meaning] = dataclasses.field(default_factory=list)
-    _resolving: set[str] = dataclasses.field(default_factory=set)
 
     def look_up(self, name: str) -> list[Meaning]:
-        if name in self._resolving:
-            return []
-        self._resolving.add(name)
+        """One question visits each name once, however the assignments refer to each other."""
+        answers = self.project.answers
+        if (self, name) in answers:
+            return answers[self, name]
+        is_outermost, answers[self, name] = not answers, []
         try:
-            if name in self.bindings:
-                return list(dict.fromkeys(meaning for bound in self.bindings[name] for meaning in bound()))
-            if self.parent is not None:
-                return self.parent.look_up(name)
-            found = [meaning for module in self.starred for meaning in self.project.member(module, name)]
-            return [meaning for meaning in found if isinstance(meaning, Path) or self.project.exists(meaning)]
+            found = answers[self, name] = self._look_up(name)
+            return found
         finally:
-            self._resolving.remove(name)
+            if is_outermost:
+                answers.clear()
+
+    def _look_up(self, name: str) -> list[Meaning]:
+        if name in self.bindings:
+            found = dict.fromkeys(meaning for bound in self.bindings[name] for meaning in bound())
+            return list(found)[:_MAX_MEANINGS]
+        if self.parent is not None:
+            return self.parent.look_up(name)
+        offered = [meaning for module in self.starred for meaning in self.project.member(module, name)]
+        return [meaning for meaning in offered if isinstance(meaning, Path) or self.project.exists(meaning)]
 
     def meanings(self, node: ast.AST) -> list[Meaning]:
         match node:
@@ -93,6 +105,12 @@ class Scope:
                 self.bindings.setdefault(name, [])
             case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
                 self.bindings.setdefault(name, [])
+            case ast.MatchAs(_, str(name)) | ast.MatchStar(str(name)):
+                self.bindings.setdefault(name, [])
+            case ast.Global(names) if self.parent is not None:
+                self.parent.bind(node)
+                for name in names:
+                    self.parent._add(name, functools.partial(self.look_up, name))
 
     def _assign(self, target: ast.expr, value: ast.expr) -> None:
         if isinstance(target, ast.Name) and isinstance(value, ast.Name | ast.Attribute | ast.Call):
@@ -105,53 +123,102 @@ class Scope:
         self.bindings.setdefault(name, []).append(meanings)
 
 
+@dataclasses.dataclass
+class Module:
+    top: Scope
+    line_count: int
+    nodes: list[tuple[ast.AST, Scope]] = dataclasses.field(default_factory=list)
+    """The imports, attributes and calls, each with the scope that it is evaluated in."""
+    names: list[tuple[ast.Name, Scope]] = dataclasses.field(default_factory=list)
+    """The plain names that are read."""
+
+    def scan(self, tree: ast.Module) -> None:
+        pending: list[tuple[ast.AST, Scope]] = [(tree, self.top)]
+        while pending:
+            node, scope = pending.pop()
+            kind = type(node)
+            if isinstance(node, ast.Name):
+                if isinstance(node.ctx, ast.Load):
+                    self.names.append((node, scope))
+                else:
+                    scope.bind(node)
+                continue
+            if kind in _BINDERS:
+                scope.bind(node)
+            if kind in _LISTED:
+                self.nodes.append((node, scope))
+            if kind in _SCOPES:
+                pending += _parts_of_scope(node, scope)
+            elif kind is not ast.Constant:
+                pending += [(child, scope) for child in ast.iter_child_nodes(node) if child._fields]
+
+    def uses(self) -> Iterator[Use]:
+        for node, scope in self.nodes:
+            yield from _uses_in(node, scope)
+        if self.top.starred and all(isinstance(x, str) and root_of(x) in ROOTS for x in self.top.starred):
+            yield from self._starred_uses()
+
+    def _starred_uses(self) -> Iterator[Use]:
+        """After `from mindspore.x import *`, a name that nothing else explains was meant to come from there."""
+        scopes = {self.top, *(scope for _, scope in self.names)}
+        explained = {*dir(builtins), *(name for scope in scopes for name in scope.bindings)}
+        for node, _ in self.names:
+            if node.id not in explained and not node.id.startswith("_"):
+                for name in self.top.look_up(node.id) or [f"{self.top.starred[0]}.{node.id}"]:
+                    yield Use(str(name), node.lineno)
+
+
+def _parts_of_scope(node: ast.AST, outer: Scope) -> Iterator[tuple[ast.AST, Scope]]:
+    """Defaults, annotations, decorators and bases are evaluated outside."""
+    inner = Scope(outer.project, outer.file, outer.parent if outer.is_class else outer, isinstance(node, ast.ClassDef))
+    inner.bindings.update({parameter.name: [] for parameter in getattr(node, "type_params", ())})
+    outside = [*getattr(node, "decorator_list", ()), *getattr(node, "bases", ()), getattr(node, "returns", None)]
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.arguments):
+            for argument in ast.iter_child_nodes(child):
+                if isinstance(argument, ast.arg):
+                    inner.bind(argument)
+                yield argument, outer
+        else:
+            yield child, outer if child in outside else inner
+
+
 class Project:
-    """The top-level scopes of the modules that have been looked into."""
+    """The modules that have been looked into."""
 
     def __init__(self, exists: Callable[[str], bool]) -> None:
         self.exists = exists
-        self._modules: dict[Path, Scope | None] = {}
+        self.answers: dict[tuple[Scope, str], list[Meaning]] = {}
+        """What is known so far of the names in one question."""
+        self._scopes: dict[Path, Scope | None] = {}
+        self._read_early: dict[Path, Module] = {}
+
+    def take(self, file: Path) -> Module:
+        path = file.resolve()
+        return self._read_early.pop(path, None) or self._read(path)
 
     def member(self, owner: Meaning, name: str) -> list[Meaning]:
         if isinstance(owner, str):
             return [f"{owner}.{name}"]
-        if owner not in self._modules:
+        if owner not in self._scopes:
             try:
-                self.scoped_nodes(owner, Source(read_source(owner)).tree)
+                self._read_early[owner] = self._read(owner)
             except FAULTS:
-                self._modules[owner] = None
-        scope = self._modules[owner]
+                self._scopes[owner] = None
+        if (scope := self._scopes[owner]) and (found := scope.look_up(name)):
+            return found
         submodule = _module_at(owner.with_name(name)) if owner.name == "__init__.py" and name.isidentifier() else None
-        return (scope.look_up(name) if scope else []) or ([submodule] if submodule else [])
+        return [submodule] if submodule else []
 
-    def scoped_nodes(self, file: Path, tree: ast.Module) -> list[tuple[ast.AST, Scope]]:
-        """The imports, attributes and calls in a file, each with the scope that it is evaluated in."""
-        top = self._modules[file] = Scope(self, file)
-        pending: list[tuple[ast.AST, Scope]] = [(tree, top)]
-        nodes: list[tuple[ast.AST, Scope]] = []
-        while pending:
-            node, scope = pending.pop()
-            scope.bind(node)
-            if isinstance(node, ast.Import | ast.ImportFrom | ast.Attribute | ast.Call):
-                nodes.append((node, scope))
-            if not isinstance(node, _SCOPES):
-                pending.extend((child, scope) for child in ast.iter_child_nodes(node))
-                continue
-            inner = Scope(self, file, scope.parent if scope.is_class else scope, isinstance(node, ast.ClassDef))
-            if isinstance(node, _FUNCTIONS):
-                for argument in ast.iter_child_nodes(node.args):
-                    if isinstance(argument, ast.arg):
-                        inner.bind(argument)
-                        pending.extend((annotation, scope) for annotation in ast.iter_child_nodes(argument))
-                    else:
-                        pending.append((argument, scope))
-            outer = [*getattr(node, "decorator_list", ()), *getattr(node, "bases", ()), getattr(node, "returns", None)]
-            children = (child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.arguments))
-            pending.extend((child, scope if child in outer else inner) for child in children)
-        return nodes
+    def _read(self, file: Path) -> Module:
+        source = Source(read_source(file))
+        module = Module(Scope(self, file), source.line_count)
+        module.scan(source.tree)
+        self._scopes[file] = module.top
+        return module
 
 
-def uses_in(node: ast.AST, scope: Scope) -> Iterator[Use]:
+def _uses_in(node: ast.AST, scope: Scope) -> Iterator[Use]:
     match node:
         case ast.Import(aliases):
             found = [Use(alias.name, alias.lineno, alias.name.count(".") + 1) for alias in aliases]

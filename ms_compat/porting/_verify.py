@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 import torch
 
-from ms_compat import Tensor, context
-from ms_compat._core import release
+from ms_compat import Tensor
+from ms_compat._core import checks, release
 from ms_compat.nn import Cell
 from ms_compat.porting import _probe
-from ms_compat.porting._checkpoints import load_into
+from ms_compat.porting._checkpoints import read_arrays
 from ms_compat.porting._jobs import Progress, StrPath, silent
 from ms_compat.porting._networks import Input, build, following, make_inputs, users_code
 from ms_compat.porting._reference import command_for, run_reference
@@ -67,31 +67,26 @@ def verify(
     The weights are those in `checkpoint`, or else those that the reference starts with. We follow the release of the
     reference, unless `api` names another.
     """
-    _probe.parse(network)
+    _probe.parse(checks.instance("network", network, str))
+    checks.one_of("api", api, (None, *release.RELEASES))
     command, arrays = command_for(reference), make_inputs(inputs)
     given = {f"input{index}": array for index, array in enumerate(arrays)}
-    mode = context.get_context("mode")
-    with tempfile.TemporaryDirectory() as folder, following(api):
-        try:
-            if checkpoint is not None:
-                load_into(loaded := build(network, Cell), checkpoint)
-                given.update({f"weight.{path}": _probe.array_of(x) for path, x in loaded.parameters_and_names()})
-            progress("running the reference", 0, None)
-            job = {"network": network, "inputs": len(arrays), "train": train}
-            reply = run_reference(command, job, given, Path(folder))
-            report = _begin(reply, api)
-            release.set_api(report.api)
-            progress("running ms_compat", 0, None)
+    if checkpoint is not None:
+        given.update({f"weight.{name}": array for name, array in read_arrays(checkpoint).items()})
+    job = {"network": network, "inputs": len(arrays), "train": train, "loads": checkpoint is not None}
+    with tempfile.TemporaryDirectory() as folder:
+        progress("running the reference", 0, None)
+        reply = run_reference(command, job, given, Path(folder))
+        report = _begin(reply, api)
+        progress("running ms_compat", 0, None)
+        with following(report.api), np.load(Path(folder, "recorded.npz")) as recorded:
             cell, tensors = build(network, Cell), [Tensor(array) for array in arrays]
             _probe.prepare(cell, train)
-            with np.load(Path(folder, "recorded.npz")) as recorded:
-                if _copy_weights(cell, reply["weights"], recorded, report):
-                    with users_code(f"the reference runs {network}, but ms_compat cannot"):
-                        _compare_tensors(cell, tensors, reply["tensors"], recorded, tolerance, report)
-                        if "no_gradients" not in reply:
-                            _compare_gradients(cell, tensors, reply["gradients"], recorded, gradient_tolerance, report)
-        finally:
-            context.set_context(mode=mode)
+            if _copy_weights(cell, reply["weights"], recorded, report):
+                with users_code(f"the reference runs {network}, but ms_compat cannot"):
+                    _compare_tensors(cell, tensors, reply["tensors"], recorded, tolerance, report)
+                    if "no_gradients" not in reply:
+                        _compare_gradients(cell, tensors, reply["gradients"], recorded, gradient_tolerance, report)
     report.first_departure = next((item for item in report.comparisons if item.departs), None)
     return report
 
@@ -151,6 +146,8 @@ def _compare_tensors(
         if key in expected:
             dtype, member = expected[key]
             note = _misfit(tensor, dtype, theirs := recorded[member])
+            if key[:2] == ("output", "") and not np.isfinite(theirs).all():
+                report.warnings.append("the reference's output is not finite, so an agreement says little")
             error = (
                 math.inf if note else relative_error([torch.tensor(_probe.array_of(tensor))], [torch.tensor(theirs)])
             )
