@@ -7,9 +7,14 @@ import torch
 from torch._ops import OpOverload as Operator
 from torch.utils._python_dispatch import TorchDispatchMode as DispatchMode
 
-__all__ = ["DispatchMode", "Operator", "aten", "is_view", "out_of_place", "written"]
+__all__ = ["DispatchMode", "Operator", "aten", "is_view", "named", "out_of_place", "written"]
 
 aten: Any = torch.ops.aten
+
+
+def named(operator: Operator, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
+    """The arguments that were given, by name."""
+    return dict(zip((arg.name for arg in operator._schema.arguments), args, strict=False)) | kwargs
 
 
 @functools.cache

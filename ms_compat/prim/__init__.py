@@ -8,6 +8,7 @@ from ms_compat.prim._derivatives import enable_prim as enable_prim
 from ms_compat.prim._derivatives import forward_grad as forward_grad
 from ms_compat.prim._derivatives import grad as grad
 from ms_compat.prim._derivatives import prim_enabled as prim_enabled
+from ms_compat.prim._trace import apply as apply
 from ms_compat.prim._trace import trace as trace
 from ms_compat.prim._transform import Transform as Transform
 from ms_compat.prim._transform import VarMap as VarMap

@@ -10,7 +10,7 @@ import torch
 from torch import fx
 
 from ms_compat._core import tree
-from ms_compat._core.base import TensorBase, unwrap_exact, wrap_all
+from ms_compat._core.base import TensorBase, to_torch, unwrap_exact, wrap_all
 from ms_compat._core.dtypes import Type, from_torch_dtype
 from ms_compat._core.errors import summarize
 from ms_compat._core.integer_tape import TapedInteger
@@ -18,7 +18,7 @@ from ms_compat._core.state import state
 from ms_compat.common.tensor import Tensor
 from ms_compat.prim._export import graph_module
 from ms_compat.prim._opaque import custom_gradient
-from ms_compat.prim._program import Program, Spec, needed, operands, present, type_name
+from ms_compat.prim._program import Program, Spec, is_op, needed, operands, present, type_name
 from ms_compat.prim._rewriting import Rule, rewrite, simplified
 
 
@@ -196,6 +196,25 @@ class Block:
     def _held(self) -> dict[fx.Node, None]:
         return dict.fromkeys(filter(self._has, self._variables))
 
+    def _inline(self, other: Block, arguments: Sequence[Variable]) -> list[Variable]:
+        """Append the operators of `other`, with `arguments` for its inputs, and return its outputs."""
+        moved = {theirs._node: ours._node for theirs, ours in zip(other._inputs, arguments, strict=True)}
+        known = {id(_weight(variable)): variable for variable in self._parameters + self._frozen}
+        for group, theirs in ((self._parameters, other._parameters), (self._frozen, other._frozen)):
+            for variable in theirs:
+                if (ours := known.get(id(_weight(variable)))) is None:
+                    group.append(ours := self._variable(self.graph.copy_source(variable._node)))
+                moved[variable._node] = ours._node
+        for node in other.graph.nodes:
+            if is_op(node):
+                args, kwargs = fx.map_arg((node.args, node.kwargs), moved.__getitem__)
+                copy = self.graph.emit(node.target, args, dict(kwargs), node.meta["spec"], fresh=True)
+                moved.update(zip(present(node), present(copy), strict=True))
+            elif "tensor" in node.meta:
+                moved[node] = self.graph.copy_source(node)
+        self._compiled = None
+        return [self._variable(moved[variable._node]) for variable in other._outputs]
+
     def _rewrite(self, rule: Rule, roots: Any, pinned: Any) -> None:
         self.graph, moved = rewrite(self.graph, rule, roots, pinned)
         variables, self._variables, self._merged = [*self._variables.values(), *self._merged], {}, []
@@ -229,6 +248,17 @@ def as_list(name: str, variables: Any) -> list[Any]:
             f"'{name}' must be a variable of a Block or a sequence of them, but got {summarize(variables)}."
         )
     return list(variables)
+
+
+def block_of(name: str, variables: Sequence[Any]) -> Block:
+    if not variables or not isinstance(variables[0], Variable):
+        raise TypeError(f"'{name}' must hold variables of a Block, but got {summarize(variables)}.")
+    return variables[0].block
+
+
+def _weight(variable: Variable) -> torch.Tensor:
+    """What identifies a Parameter, or a weight of a torch Module."""
+    return to_torch(variable._node.meta["parameter"])
 
 
 def _fitting(variable: Variable, x: Any) -> torch.Tensor:

@@ -9,11 +9,10 @@ from torch import fx
 
 from ms_compat._core.errors import api
 from ms_compat.prim import _linear
-from ms_compat.prim._block import Block, Variable, as_list
+from ms_compat.prim._block import Block, Variable, as_list, block_of
 from ms_compat.prim._program import path
 from ms_compat.prim._transform import (
     Variables,
-    block_of,
     check_differentiable,
     checked_seeds,
     orig2prim,

@@ -56,6 +56,10 @@ class Program(fx.Graph):
     def source(self, kind: str, name: str, /, **meta: Any) -> fx.Node:
         return self._append(kind, name, name, (), {}, **meta)
 
+    def copy_source(self, node: fx.Node) -> fx.Node:
+        """An input, a Parameter or a constant of another program."""
+        return self.source(node.op, node.name, **{key: value for key, value in node.meta.items() if key != "serial"})
+
     def constant(self, t: torch.Tensor) -> fx.Node:
         return self.source("get_attr", "constant", spec=Spec.of(t), tensor=t)
 

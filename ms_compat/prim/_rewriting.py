@@ -23,7 +23,7 @@ def rewrite(
     moved: dict[fx.Node, fx.Node] = {}
     for node in old.nodes:
         if node.op != "call_function" and (node in live or "tensor" not in node.meta):
-            moved[node] = new.source(node.op, node.name, **{k: v for k, v in node.meta.items() if k != "serial"})
+            moved[node] = new.copy_source(node)
         elif is_op(node) and node in live:
             mark, is_pinned = new.mark(), any(result in pinned for result in results(node))
             args, kwargs = fx.map_arg((node.args, node.kwargs), moved.__getitem__)

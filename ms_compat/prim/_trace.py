@@ -1,4 +1,4 @@
-"""`trace`: from a function or a Cell to a Block."""
+"""From a function or a Cell to a Block, or to more of one."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from ms_compat._core.integer_tape import TapedInteger, untaped
 from ms_compat._core.state import override
 from ms_compat.common.parameter import Parameter
 from ms_compat.nn._observers import observers
-from ms_compat.prim._block import Block
+from ms_compat.prim._block import Block, Variable, block_of
 from ms_compat.prim._equivalents import equivalent
 from ms_compat.prim._program import Program
 from ms_compat.prim._recorder import Recorder, TraceError
@@ -66,6 +66,18 @@ def trace(fn: Callable[..., Any], *example_inputs: Any) -> Block:
     trainable.sort(key=lambda node: places.get(id(recorder.weights[node]), len(places)))
     program.sweep(program.since(-1), set(outputs))
     return Block(program, inputs, trainable, outputs)
+
+
+def apply(fn: Callable[..., Any], *variables: Variable) -> Any:
+    """Append what `fn` computes from these variables to their Block. Return a variable, or a tuple if there are more.
+
+    `fn` is traced as by `trace`, on Tensors of ones. Parameters that are new to the Block join its `parameters`.
+    """
+    block = block_of("variables", variables)
+    specs = [node.meta["spec"] for node in block._nodes("variables", variables)]
+    piece = trace(fn, *(wrap(torch.ones(shape, dtype=dtype, device=block.graph.device)) for shape, dtype in specs))
+    outputs = block._inline(piece, variables)
+    return outputs[0] if len(outputs) == 1 else tuple(outputs)
 
 
 def _example(x: Any) -> torch.Tensor:

@@ -8,9 +8,9 @@ from typing import Any
 from torch import fx
 
 from ms_compat._core import checks
-from ms_compat._core.errors import api, summarize
+from ms_compat._core.errors import api
 from ms_compat.prim import _linear, _lowering
-from ms_compat.prim._block import Block, Op, Variable, as_list
+from ms_compat.prim._block import Block, Op, Variable, as_list, block_of
 from ms_compat.prim._program import path, present, producer
 from ms_compat.prim._rewriting import in_aten
 from ms_compat.prim._value import PRIMITIVES, Value, fill
@@ -35,12 +35,6 @@ def prim2orig(block: Block, blacklist: Iterable[str] | None = None) -> None:
     kept = {checks.one_of("blacklist", name, sorted(PRIMITIVES)) for name in blacklist or ()}
     held = block._held()
     block._rewrite(in_aten(kept), held, held)
-
-
-def block_of(name: str, variables: Sequence[Any]) -> Block:
-    if not variables or not isinstance(variables[0], Variable):
-        raise TypeError(f"'{name}' must hold variables of a Block, but got {summarize(variables)}.")
-    return variables[0].block
 
 
 @api

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 from ms_compat.prim import _primitives as p
 from ms_compat.prim._lowering._table import Site, floating
@@ -90,3 +91,13 @@ def _softmax(site: Site, x: Value, dim: int, half_to_float: bool) -> Value:
 def _log_softmax(site: Site, x: Value, dim: int, half_to_float: bool) -> Value:
     shifted, axes = _below_peak(x, dim)
     return shifted - p.log_p(p.exp_p(shifted).sum(axes))
+
+
+@floating("_softmax_backward_data")
+def _softmax_backward(site: Site, g: Value, y: Value, dim: int, dtype: Any) -> Value:
+    return y * (g - (g * y).sum((dim % y.ndim,) if y.ndim else ()))
+
+
+@floating("_log_softmax_backward_data")
+def _log_softmax_backward(site: Site, g: Value, y: Value, dim: int, dtype: Any) -> Value:
+    return g - p.exp_p(y) * g.sum((dim % y.ndim,) if y.ndim else ())

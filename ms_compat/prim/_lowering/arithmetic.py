@@ -9,8 +9,8 @@ import torch
 
 from ms_compat._core.aten import aten
 from ms_compat.prim import _primitives as p
-from ms_compat.prim._lowering._table import Site, exact, floating, promoting
-from ms_compat.prim._program import Spec
+from ms_compat.prim._lowering._table import Site, exact, floating, promoting, widened
+from ms_compat.prim._program import Spec, Specs, results
 from ms_compat.prim._value import Call, Value, fill
 
 promoting("add")(lambda _, x, y, alpha=1: x + alpha * y)
@@ -37,27 +37,61 @@ floating("log1p")(lambda _, x: p.log1p_p(x))
 floating("sin")(lambda _, x: p.sin_p(x))
 floating("cos")(lambda _, x: p.cos_p(x))
 floating("tan")(lambda _, x: p.sin_p(x) / p.cos_p(x))
+floating("asin")(lambda _, x: p.asin_p(x))
+floating("acos")(lambda _, x: p.acos_p(x))
+floating("atan")(lambda _, x: p.atan_p(x))
+floating("deg2rad")(lambda _, x: x * (math.pi / 180))
+floating("rad2deg")(lambda _, x: x * (180 / math.pi))
 floating("sinh")(lambda _, x: (p.expm1_p(x) - p.expm1_p(-x)) * 0.5)
 floating("cosh")(lambda _, x: (p.exp_p(x) + p.exp_p(-x)) * 0.5)
 floating("tanh")(lambda _, x: p.tanh_p(x))
+floating("asinh")(lambda _, x: p.asinh_p(x))
+floating("acosh")(lambda _, x: p.acosh_p(x))
 floating("atanh")(lambda _, x: (p.log1p_p(x) - p.log1p_p(-x)) * 0.5)
 floating("erf")(lambda _, x: p.erf_p(x))
+floating("erfc")(lambda _, x: p.erfc_p(x))
+floating("remainder")(lambda _, x, y: p.remainder_p(x, y))
+floating("fmod")(lambda _, x, y: p.fmod_p(x, y))
+floating("fmax")(lambda _, x, y: p.select_p(p.select_p(p.ne_p(y, y), True, x >= y), x, y))
+floating("fmin")(lambda _, x, y: p.select_p(p.select_p(p.ne_p(y, y), True, x <= y), x, y))
 floating("maximum")(lambda _, x, y: p.max_p(x, y))
 floating("minimum")(lambda _, x, y: -p.max_p(-x, -y))
 exact("detach")(lambda _, x: p.stop_gradient_p(x))
 
 
-@floating("floor ceil trunc round")
-def _steps(site: Site, x: Value, **options: Any) -> Value | None:
-    """No primitive rounds. The operator stays, where no tangent reaches it."""
-    if x.node.target is p.stop_gradient_p:
+def off_the_path(site: Site, spec: Specs, *args: Any, **options: Any) -> list[Value] | None:
+    """The results of the operator itself, placed where no tangent reaches it. None if it is there already."""
+    if all(x.node.target is p.stop_gradient_p for x in args if isinstance(x, Value) and x.number is None):
         return None
-    return Value(Call(site.operator, p.stop_gradient_p(x), **options).emit(site.program, x.spec))
+    cut = [p.stop_gradient_p(x) if isinstance(x, Value) else x for x in args]
+    return [Value(node) for node in results(Call(site.operator, *cut, **options).emit(site.program, spec))]
 
 
-@floating("div")
-def _div(site: Site, x: Any, y: Any, rounding_mode: str | None = None) -> Value | None:
-    return x / y if rounding_mode is None else None
+@exact("floor ceil trunc round floor_divide")
+def _steps(site: Site, *args: Any, **options: Any) -> list[Value] | None:
+    """No primitive rounds."""
+    return off_the_path(site, Spec(site.shape, site.dtype), *args, **options)
+
+
+floating("div")(lambda _, x, y: x / y)
+
+
+@exact("div.Tensor_mode div.Scalar_mode")
+def _rounded_div(site: Site, x: Any, y: Any, rounding_mode: str | None) -> Any:
+    if rounding_mode is not None:
+        return _steps(site, x, y, rounding_mode=rounding_mode)
+    x, y = (v.to(widened(site.dtype)) if isinstance(v, Value) else v for v in (x, y))
+    return x / y
+
+
+@exact("nan_to_num")
+def _nan_to_num(site: Site, x: Value, nan: Any = None, posinf: Any = None, neginf: Any = None) -> Value:
+    if not x.dtype.is_floating_point:
+        return x
+    largest = torch.finfo(x.dtype).max
+    x = p.select_p(p.ne_p(x, x), nan or 0, x)
+    x = p.select_p(p.eq_p(x, math.inf), largest if posinf is None else posinf, x)
+    return p.select_p(p.eq_p(x, -math.inf), -largest if neginf is None else neginf, x)
 
 
 @promoting("clamp clamp_min")

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any
 
 import torch
 
-from ms_compat._core.aten import aten
+from ms_compat._core.aten import aten, named
 from ms_compat.prim import _primitives as p
-from ms_compat.prim._lowering._table import Site, exact
+from ms_compat.prim._lowering._table import Site, exact, floating
+from ms_compat.prim._lowering.arithmetic import off_the_path
+from ms_compat.prim._program import Spec
 from ms_compat.prim._value import Call, Value, broadcast_shape
 
 
@@ -80,6 +83,46 @@ def _embedding(
     if by_frequency:
         return None
     return rows if padding < 0 else p.select_p(p.eq_p(index, padding), p.stop_gradient_p(rows), rows)
+
+
+def _positions(site: Site, *args: Any, **options: Any) -> Value | None:
+    """The second result of an operator that gives some elements and their positions."""
+    given = off_the_path(site, [Spec(site.shape, site.dtype), Spec(site.shape, torch.int64)], *args, **options)
+    return given[1] if given else None
+
+
+@exact("sort topk kthvalue median.dim nanmedian.dim cummax cummin")
+def _ranked(site: Site, x: Value, *args: Any, **options: Any) -> list[Value] | None:
+    if not x.ndim or not x.size or (index := _positions(site, x, *args, **options)) is None:
+        return None
+    axis = named(site.operator, (x, *args), options).get("dim", -1) % x.ndim
+    index = index if index.ndim == x.ndim else index.reshape(p.with_length(x.shape, axis, 1))
+    return [p.gather_p(x, index, axis=axis), index]
+
+
+@exact("adaptive_max_pool2d adaptive_max_pool3d")
+def _adaptive_max_pool(site: Site, x: Value, size: Sequence[int]) -> list[Value] | None:
+    index = _positions(site, x, size)
+    return [p.pick_from_planes(x, index, len(size)), index] if index else None
+
+
+@floating("upsample_linear1d upsample_bilinear2d upsample_bicubic2d upsample_trilinear3d")
+def _interpolated(site: Site, x: Value, size: Sequence[int], align_corners: bool, *scales: float | None) -> Value:
+    """One axis at a time. The operator itself shows the weights, when it is given the rows of an identity."""
+    for place, scale in zip_longest(range(len(size)), scales):
+        axis, ones, unscaled = place + 2, (1,) * len(size), (None,) * len(size)
+        length = x.shape[axis]
+        rows = torch.eye(length, dtype=x.dtype).reshape(1, length, *p.with_length(ones, place, length))
+        only = (*unscaled[:place], scale, *unscaled[place + 1 :])
+        weights = site.operator(rows, p.with_length(ones, place, size[place]), align_corners, *only).reshape(length, -1)
+        sources = weights.abs().topk(int(weights.count_nonzero(0).max()), 0).indices
+        along = p.with_length((1,) * x.ndim, axis, size[place])
+        terms = [
+            p.gather_p(x, _spread(x.constant(index), x.shape, axis), axis=axis) * x.constant(shares.reshape(along))
+            for index, shares in zip(sources, weights.gather(0, sources), strict=True)
+        ]
+        x = sum(terms[1:], terms[0])
+    return x
 
 
 class _Rows:

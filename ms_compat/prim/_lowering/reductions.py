@@ -10,7 +10,7 @@ import torch
 
 from ms_compat.prim import _primitives as p
 from ms_compat.prim._lowering._table import Site, exact, floating, promoting
-from ms_compat.prim._value import Value
+from ms_compat.prim._value import Primitive, Value
 
 Dims = int | Sequence[int] | None
 
@@ -35,6 +35,7 @@ def _largest(x: Value, dims: Dims) -> Value:
 
 promoting("sum")(lambda _, x, dims=None, keepdim=False, dtype=None: x.sum(_axes(x, dims)))
 floating("mean")(lambda _, x, dims=None, keepdim=False, dtype=None: mean(x, _axes(x, dims)))
+floating("nansum")(lambda _, x, dims=None, *rest, dtype=None: p.select_p(p.ne_p(x, x), 0, x).sum(_axes(x, dims)))
 floating("amax max.default")(lambda _, x, dims=None, keepdim=False: _largest(x, dims))
 floating("amin min.default")(lambda _, x, dims=None, keepdim=False: -_largest(-x, dims))
 exact("any.default any.dim")(lambda _, x, dim=None, keepdim=False: _largest(x.to(torch.bool), dim) if x.size else None)
@@ -69,15 +70,18 @@ def _prod(site: Site, x: Value, dim: int | None = None, keepdim: bool = False, d
     return x
 
 
-@floating("cumsum")
-def _cumsum(site: Site, x: Value, dim: int, dtype: Any = None) -> Value:
-    """Each round doubles the number of terms in every sum."""
+def _scan(x: Value, dim: int, combine: Primitive, neutral: int) -> Value:
+    """Each round doubles the number of terms in every result."""
     for axis in _axes(x, dim):
         length = x.shape[axis]
         for shift in (2**round for round in range(max(length - 1, 0).bit_length())):
             earlier = x.slice(axis, 0, length - shift)
-            x = x + p.slice_assign_p(x.full(0), earlier, axis=axis, start=shift, stop=length, step=1)
+            x = combine(x, p.slice_assign_p(x.full(neutral), earlier, axis=axis, start=shift, stop=length, step=1))
     return x
+
+
+floating("cumsum")(lambda _, x, dim, dtype=None: _scan(x, dim, p.add_p, 0))
+floating("cumprod")(lambda _, x, dim, dtype=None: _scan(x, dim, p.mul_p, 1))
 
 
 @floating("logsumexp")
@@ -87,6 +91,11 @@ def _logsumexp(site: Site, x: Value, dims: Dims, keepdim: bool = False) -> Value
     peak = _largest(p.stop_gradient_p(x), dims)
     peak = p.select_p(p.abs_p(peak) < math.inf, peak, 0)
     return p.log_p(p.exp_p(x - peak).sum(_axes(x, dims))) + peak
+
+
+@floating("logaddexp")
+def _logaddexp(site: Site, x: Value, y: Value) -> Value | None:
+    return _logsumexp(site, p.concat_p(*(v.broadcast((1, *site.shape)) for v in (x, y)), axis=0), 0)
 
 
 @floating("var_mean")

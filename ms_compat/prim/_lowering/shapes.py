@@ -89,7 +89,7 @@ def _triangle(site: Site, x: Value, diagonal: int = 0) -> Value:
     return p.select_p(x.constant(site.operator(torch.ones(x.shape[-2:], dtype=torch.bool), diagonal)), x, 0)
 
 
-@exact("flip roll diagonal diag_embed unfold im2col pixel_shuffle pixel_unshuffle channel_shuffle")
+@exact("flip roll rot90 diagonal diag_embed unfold im2col pixel_shuffle pixel_unshuffle channel_shuffle")
 @exact("reflection_pad1d reflection_pad2d reflection_pad3d replication_pad1d replication_pad2d replication_pad3d")
 @exact("upsample_nearest1d upsample_nearest2d upsample_nearest3d")
 @exact("_upsample_nearest_exact1d _upsample_nearest_exact2d _upsample_nearest_exact3d")

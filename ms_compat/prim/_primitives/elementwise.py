@@ -15,16 +15,23 @@ from ms_compat.prim._value import Call, Primitive, Value
 
 __all__ = [
     "abs_p",
+    "acos_p",
+    "acosh_p",
     "add_p",
+    "asin_p",
+    "asinh_p",
+    "atan_p",
     "bernoulli_p",
     "cast_p",
     "cos_p",
     "div_p",
     "eq_p",
     "erf_p",
+    "erfc_p",
     "exp_p",
     "expm1_p",
     "fill_constant_p",
+    "fmod_p",
     "ge_p",
     "gt_p",
     "log1p_p",
@@ -33,6 +40,7 @@ __all__ = [
     "mul_p",
     "ne_p",
     "pow_p",
+    "remainder_p",
     "rsqrt_p",
     "select_p",
     "sign",
@@ -159,12 +167,28 @@ rsqrt_p = _unary("rsqrt_p", aten.rsqrt.default, lambda d, z, x: d * (-0.5 * z * 
 tanh_p = _unary("tanh_p", aten.tanh.default, lambda d, z, x: d * (1 - z * z))
 sin_p: Primitive = _unary("sin_p", aten.sin.default, lambda d, z, x: d * cos_p(x))
 cos_p: Primitive = _unary("cos_p", aten.cos.default, lambda d, z, x: d * -sin_p(x))
+asin_p = _unary("asin_p", aten.asin.default, lambda d, z, x: d * rsqrt_p(1 - x * x))
+acos_p = _unary("acos_p", aten.acos.default, lambda d, z, x: d * -rsqrt_p(1 - x * x))
+atan_p = _unary("atan_p", aten.atan.default, lambda d, z, x: d / (x * x + 1))
+asinh_p = _unary("asinh_p", aten.asinh.default, lambda d, z, x: d * rsqrt_p(x * x + 1))
+acosh_p = _unary("acosh_p", aten.acosh.default, lambda d, z, x: d * rsqrt_p(x * x - 1))
 exp_p = _unary("exp_p", aten.exp.default, lambda d, z, x: d * z)
 expm1_p = _unary("expm1_p", aten.expm1.default, lambda d, z, x: d * exp_p(x))
 log_p = _unary("log_p", aten.log.default, lambda d, z, x: d / x)
 log1p_p = _unary("log1p_p", aten.log1p.default, lambda d, z, x: d / (x + 1))
 erf_p = _unary("erf_p", aten.erf.default, lambda d, z, x: d * (2 / math.sqrt(math.pi) * exp_p(-(x * x))))
+erfc_p = _unary("erfc_p", aten.erfc.default, lambda d, z, x: d * (-2 / math.sqrt(math.pi) * exp_p(-(x * x))))
 abs_p = _unary("abs_p", aten.abs.default, lambda d, z, x: d * sign(x))
+
+
+def _remainder(name: str, kernel: Any) -> Primitive:
+    """`z` is `x` less a whole number of times `y`."""
+    tangent = partials(lambda d, z, x, y: d, lambda d, z, x, y: d * stop_gradient_p((z - x) / y))
+    return Primitive(name, shape=same, lower=kernel, tangent=tangent, elementwise=True)
+
+
+remainder_p = _remainder("remainder_p", aten.remainder.Tensor)
+fmod_p = _remainder("fmod_p", aten.fmod.Tensor)
 
 
 def _power_slope(x: Value, y: Value) -> Value:
