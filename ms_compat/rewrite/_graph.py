@@ -134,6 +134,10 @@ class Block:
     history: list[Statement] = dataclasses.field(default_factory=list)
     """Each statement that was ever here, in order of arrival."""
 
+    @property
+    def depth(self) -> int:
+        return self.owner.place.depth + 1 if self.owner else 0
+
     def put(self, index: int, statement: Statement) -> None:
         statement.block = self
         self.statements.insert(index, statement)

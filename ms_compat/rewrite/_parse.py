@@ -20,6 +20,9 @@ from ms_compat.rewrite._source import UNKNOWN, Unreadable, is_library
 from ms_compat.rewrite._syntax import dotted, plain_targets, value_of, variable
 from ms_compat.rewrite.scoped_value import ScopedValue
 
+_MAX_DEPTH = 50
+"""Each `elif` is written a level deeper, and Python reads only 100 levels."""
+
 
 class Parser:
     """Parses one network. A Cell that is called in several places has one tree."""
@@ -99,7 +102,7 @@ class _FunctionParser:
         for code in self.flattener.flatten(body):
             if self.older and (inlined := _static.inlined(self.function, code)) is not None:
                 self.fill(block, inlined)
-            elif not self.older and _is_control_flow(code):
+            elif not self.older and _is_control_flow(code) and block.depth < _MAX_DEPTH:
                 self.control_flow(block, code)
             elif isinstance(code, ast.Return):
                 values = [value_of(code.value)] if code.value else []

@@ -185,7 +185,7 @@ def other_statements():
 
 @scenario(releases=("2.10",))
 def loops():
-    """2.0.0 loses the result of the first loop, and lists one step of the second."""
+    """2.0.0 loses the `+=` of the first network, and lists one step of the second."""
     return outcome(SymbolTree.create(Branching())), outcome(SymbolTree.create(Looping()))
 
 

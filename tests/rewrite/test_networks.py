@@ -192,3 +192,10 @@ def test_source_that_changed_after_loading_is_refused(tmp_path):
     path.write_text(source.replace("+", "-"))
     with pytest.raises(RuntimeError, match="has changed since"):
         SymbolTree.create(net)
+
+
+def test_a_long_chain_of_elifs(tmp_path):
+    branches = "".join(f"  elif x.ndim == {i}: x = x * {i}\n" for i in range(110, 0, -1))
+    start = "from mindspore import nn\nclass Net(nn.Cell):\n def construct(self, x):\n  if not x.ndim: pass\n"
+    (path := tmp_path / "net.py").write_text(f"{start}{branches}  return x")
+    assert_gives(SymbolTree.create(runpy.run_path(str(path))["Net"]()), batch() * 2)
