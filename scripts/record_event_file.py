@@ -6,7 +6,8 @@ from pathlib import Path
 import mindspore as ms
 import numpy as np
 
-with tempfile.TemporaryDirectory() as folder:
+
+def write_events(folder):
     with ms.SummaryRecord(folder) as record:
         for step in (1, 4, 2**40):
             record.add_value("scalar", "损失/train", ms.Tensor(1 / step, ms.float32))
@@ -17,4 +18,10 @@ with tempfile.TemporaryDirectory() as folder:
             record.add_value("tensor", dtype, ms.Tensor(np.array([[1.5, 0, -3]]).astype(dtype)))
         record.record(7)
     (written,) = Path(folder).glob("*_MS")
-    (Path(__file__).parents[1] / f"tests/porting/data/events-{ms.__version__}").write_bytes(written.read_bytes())
+    return written.read_bytes()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        target = Path(__file__).resolve().parents[1] / f"tests/porting/data/events-{ms.__version__}"
+        target.write_bytes(write_events(folder))

@@ -54,7 +54,12 @@ def run(
     compiles: bool,
     program: tuple[str, ...],
 ) -> None:
-    """Run a Python program in which `import mindspore` gives ms_compat."""
+    """Run a Python program in which `import mindspore` gives ms_compat.
+
+    \b
+    Example:
+      ms-compat run --api 2.0 train.py --epochs 3
+    """
     if not program or program == ("-m",):
         raise click.UsageError("Name a script, or a module after -m.")
     if program[0].startswith("-") and program[0] != "-m":

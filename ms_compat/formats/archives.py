@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import io
 import pickle
 import warnings
 import zipfile
@@ -24,8 +25,10 @@ def index_torch(file: BinaryIO) -> Contents:
         warnings.simplefilter("ignore")
         if is_zip:
             _checked_archive(file)
+        file.seek(0)
+        source = file.name if is_zip else io.BytesIO(file.read())  # a file would allocate any length that is stated
         try:
-            state = torch.load(file.name, map_location="cpu", weights_only=True, mmap=is_zip)
+            state = torch.load(source, map_location="cpu", weights_only=True, mmap=is_zip)
         except pickle.UnpicklingError:
             raise ValueError("it holds more than tensors, and loading that could run code") from None
     if not isinstance(state, dict):

@@ -21,6 +21,7 @@ from ms_compat.porting._networks import build, following
 
 Format = tuple[Callable[[BinaryIO], Contents], Callable[[BinaryIO, Contents], None]]
 
+_LFS_POINTER = b"version https://git-lfs"
 _FORMATS: dict[str, Format] = {
     ".ckpt": (ckpt.index, ckpt.stream),
     ".safetensors": (safetensors.index, safetensors.stream),
@@ -85,9 +86,11 @@ def convert_checkpoint(
     _, stream = _format(target or path)
     with following(api), _open(path) as file:
         original = _read_contents(file)
-        wanted = None if like is None else _shapes_in(build(like, torch.nn.Module))
-        contents, sources = _renamed(original, names, renames or {}, wanted or {}, report)
-        contents = contents if wanted is None else _fitted(contents, wanted, report)
+        network = None if like is None else build(like, torch.nn.Module)
+        wanted = {} if network is None else _shapes_in(network)
+        speaks_those_terms = isinstance(network, Cell) == (names == "mindspore")
+        contents, sources = _renamed(original, names, renames or {}, wanted if speaks_those_terms else {}, report)
+        contents = contents if network is None else _fitted(contents, wanted, report)
         for name, value in contents:
             dtype, shape = ("str", ()) if isinstance(value, str) else (value.dtype.name, value.shape)
             report.entries.append(Entry(name, dtype, list(shape), sources[name]))
@@ -102,6 +105,9 @@ def convert_checkpoint(
 def _read_contents(file: BinaryIO) -> Contents:
     index, _ = _format(Path(file.name))
     try:
+        if file.read(len(_LFS_POINTER)) == _LFS_POINTER:
+            raise ValueError("it is only a pointer of Git LFS. Run `git lfs pull`")
+        file.seek(0)
         if not (contents := index(file)):
             raise ValueError("it is empty")
     except ValueError as error:

@@ -30,7 +30,9 @@ def export(
     """
     path = output_path(output, [] if checkpoint is None else [existing(checkpoint)], force)
     if path.suffix.lower() not in (".pt2", ".onnx"):
-        raise ValueError(f"the suffix of {output} must be .pt2 or .onnx. Only MindSpore can write MindIR and AIR")
+        raise ValueError(
+            f"the suffix of {output} must be .pt2 or .onnx. For MindSpore Lite or Ascend, convert the .onnx"
+        )
     examples = [arrays.from_numpy(array, copy=True) for array in make_inputs(inputs)]
     axes = [[0] if dynamic_batch and t.ndim else [] for t in examples]
     with following(api), contextlib.redirect_stdout(sys.stderr):

@@ -47,7 +47,9 @@ def run_reference(command: list[str], job: dict[str, Any], given: dict[str, Any]
     )
     if not (folder / "reply.json").exists():
         last_words = "".join(done.stderr.strip().splitlines()[-1:])[:400]
-        raise ValueError(f"the reference {command[0]} ended with status {done.returncode} and no result. {last_words}")
+        raise ValueError(
+            f"the reference {command[0]} ended with status {done.returncode} and no result. {last_words}".strip()
+        )
     reply = json.loads((folder / "reply.json").read_text())
     if "error" in reply:
         raise ValueError(f"the reference {command[0]} cannot run {job['network']}: {reply['error']}")

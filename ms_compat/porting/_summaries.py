@@ -36,7 +36,10 @@ def convert_summaries(
     found = walk(root, report.errors) if root.is_dir() else ()
     files = [path for path in found if _MARK in path.name and not path.name.endswith("_lineage") and path.is_file()]
     if not (files := [root] if root.is_file() else files):
-        raise ValueError(f"{source} holds no event file of MindSpore's, whose name has '{_MARK}' in it")
+        raise ValueError(
+            f"{source} holds no event file of MindSpore's, whose name has '{_MARK}' in it."
+            " TensorBoard reads those of ms_compat as they are"
+        )
     counts: collections.Counter[str] = collections.Counter()
     with atomic.filling(target) as scratch:
         for path in files:
@@ -61,10 +64,10 @@ def _convert_file(
     except OSError as error:
         report.errors.append(Note.of(path, error))
         return
-    target.parent.mkdir(parents=True, exist_ok=True)
     with file, contextlib.closing(events.EventFile(target, None)) as out:
         try:
             for event in mindspore_events.read(file, counts):
+                target.parent.mkdir(parents=True, exist_ok=True)
                 out.write(**event)
                 progress(f"converting {path.parent.name}/{path.name}", file.tell(), path.stat().st_size)
         except EOFError as error:

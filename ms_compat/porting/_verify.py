@@ -184,4 +184,6 @@ def _compare_gradients(
             note = "one side has values that are not finite"
         with np.errstate(invalid="ignore"):
             error = math.inf if note else size(mine.astype(np.float64) - theirs) / (max(size(theirs), floor) or 1)
+        if note is None and error > tolerance and size(theirs) < floor:
+            note = "it is near 0, so this may be rounding"
         report.comparisons.append(Comparison("gradient", path, error, error > tolerance, note=note))

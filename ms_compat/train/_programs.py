@@ -103,8 +103,7 @@ def write_program(
             if is_onnx:
                 _save_onnx(program, scratch, len(given), len(repeated))
             else:
-                with scratch.open("wb") as file:
-                    torch.export.save(program, file)
+                _save_pt2(program, scratch)
         announce("checking")
         if relative_error(repeated, expected[0]) > tolerance:
             result.warnings.append("the file was not checked: the network gives other outputs on every call")
@@ -184,6 +183,12 @@ def _explained(problem: str) -> Iterator[None]:
         raise ExportError(f"{problem}: {type(cause).__name__}: {reason}") from error
     finally:
         logging.disable(disabled)
+
+
+def _save_pt2(program: Any, path: Path) -> None:
+    buffer = io.BytesIO()  # if a write of its own fails, torch aborts the process
+    torch.export.save(program, buffer)
+    path.write_bytes(buffer.getbuffer())
 
 
 def _load_pt2(path: Path) -> Runner:

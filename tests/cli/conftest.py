@@ -1,0 +1,1 @@
+from tests.porting._support import forget_users_modules as forget_users_modules
