@@ -34,7 +34,9 @@ def write_files(root):
         path.parent.mkdir(parents=True, exist_ok=True)
         blotches = Image.fromarray(random.randint(0, 256, (60, 80, 3), np.uint8))
         blotches.resize((500, 375), Image.BICUBIC).save(path, quality=90)
-    (root / "train-images-idx3-ubyte").write_bytes(struct.pack(">4I", 2051, DIGITS, 28, 28) + random.bytes(DIGITS * 784))
+    (root / "train-images-idx3-ubyte").write_bytes(
+        struct.pack(">4I", 2051, DIGITS, 28, 28) + random.bytes(DIGITS * 784)
+    )
     (root / "train-labels-idx1-ubyte").write_bytes(struct.pack(">2I", 2049, DIGITS) + bytes(DIGITS))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 import torch.nn.functional as F
@@ -25,7 +26,7 @@ def max_pool2d(
     ceil_mode: bool,
 ) -> torch.Tensor:
     """`torch.max_pool2d`, with the same values and gradients."""
-    window = kernel, stride, padding, dilation, ceil_mode
+    window: tuple[Any, ...] = kernel, stride, padding, dilation, ceil_mode
     is_plain = x.is_cpu and x.ndim == 4 and x.dtype is torch.float32 and not torch_internals.is_traced()
     if is_plain and x.numel() >= _MIN_ELEMENTS and x.is_contiguous() and min(kernel) > 1:
         if not x.requires_grad and not ceil_mode:

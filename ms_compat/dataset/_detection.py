@@ -163,7 +163,7 @@ class CocoDataset(ImageFileDataset):
     @functools.cached_property
     def _entries(self) -> list[Entry]:
         with _files.reading(self.annotation_file):
-            content, notes = json.loads(Path(self.annotation_file).read_bytes()), defaultdict(list)
+            content, notes = json.loads(Path(self.annotation_file).read_bytes()), defaultdict[int, list[Any]](list)
             self._categories = content.get("categories", [])
             for note in content["annotations"]:
                 notes[note["image_id"]] += note["segments_info"] if self.task == "Panoptic" else [note]

@@ -9,7 +9,7 @@ import struct
 from collections.abc import Callable, Iterator
 from xml.etree import ElementTree
 
-from PIL import Image
+from PIL import Image, UnidentifiedImageError
 
 from ms_compat import log
 
@@ -53,7 +53,7 @@ def is_image(path: str) -> bool:
         return True
     try:
         Image.open(path).close()
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         return False
     return True
 

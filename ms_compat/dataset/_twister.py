@@ -1,4 +1,4 @@
-"""The draws of GCC's C++ library from a Mersenne Twister, so that a seed gives the order that it gives in MindSpore."""
+"""The draws of GCC's C++ library from its generators, so that a seed gives the order that it gives in MindSpore."""
 
 from __future__ import annotations
 
@@ -13,17 +13,19 @@ _BLOCK = 1024
 class Twister:
     """`std::mt19937`, with the distributions and the shuffle that samplers use."""
 
-    def __init__(self, seed: int) -> None:
-        self._state = np.random.RandomState(seed % 2**32)
-        self._words = self._generate()
+    _LARGEST = 2**32 - 1
 
-    def _generate(self) -> Iterator[int]:
+    def __init__(self, seed: int) -> None:
+        self._words = self._generate(seed % 2**32)
+
+    def _generate(self, seed: int) -> Iterator[int]:
+        state = np.random.RandomState(seed)
         while True:
-            yield from self._state.randint(2**32, size=_BLOCK, dtype=np.uint32).tolist()
+            yield from state.randint(2**32, size=_BLOCK, dtype=np.uint32).tolist()
 
     def below(self, bound: int) -> int:
-        """An int in `[0, bound)`, where `bound` is under 2**32."""
-        width = (2**32 - 1) // bound
+        """An int in `[0, bound)`, where `bound` is at most the generator's largest word."""
+        width = self._LARGEST // bound
         while (value := next(self._words) // width) >= bound:
             pass
         return value
@@ -35,13 +37,25 @@ class Twister:
     def shuffle(self, items: list[Any]) -> list[Any]:
         """Shuffle `items` in place. Where it can, C++ cuts one draw into the partners of two items."""
         size, i = len(items), 1
-        paired = size * size < 2**32
+        paired = size * size <= self._LARGEST
         while i < size:
             pair = paired and (size - i) % 2 == 0
             for j in divmod(self.below((i + 1) * (i + 2)), i + 2) if pair else (self.below(i + 1),):
                 items[i], items[j] = items[j], items[i]
                 i += 1
         return items
+
+
+class Congruential(Twister):
+    """`std::default_random_engine`, which shuffles MindRecord files."""
+
+    _LARGEST = 2**31 - 3
+
+    def _generate(self, seed: int) -> Iterator[int]:
+        state = seed % (2**31 - 1) or 1
+        while True:
+            state = state * 16807 % (2**31 - 1)
+            yield state - 1
 
 
 def wide_words(seed: int) -> Iterator[int]:

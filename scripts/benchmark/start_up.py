@@ -1,4 +1,4 @@
-"""Time building a deep network, loading its checkpoint and its first step, and measure the memory that loading takes."""
+"""Time building a deep network, loading its checkpoint and its first step. Measure the memory that loading takes."""
 
 from __future__ import annotations
 

@@ -1,7 +1,7 @@
 """Train a physics-informed network on a damped oscillator, with derivatives from `ms_compat.prim`.
 
-The equation is u'' + 2 DAMPING u' + FREQUENCY^2 u = 0 on [0, 1], with u(0) = 1 and u'(0) = 0. The network sees no values
-of the solution. One Block holds the whole step: u', u'', the loss and its gradients, which are third derivatives.
+The equation is u'' + 2 DAMPING u' + FREQUENCY^2 u = 0 on [0, 1], with u(0) = 1 and u'(0) = 0. The network sees no
+value of the solution. One Block holds the whole step: u', u'', the loss and its gradients, which are third derivatives.
 
 python scripts/examples/pinn_oscillator.py
 """

@@ -3,7 +3,7 @@
 import contextlib
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -70,7 +70,7 @@ def _create_tables(database: sqlite3.Connection, header: Header) -> None:
     database.execute(f"CREATE TABLE INDEXES ({', '.join(columns)}, PRIMARY KEY ({', '.join(key)}))")
 
 
-def _entries(raws: BinaryIO, blobs: BinaryIO, header: Header) -> Iterator[Iterable[Any]]:
+def _entries(raws: BinaryIO, blobs: BinaryIO, header: Header) -> Iterator[Sequence[Any]]:
     codec = RowCodec(header)
     blob_pages = {page.page_type_id: page for page in header.pages if page.page_type == BLOB}
     groups = [(page, group) for page in header.pages if page.page_type == RAW for group in page.row_group_ids]
