@@ -97,7 +97,7 @@ class Release:
     record_shards_are_blocks: bool
     """A shard of a `MindDataset` is a run of consecutive rows. Otherwise it is every n-th row."""
     example_bytes_are_padded: bool
-    """`TFRecordDataset` pads the strings of a feature with spaces to one length. Otherwise it joins them."""
+    """`TFRecordDataset` pads strings with spaces to one length under a schema too. Otherwise it joins them there."""
 
     # Tensor methods.
     max_returns_indices: bool

@@ -26,6 +26,7 @@ from ms_compat.dataset._mapping import FilterDataset as FilterDataset
 from ms_compat.dataset._mapping import MapDataset as MapDataset
 from ms_compat.dataset._mapping import ProjectDataset as ProjectDataset
 from ms_compat.dataset._mapping import RenameDataset as RenameDataset
+from ms_compat.dataset._mindrecord import MindDataset as MindDataset
 from ms_compat.dataset._ordering import ConcatDataset as ConcatDataset
 from ms_compat.dataset._ordering import RepeatDataset as RepeatDataset
 from ms_compat.dataset._ordering import ShuffleDataset as ShuffleDataset
@@ -40,11 +41,14 @@ from ms_compat.dataset._packed_images import FashionMnistDataset as FashionMnist
 from ms_compat.dataset._packed_images import KMnistDataset as KMnistDataset
 from ms_compat.dataset._packed_images import MnistDataset as MnistDataset
 from ms_compat.dataset._packed_images import QMnistDataset as QMnistDataset
+from ms_compat.dataset._schema import RandomDataset as RandomDataset
+from ms_compat.dataset._schema import Schema as Schema
 from ms_compat.dataset._sources import DatasetCache as DatasetCache
 from ms_compat.dataset._sources import MappableDataset as MappableDataset
 from ms_compat.dataset._sources import SourceDataset as SourceDataset
 from ms_compat.dataset._text_files import CSVDataset as CSVDataset
 from ms_compat.dataset._text_files import TextFileDataset as TextFileDataset
+from ms_compat.dataset._tfrecord import TFRecordDataset as TFRecordDataset
 from ms_compat.dataset.callback import DSCallback as DSCallback
 from ms_compat.dataset.callback import WaitedDSCallback as WaitedDSCallback
 from ms_compat.dataset.config import ErrorSamplesMode as ErrorSamplesMode

@@ -239,6 +239,11 @@ class Dataset:
     def _conditions(self) -> dict[str, Callable[..., Any] | None]:
         return {step.condition_name: step.callback for step in self._walk() if isinstance(step, ds.SyncWaitDataset)}
 
+    @api
+    def save(self, file_name: str, num_files: int = 1, file_type: str = "mindrecord") -> None:
+        """Write one pass as MindRecord files."""
+        ds._mindrecord.save(self, file_name, num_files, file_type)
+
     # Iteration.
 
     @api

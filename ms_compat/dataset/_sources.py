@@ -101,11 +101,15 @@ class MappableDataset(SourceDataset):
     def _population(self, seed: int = 0) -> Population:
         return Population(self._count(), seed, self._labels)
 
+    def _sampler(self) -> BuiltinSampler:
+        """The sampler as this source carries it out."""
+        return self.sampler
+
     def _size(self) -> int:
-        return self.sampler._size(self._population())
+        return self._sampler()._size(self._population())
 
     def _passes(self, run: Run) -> Passes:
-        for order in self.sampler._orders(self._population(run.order_seed())):
+        for order in self._sampler()._orders(self._population(run.order_seed())):
             yield run.recipes(self, zip(order, itertools.repeat(())))
 
     def _compute(self, argument: int, *inputs: Values) -> Values:
