@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import operator
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from ms_compat._core.errors import summarize
@@ -69,6 +69,11 @@ def check_bool(arg_value: Any, arg_name: Name = None, prim_name: Name = None) ->
 
 def check_string(arg_value: Any, valid_values: Sequence[str], arg_name: Name = None, prim_name: Name = None) -> str:
     return check(arg_name or "", arg_value, "", list(valid_values), IN, prim_name)
+
+
+def check_type_name(arg_name: str, arg_type: Any, valid_types: Any, prim_name: Name) -> Any:
+    kinds = list(valid_types) if isinstance(valid_types, Iterable) else [valid_types]
+    return check(arg_name, arg_type, "", kinds, IN, prim_name, TypeError)
 
 
 def check_number(arg_name: str, arg_value: Any, value: Any, rel: int, prim_name: Name) -> Any:

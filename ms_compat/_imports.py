@@ -131,11 +131,14 @@ DEEP_PATHS = {
     "boost.grad_accumulation": "boost",
     "ops.operations.comm_ops": "ops.primitives.collectives",
     **_each("parallel", "_auto_parallel_context _cost_model_context _utils algo_parameter_config", "parallel"),
+    **_each("parallel", "_transformer nn", "nn.transformer"),
+    "nn.transformer.transformer": "nn.transformer",
+    **_each("nn.transformer", "moe op_parallel_config", "nn.transformer.config"),
     **_each("train", "amp loss_scale_manager", "amp"),
 }
 """MindSpore's module paths that are no natural home here, and the module that answers for each."""
 
-_ALSO_HOLD = {"nn.layer": "nn", "ops.composite": "ops", "ops.function": "ops"}
+_ALSO_HOLD = {"nn.layer": "nn", "nn.wrap": "nn", "ops.composite": "ops", "ops.function": "ops"}
 """MindSpore divides a namespace into modules otherwise than we do. So these packages, and the modules in them, also
 answer for the classes and functions of the namespace."""
 
@@ -148,6 +151,7 @@ _LOADED_ON_FIRST_USE = (
     "multiprocessing",
     "version",
     "nn.probability",
+    "nn.transformer",
     "numpy",
     "porting",
     "prim",
@@ -161,10 +165,21 @@ _REWRITE_NAMES = """
     ValueType VarNode sparsify
 """
 
-_NAMES_LOADED_ON_FIRST_USE = {
-    **dict.fromkeys(_REWRITE_NAMES.split(), "rewrite"),
+_RECORD_NAMES = "CsvToMR FAILED FileReader FileWriter ImageNetToMR MindPage MnistToMR SUCCESS TFRecordToMR"
+_ATTENTION_NAMES = """
+    _check_attn_mask_shape _check_kpm_shape _check_qkv_shape _in_projection _in_projection_packed _inner_dropout
+    _inner_pad linear
+"""
+
+_DEEP_NAMES = {
+    **{name: f"rewrite.{name}" for name in _REWRITE_NAMES.split()},
+    **{name: f"mindrecord.{name}" for name in _RECORD_NAMES.split()},
+    **{f"ops.{name}": f"ops.function.attention_parts.{name}" for name in _ATTENTION_NAMES.split()},
+    "common.JitConfig": "autodiff.JitConfig",
+    "common._Function": "autodiff._Function",
+    "ops.primitives.identity": "ops.Identity",
 }
-"""Top-level names, each with the package among those above that has it."""
+"""Names that a module answers for but cannot import, or has no need to, and where each is."""
 
 
 def install() -> None:
@@ -234,8 +249,9 @@ def load_or_refuse(path: str) -> object:
         module = importlib.import_module(f"{_OURS}.{_home(path)}")
         _link()
         return module
-    if path in _NAMES_LOADED_ON_FIRST_USE:
-        return getattr(load_or_refuse(_NAMES_LOADED_ON_FIRST_USE[path]), path)
+    if path in _DEEP_NAMES:
+        home, _, name = _DEEP_NAMES[path].rpartition(".")
+        return getattr(importlib.import_module(f"{_OURS}.{home}"), name)
     for package, namespace in _ALSO_HOLD.items():
         if path.startswith(f"{package}."):
             found = vars(sys.modules[f"{_OURS}.{namespace}"]).get(path.rpartition(".")[2])

@@ -1,10 +1,13 @@
 """`mindspore.log`. `GLOG_v` sets the level, from 0 for debugging to 4 for critical only. The default is 2."""
 
+import functools
 import logging
 import logging.handlers
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, ClassVar
 
 _LEVELS = {"0": logging.DEBUG, "1": logging.INFO, "2": logging.WARNING, "3": logging.ERROR, "4": logging.CRITICAL}
 _FORMATTER = logging.Formatter(
@@ -76,3 +79,26 @@ def get_level() -> str:
 def get_log_config() -> dict[str, str | int]:
     """The settings, by the names of their environment variables."""
     return dict(_config)
+
+
+class _LogActionOnce:
+    """Decorates a function whose warnings are wanted only in the first call under `key`."""
+
+    is_logged: ClassVar[dict[str, bool]] = {}
+
+    def __init__(self, logger: Any, key: str, no_warning: bool = False) -> None:
+        self.logger, self.key, self.no_warning = logger, key, no_warning
+
+    def __call__(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(function)
+        def quietened(*args: Any, **kwargs: Any) -> Any:
+            if not self.no_warning and self.key not in self.is_logged:
+                self.is_logged[self.key] = True
+                return function(*args, **kwargs)
+            warn, self.logger.warning = self.logger.warning, lambda *args, **kwargs: None
+            try:
+                return function(*args, **kwargs)
+            finally:
+                self.logger.warning = warn
+
+        return quietened

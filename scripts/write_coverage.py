@@ -35,7 +35,7 @@ REASONS = {
     "Fused kernels, types and tools that exist only for Ascend": r"""
         ops\.(moe_\w+|nsa_\w+|Paged\w+|ReshapeAndCache|\w+_attention\w*|lightning_indexer|ApplyRotaryPosEmb|GroupTopk
         |multi_scale\w+|rotated_iou|all_gather_matmul|matmul_reduce_scatter|Dump\w+|[Tt]ensor[Dd]ump|ConfusionMatrix)
-        | float8_\w+ | hifloat8 | qint4x2 | QuantDtype | \w*sdc_\w+ | stress_detect | \w*TFT\w* | nn\.OptTFTWrapper
+        | float8_\w+ | hifloat8 | qint4x2 | \w*sdc_\w+ | stress_detect | \w*TFT\w* | nn\.OptTFTWrapper
         | TrainFaultTolerance | RSCPluginHandle | \w*mindio\w* | \w*exec\w*_order_check | set_dump | OnRequestExit
         | ExitByRequest | FlopsUtilizationCollector | flops_collection
     """,
@@ -43,7 +43,7 @@ REASONS = {
         Layout | \w*shard | ops\.[Rr]eshard | \w*strateg\w+ | \w*transform\w* | load_(distributed|segmented)_\w+
         | merge_sliced_parameter | parameter_broadcast | restore_group_info_list | sync_pipeline\w+
         | unified_safetensors
-        | nn\.(Pipeline\w+|MicroBatch\w+|GradAccumulationCell|VirtualDataset\w+|AdaSum\w+) | \w+(\.Cell)?\.set_param_fl
+        | nn\.(Pipeline\w+|VirtualDataset\w+|AdaSum\w+) | \w+(\.Cell)?\.set_param_fl
         | ops\.(Pull|Push|Map[CU]\w+|SubAndFilter|make_map_parameter) | \w+\.\w*persistent_data\w*
     """,
     "Rarer collectives. [distributed.md](distributed.md) lists those that exist": r"""

@@ -132,3 +132,21 @@ def _lower_only(network: nn.Cell, lowered: tuple[type, ...], dtype: Type) -> Non
                     if type(x) in lowered and isinstance(x, ops.Primitive)
                 }
             )
+
+
+# MindSpore's own steps, which projects with levels of their own import.
+
+
+def _auto_white_list(network: nn.Cell, white_list: list[type], dtype: Type = dtypes.float16) -> nn.Cell:
+    return custom_mixed_precision(network, white_list=list(white_list), dtype=dtype)
+
+
+def _auto_black_list(network: nn.Cell, black_list: list[type], dtype: Type = dtypes.float16) -> nn.Cell:
+    lower_except(network, tuple(black_list), dtype)
+    return network
+
+
+def _auto_mixed_precision_rewrite(
+    network: nn.Cell, dtype: Type, *, white_list: list[type] | None = None, black_list: list[type] | None = None
+) -> nn.Cell:
+    return custom_mixed_precision(network, white_list=white_list, black_list=black_list, dtype=dtype)

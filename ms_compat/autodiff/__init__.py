@@ -4,11 +4,13 @@ from ms_compat.autodiff._custom import custom_vjp as custom_vjp
 from ms_compat.autodiff._executors import _cell_graph_executor as _cell_graph_executor
 from ms_compat.autodiff._executors import _executor as _executor
 from ms_compat.autodiff._executors import _pynative_executor as _pynative_executor
+from ms_compat.autodiff._function import _Function as _Function
 from ms_compat.autodiff._grad import Grad as Grad
 from ms_compat.autodiff._grad import GradOperation as GradOperation
 from ms_compat.autodiff._grad import get_grad as get_grad
 from ms_compat.autodiff._grad import grad as grad
 from ms_compat.autodiff._grad import value_and_grad as value_and_grad
+from ms_compat.autodiff._hints import _function_forbid_reuse as _function_forbid_reuse
 from ms_compat.autodiff._hints import add_flags as add_flags
 from ms_compat.autodiff._hints import cell_attr_register as cell_attr_register
 from ms_compat.autodiff._hints import constexpr as constexpr

@@ -65,3 +65,4 @@ def enable_dynamic(**placeholders: Any) -> Callable[[T], T]:
 
 
 cell_attr_register = lazy_inline
+_function_forbid_reuse = no_inline

@@ -1,6 +1,7 @@
 """`mindspore.dtype`: the data types under all their names, and conversions to and from Python's and NumPy's."""
 
 import builtins
+import enum
 from typing import Any
 
 import numpy as np
@@ -42,6 +43,7 @@ from ms_compat._core.errors import api
 # Without `bool`, `int` and `float`, so that `from mindspore import *` leaves Python's own alone.
 __all__ = [
     "Int",
+    "QuantDtype",
     "Type",
     "bfloat16",
     "bool_",
@@ -160,3 +162,16 @@ def typeof(value: Any) -> Type:
 def isinstance_(inst: Any, type_: Type) -> builtins.bool:
     """Whether `inst` has the type `type_`, or one in that category."""
     return issubclass_(typeof(inst), type_)
+
+
+class _QuantDtype(enum.Enum):
+    def __str__(self) -> str:
+        return self.name
+
+    def value(self) -> builtins.int:
+        return self._value_
+
+
+_WIDTHS = {f"{kind}{bits}": first + bits - 1 for kind, first in (("INT", 0), ("UINT", 100)) for bits in range(1, 17)}
+QuantDtype: Any = _QuantDtype("QuantDtype", _WIDTHS, module=__name__)  # type: ignore[call-arg]
+"""The widths that quantization tools choose among. No Tensor has one as its type."""

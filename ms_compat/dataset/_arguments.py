@@ -32,6 +32,10 @@ def optional(name: str, value: T, *types: type) -> T:
     return value if value is None else checks.instance(name, value, *types)
 
 
+def listed(name: str, value: list[T] | None) -> list[T]:
+    return [] if value is None else checks.instance(name, value, list)
+
+
 def num_samples(value: int | None) -> int | None:
     return None if value is None else bounded("num_samples", value, 0, INT64_MAX)
 

@@ -49,7 +49,7 @@ class MindDataset(MappableDataset):
         self.dataset_files = dataset_files
         listed = dataset_files if isinstance(dataset_files, list) else [dataset_files]
         paths = [Path(_arguments.file("dataset_files", item)) for item in listed]
-        self.columns_list = _arguments.optional("columns_list", columns_list, list) or []
+        self.columns_list = _arguments.listed("columns_list", columns_list)
         self.padded_sample = _arguments.optional("padded_sample", padded_sample, dict)
         self.num_padded = 0 if num_padded is None else _arguments.bounded("num_padded", num_padded, 0)
         if (padded_sample is None) != (num_padded is None) or (padded_sample is not None and columns_list is None):

@@ -40,7 +40,7 @@ class TFRecordDataset(StreamingDataset):
         self.dataset_files = _arguments.files("dataset_files", dataset_files)
         super().__init__(num_parallel_workers, num_samples, shuffle, num_shards, shard_id, cache)
         self.schema = None if schema is None else as_schema(schema)
-        self.columns_list = _arguments.optional("columns_list", columns_list, list) or []
+        self.columns_list = _arguments.listed("columns_list", columns_list)
         self.shard_equal_rows = checks.flag("shard_equal_rows", shard_equal_rows)
         self.compression_type = checks.one_of("compression_type", compression_type or "", ("", "GZIP", "ZLIB"))
         if self.schema is not None:

@@ -14,8 +14,10 @@ from typing import Any
 import numpy as np
 
 from ms_compat import context as context  # scripts import it from here
+from ms_compat._checkparam import Validator as Validator
 from ms_compat._core import checks, dtypes, release, writes
 from ms_compat._core.errors import api, summarize
+from ms_compat.common import dtype as mstype
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
 from ms_compat.formats.atomic import replacing
@@ -149,6 +151,28 @@ def _update_param(param: Parameter, new_param: Parameter, strict_load: bool = Fa
     """Load one value. Scripts with loaders of their own import this."""
     _check_fit(param, new_param, strict_load)
     writes.replace(param, new_param._t.reshape(param.shape).to(param._p.dtype))
+
+
+def _load_dismatch_prefix_params(
+    net: Cell, parameter_dict: dict[str, Any], param_not_load: list[str], strict_load: bool
+) -> None:
+    """Load those of `param_not_load` that match with a prefix, and take them off that list. Scripts import this too."""
+    keys = _match(param_not_load, list(parameter_dict), strict=False)
+    for parameter in net.get_parameters():
+        if parameter.name in keys:
+            _update_param(parameter, parameter_dict[keys[parameter.name]], strict_load)
+    param_not_load[:] = [name for name in param_not_load if name not in keys]
+
+
+class _NumpyTypes(dict[str, Any]):
+    """A dict in 2.0, and a function in 2.10."""
+
+    __call__ = dict.get
+
+
+tensor_to_ms_type: dict[str, Any] = {str(kind): kind for kind in mstype.all_types if kind not in mstype.complex_type}
+tensor_to_np_type = _NumpyTypes({label: mstype.dtype_to_nptype(kind) for label, kind in tensor_to_ms_type.items()})
+tensor_to_ms_type["str"], tensor_to_np_type["str"] = mstype.string, "U"
 
 
 def _codec(format: str) -> ModuleType:

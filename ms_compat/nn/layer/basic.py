@@ -168,3 +168,9 @@ class Identity(Cell):
     @keywords(x="input")
     def construct(self, input: Any) -> Any:
         return input
+
+
+def check_dense_input_shape(x: Sequence[int], prim_name: str | None = None) -> None:
+    """Projects with dense layers of their own import this. `x` is a shape."""
+    if len(x) < 2:
+        raise ValueError(f"For {prim_name or 'Dense'!r}, the input must have 2 or more axes, but has the shape {x}.")

@@ -259,3 +259,9 @@ class Conv1dTranspose(_ConvOverSequences):
     """The transpose of `Conv1d`."""
 
     _transposed = True
+
+
+def _check_input_3d(input_shape: tuple[int, ...], op_name: str) -> None:
+    """Projects with convolutions of their own import this."""
+    if len(input_shape) != 3:
+        raise ValueError(f"For {op_name!r}, the input must have 3 axes, but has the shape {input_shape}.")

@@ -3,3 +3,4 @@
 from ms_compat.nn.wrap.cell_wrapper import *
 from ms_compat.nn.wrap.grad_reducer import *
 from ms_compat.nn.wrap.loss_scale import *
+from ms_compat.nn.wrap.micro_batches import *

@@ -28,6 +28,22 @@ def _unscaled(scale: Tensor, gradient: Tensor) -> Tensor:
     return gradient * ops.reciprocal(scale).astype(gradient.dtype)
 
 
+# Hand-written steps that accumulate gradients import these two. Each unscales one gradient, and empties the sum.
+grad_scale, shard_grad_scale = ops.MultitypeFuncGraph("grad_scale"), ops.MultitypeFuncGraph("shard_grad_scale")
+
+
+@shard_grad_scale.register("Tensor", "Tensor", "Tensor")
+def _unscaled_last(scale: Tensor, gradient: Tensor, accumulated: Tensor) -> Tensor:
+    result = gradient * ops.reciprocal(scale)
+    ops.assign(accumulated, ops.zeros_like(accumulated))
+    return result
+
+
+@grad_scale.register("Tensor", "Tensor", "Tensor")
+def _unscaled_sum(scale: Tensor, gradient: Tensor, accumulated: Tensor) -> Tensor:
+    return _unscaled_last(scale, accumulated, accumulated)
+
+
 class FixedLossScaleUpdateCell(Cell):
     """Leaves the scale alone, and returns `overflow`."""
 

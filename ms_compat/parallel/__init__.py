@@ -58,3 +58,4 @@ def get_algo_parameters(attr_key: str) -> Any:
 
 reset_algo_parameters = _search_settings.clear
 set_cost_model_context = set_algo_parameters
+_set_multi_subgraphs = functools.partial(set_algo_parameters, multi_subgraphs=True)
