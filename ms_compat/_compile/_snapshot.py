@@ -20,9 +20,13 @@ PLAIN = (type(None), bool, int, float, complex, str, bytes, np.generic, torch.dt
 """Values that count by equality."""
 
 _MAX_VALUES, _MAX_ARRAY_BYTES = 200_000, 64 << 20
-_RANDOM = (random.Random, np.random.RandomState, np.random.Generator)
 _ABSENT = object()
 _layout = operator.attrgetter("_p", "_p.shape", "_p.dtype", "_p.device", "_p.requires_grad")
+
+
+def _is_random(value: Any) -> bool:
+    """Reading `np.random` imports it, which `import ms_compat` must not pay for."""
+    return isinstance(value, random.Random | np.random.RandomState | np.random.Generator)
 
 
 class Unwatchable(Exception):
@@ -82,7 +86,7 @@ class Snapshot:
             if value.nbytes > _MAX_ARRAY_BYTES:
                 raise Unwatchable(name, f"{name!r} is a NumPy array of more than {_MAX_ARRAY_BYTES >> 20} MiB")
             self.guard(value.tobytes, name)
-        elif isinstance(value, _RANDOM):
+        elif _is_random(value):
             raise Unwatchable(name, "it draws random numbers from Python or NumPy")
         elif isinstance(value, Iterator):
             raise Unwatchable(name, f"{name!r} is an iterator")
@@ -98,7 +102,7 @@ class Snapshot:
             self._pending += zip(value.__closure__ or (), value.__code__.co_freevars, strict=True)
             self._pending += [(value.__defaults__, name), (value.__kwdefaults__, name)]
             self._entries(vars(value), self._users_names)
-        elif isinstance(value, MethodType | BuiltinMethodType) or isinstance(getattr(value, "__self__", 0), _RANDOM):
+        elif isinstance(value, MethodType | BuiltinMethodType) or _is_random(getattr(value, "__self__", None)):
             self._pending += [(getattr(value, part, None), name) for part in ("__self__", "__func__")]
         elif isinstance(value, functools.partial):
             self._pending.append(((value.func, value.args, value.keywords), name))

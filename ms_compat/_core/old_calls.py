@@ -37,8 +37,8 @@ def either(body: F, old: Callable[..., Any], field: str = "", looks_old: Callabl
         if not (field and getattr(release.current(), field)) and (not kwargs or own_names.issuperset(kwargs)):
             try:
                 return bare(*args, **kwargs)
-            except Exception:
-                pass
+            except (AttributeError, LookupError, RuntimeError, TypeError, ValueError):
+                pass  # not every Exception: `recompute` ends its second pass early by raising one
         return (old if is_old(args, kwargs) else body)(*args, **kwargs)
 
     return cast(F, call)

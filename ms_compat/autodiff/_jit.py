@@ -55,16 +55,12 @@ def jit(
     if not callable(fn):
         raise TypeError(f"'fn' must be callable, but got {summarize(fn)}.")
 
-    run = functools.partial(call_as_graph, fn)
-
     @functools.wraps(fn, updated=())
-    def graph(*args: Any, **kwargs: Any) -> Any:
+    def graph(*args: Any, **kwargs: Any) -> Any:  # `rewrite` copies this with another `fn` in its closure
         if not _compile.may_compile():
-            return run(args, kwargs)
-        # The programs of a Cell's method go when the Cell does.
-        return _compile.call(
-            args[0] if args and isinstance(args[0], torch.nn.Module) else graph, run, args, kwargs, run
-        )
+            return call_as_graph(fn, args, kwargs)
+        owner = args[0] if args and isinstance(args[0], torch.nn.Module) else graph  # a Cell's programs go with it
+        return _compile.call(owner, functools.partial(call_as_graph, fn), args, kwargs, id(fn))
 
     return graph
 

@@ -167,11 +167,14 @@ def _load_dismatch_prefix_params(
 class _NumpyTypes(dict[str, Any]):
     """A dict in 2.0, and a function in 2.10."""
 
-    __call__ = dict.get
+    def __call__(self, label: str) -> Any:
+        return mstype.dtype_to_nptype(mstype.bfloat16) if label == "BFloat16" else self.get(label)
 
 
 tensor_to_ms_type: dict[str, Any] = {str(kind): kind for kind in mstype.all_types if kind not in mstype.complex_type}
-tensor_to_np_type = _NumpyTypes({label: mstype.dtype_to_nptype(kind) for label, kind in tensor_to_ms_type.items()})
+tensor_to_np_type = _NumpyTypes(
+    {label: np.dtype(label.lower()).type for label in tensor_to_ms_type.keys() - {"BFloat16"}}
+)
 tensor_to_ms_type["str"], tensor_to_np_type["str"] = mstype.string, "U"
 
 

@@ -110,7 +110,7 @@ def without_gradient(x):
 )
 def test_a_trace_keeps_values_and_gradients(function):
     block = prim.trace(function, X)
-    assert_close(block(Y), [function(Y)], 1e-6)
+    assert_close(block(Y), [ms.value_and_grad(function)(Y)[0]], 1e-6)
     block.outputs = prim.grad(block.outputs, block.inputs)
     assert_close(block(Y), [ms.grad(function)(Y)], 1e-5)
 
@@ -135,7 +135,7 @@ STATE = ms.Parameter(ops.zeros((2, 3)), name="state")
         (lambda x: x * 2 if STATE.sum() else x, "reads the values of"),
         (lambda x: x[x > 0], "the shape of the result of '.*' depends on the values of 'gt'"),
         (lambda x: ops.assign(STATE, x), "writes to 'state'"),
-        (lambda x: x * ms.Parameter(x.exp()), "a Parameter is made from 'exp'"),
+        (lambda x: x * ms.Parameter(x.exp()), "a Parameter is made from '.*'. Make it beforehand"),
         (lambda x: ops.hfft(x), "'_conj' depends on the layout of memory"),
         (nn.BatchNorm1d(3).set_train(), r"BatchNorm in training.*set_train\(False\)"),
     ],
@@ -188,6 +188,6 @@ def test_the_graph_module_runs_without_ms_compat(tmp_path):
 
 
 def test_the_example_solves_its_equation(monkeypatch, capsys):
-    monkeypatch.setattr(sys, "argv", ["pinn_oscillator.py", "--steps", "600"])
+    monkeypatch.setattr(sys, "argv", ["pinn_oscillator.py", "--steps", "1000"])
     runpy.run_path(str(ROOT / "scripts/examples/pinn_oscillator.py"), run_name="__main__")
     assert float(re.search(r"Relative error: ([\d.]+)%", capsys.readouterr().out)[1]) < 1

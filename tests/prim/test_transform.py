@@ -184,7 +184,7 @@ class Doubled(nn.Cell):
         (lambda x: ops.lgamma(x.exp()).sin(), "'lgamma' that gives 'lgamma' has no rule"),
         (lambda x: Doubled()(x.exp()).sin(), "no rule.* comes from a bprop"),
         (lambda x: x.astype(ms.int32).astype(ms.float64) * x, "no rule.* a cast to an integer type"),
-        (lambda x: ops.abs(ops.complex(x, x)), "'complex'.* no rule"),
+        (lambda x: ops.abs(ops.Complex()(x, x)), "'complex'.* no rule"),
     ],
 )
 @pytest.mark.parametrize("derivative", [prim.grad, prim.forward_grad])
