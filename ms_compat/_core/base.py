@@ -34,6 +34,9 @@ class TensorBase:
     _is_member = False
     """Whether a Cell holds this tensor as an attribute."""
 
+    _has_sparse_gradient = False
+    """Whether an operator has read this table whose gradient is a RowTensor in MindSpore."""
+
     _is_placeholder = False
     """Whether this only describes a tensor, so that reading `_t` raises."""
 

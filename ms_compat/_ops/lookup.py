@@ -11,7 +11,7 @@ from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap
 from ms_compat._core.errors import op
 from ms_compat._ops._bounds import indexed, within
 from ms_compat._ops._naming import known_as
-from ms_compat._ops.gathering import slices_or_zeros
+from ms_compat._ops.gathering import gather, slices_or_zeros
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -58,4 +58,11 @@ def embedding_lookup(input_params: TensorBase, input_indices: TensorBase, offset
     """Rows of the part of a table that starts at row `offset`. An id outside that part gives zeros."""
     table = checks.rank("input_params", unwrap(input_params), 1, 2)
     ids = checks.indices("input_indices", unwrap(input_indices))
+    input_params._has_sparse_gradient = True
     return wrap(slices_or_zeros(table, ids - checks.integer("offset", offset), 0))
+
+
+def sparse_gather(input_params: TensorBase, input_indices: TensorBase, axis: int) -> Tensor:
+    result = gather(input_params, input_indices, axis)
+    input_params._has_sparse_gradient |= axis == 0
+    return result

@@ -408,3 +408,24 @@ def bad_input():
         raised(nn.Adam, ws, use_amsgrad=True, use_lazy=True),
         raised(nn.AdamWeightDecay, ws, beta2=1),
     ]
+
+
+class Table(nn.Cell):
+    def __init__(self):
+        super().__init__()
+        self.rows = nn.EmbeddingLookup(4, 2, "ones")
+
+    def construct(self, ids):
+        return (self.rows(ids) ** 2).sum()
+
+
+@scenario(modes=("graph",))
+def rows_that_a_batch_does_not_read():
+    results = []
+    for kind, options in ((nn.LazyAdam, {}), (nn.Adam, {"weight_decay": 0.5}), (nn.FTRL, {"weight_decay": 0.5})):
+        net = Table()
+        step = nn.TrainOneStepCell(net, kind(net.trainable_params(), learning_rate=0.1, **options))
+        for ids in ([0, 1], [1, 2], [2, 0]):
+            step(ms.Tensor(ids, ms.int32))
+        results.append(net.rows.embedding_table.asnumpy())
+    return results

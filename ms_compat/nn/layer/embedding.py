@@ -106,7 +106,7 @@ class EmbeddingLookup(Cell):
     """A table with a row for each id. Rows whose norm exceeds `max_norm` come out scaled down to it.
 
     With a `target` of "CPU" an id outside the table gives zeros, and with "DEVICE" it is treated as by `ops.gather`.
-    The table is on the current device either way, and its gradient is dense.
+    The table is on the current device either way. If it is `sparse`, lazy optimizers skip the rows not read.
     """
 
     BATCH_SLICE = "batch_slice"
@@ -149,8 +149,8 @@ class EmbeddingLookup(Cell):
         return self._rows(indices)
 
     def _rows(self, indices: Tensor) -> Tensor:
-        look_up = lookup.embedding_lookup if self.target == "CPU" else gathering.gather
-        rows = look_up(self.embedding_table, indices, 0)
+        on_device = lookup.sparse_gather if self.sparse else gathering.gather
+        rows = (lookup.embedding_lookup if self.target == "CPU" else on_device)(self.embedding_table, indices, 0)
         if self.max_norm is None:
             return rows
         norms = torch.linalg.vector_norm(rows._t, dim=-1, keepdim=True)

@@ -21,6 +21,12 @@ def checked(gradient: RowTensor, parameter: Parameter) -> RowTensor:
     return RowTensor(wrap(rows[inside]), wrap(values[inside]), gradient.shape)
 
 
+def of_dense(gradient: torch.Tensor) -> RowTensor:
+    """The rows that are not all zero."""
+    rows = gradient.reshape(len(gradient), -1).ne(0).any(1).nonzero().squeeze(1)
+    return RowTensor(wrap(rows), wrap(gradient[rows]), tuple(gradient.shape))
+
+
 def merged(rows: torch.Tensor, values: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
     """Each row once, with the sum of its values."""
     rows, places = rows.unique(return_inverse=True)

@@ -91,6 +91,10 @@ class Optimizer(OptimizerBase):
             _rows.checked(gradient, p) if self._other_rows and type(gradient) is RowTensor else dense(gradient, p)
             for gradient, p in zip(one_each(gradients, self.parameters), self.parameters, strict=True)
         ]
+        for i, parameter in enumerate(self.parameters if self._other_rows else ()):
+            is_dense = type(given[i]) is not RowTensor
+            if parameter._has_sparse_gradient and is_dense and (self._other_rows == "rest" or self._decays(i)):
+                given[i] = _rows.of_dense(given[i])
         with override(precision=None), torch.no_grad():
             decays, rates = self.get_weight_decay(), self.get_lr()
             if release.current().counts_every_step or (self._reads_step and not self._is_dynamic_lr_or_weight_decay()):

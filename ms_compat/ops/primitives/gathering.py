@@ -34,10 +34,9 @@ class GatherNd(Primitive):
 
 
 class SparseGatherV2(Primitive):
-    """`ops.gather`. Its gradient is dense here."""
+    """`ops.gather`, after which a lazy optimizer moves only the rows that were read."""
 
-    def __call__(self, input_params: Tensor, input_indices: Tensor, axis: int) -> Tensor:
-        return gathering.gather(input_params, input_indices, axis)
+    __call__ = staticmethod(lookup.sparse_gather)
 
 
 class EmbeddingLookup(Primitive):
