@@ -23,7 +23,7 @@ import numpy as np
 STEPS, BATCH, SIDE, CLASSES, RATE, TOLERANCE = 10, 8, 64, 4, 1e-4, 0.01
 RUNS = {
     "mindcv": ("2.0", True),
-    "mindcv_with_ema": ("2.0", True),
+    "mindcv_graph": ("2.0", True),
     "mindyolo": ("2.0", True),
     "mindyolo_graph": ("2.10", True),
     "mindyolo_eager": ("2.10", False),
@@ -50,7 +50,7 @@ def fill(network: Any) -> Any:
     return network
 
 
-def train_mindcv(folder: Path, ema: bool) -> list[float]:
+def train_mindcv(folder: Path, graph: bool) -> list[float]:
     import mindspore as ms
     from mindcv.data import create_dataset, create_loader, create_transforms
     from mindcv.loss import create_loss
@@ -59,7 +59,7 @@ def train_mindcv(folder: Path, ema: bool) -> list[float]:
     from mindcv.scheduler import create_scheduler
     from mindcv.utils import create_trainer
 
-    ms.set_context(mode=ms.GRAPH_MODE if ema else ms.PYNATIVE_MODE)
+    ms.set_context(mode=ms.GRAPH_MODE if graph else ms.PYNATIVE_MODE)
     images = create_dataset(root=str(folder), shuffle=False, num_parallel_workers=2)
     transforms = create_transforms("imagenet", SIDE, is_training=True, scale=(1.0, 1.0), ratio=(1.0, 1.0), hflip=0.0)
     batches = create_loader(
@@ -67,9 +67,9 @@ def train_mindcv(folder: Path, ema: bool) -> list[float]:
     )
     network = fill(create_model("resnet18", num_classes=CLASSES))
     rates = create_scheduler(STEPS, "cosine_decay", RATE, warmup_epochs=0, decay_epochs=1, num_epochs=1)
-    optimizer = create_optimizer(network.trainable_params(), "adamw" if ema else "momentum", rates, weight_decay=1e-4)
+    optimizer = create_optimizer(network.trainable_params(), "adamw" if graph else "momentum", rates, weight_decay=1e-4)
     loss = create_loss("CE", label_smoothing=0.1)
-    trainer = create_trainer(network, loss, optimizer, {"acc"}, "O0", None, "fixed", ema=ema, clip_grad=ema)
+    trainer = create_trainer(network, loss, optimizer, {"acc"}, "O0", None, "fixed")
     losses = []
 
     class Recorder(ms.train.Callback):
@@ -143,7 +143,7 @@ def main() -> None:
     parser.add_argument("--worker", help=argparse.SUPPRESS)
     args = parser.parse_args()
     if run := args.worker:
-        losses = train_mindcv(Path.cwd(), "ema" in run) if "mindcv" in run else train_mindyolo("graph" in run)
+        losses = train_mindcv(Path.cwd(), "graph" in run) if "mindcv" in run else train_mindyolo("graph" in run)
         Path("losses.json").write_text(json.dumps(losses))
         return
     with tempfile.TemporaryDirectory() as folder:

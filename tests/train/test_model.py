@@ -1,6 +1,10 @@
 """What a CPU build of MindSpore cannot show, or where we do better."""
 
 import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
@@ -79,3 +83,34 @@ def test_summary_collector():
     assert [event.value for event in losses[1:]] == history.history["net_output"]
     assert (events.Tags()["histograms"], events.Tags()["images"]) == (["1.bias/auto"], ["input_data/auto"])
     assert events.Tags()["graph"]
+
+
+KILLED_WHILE_SAVING = """
+import os, signal
+import ms_compat
+ms_compat.install()
+from ms_compat import train
+from ms_compat.formats import ckpt
+from tests.train.cases_model import Batches, model
+
+write = ckpt.write
+def die_in_the_third(path, *rest):
+    write(path, *rest)
+    if "net-1_2.ckpt" in os.listdir("out"):
+        os.truncate(path, 50)
+        os.kill(os.getpid(), signal.SIGKILL)
+ckpt.write = die_in_the_third
+model().train(1, Batches(4), train.ModelCheckpoint("net", "out", train.CheckpointConfig(1, keep_checkpoint_max=1)))
+"""
+
+
+def test_a_run_that_is_killed_while_saving_resumes():
+    environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])}
+    assert subprocess.run([sys.executable, "-c", KILLED_WHILE_SAVING], env=environment).returncode == -signal.SIGKILL
+    (last,) = Path("out").glob("*.ckpt")
+    resumed, whole, rest = model(), model(), Batches(4)
+    assert ms.load_param_into_net(resumed.train_network, ms.load_checkpoint(last)) == ([], [])
+    del rest.batches[:2]
+    resumed.train(1, rest)
+    whole.train(1, Batches(4))
+    assert resumed.predict_network[0].weight.tolist() == whole.predict_network[0].weight.tolist()
