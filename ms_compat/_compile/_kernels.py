@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from ms_compat._core import tree
-from ms_compat._core.aten import Operator, aten
+from ms_compat._core.aten import Operator, aten, is_known_to_inductor, signature, written
 
 
 def obstacle(kernel: Operator, args: Any, kwargs: dict[str, Any], result: Any) -> str | None:
@@ -30,7 +30,23 @@ def compilable(kernel: Operator, args: Any, result: Any) -> tuple[Any, Any]:
     """The kernel and the arguments to put in the graph."""
     if kernel is aten.mkldnn_rnn_layer.default and result[3] is not None:
         return _lstm_layer(), (list(args[:7]), args[7], *args[9:13], result[3].numel())
-    return kernel, args
+    return _on_contiguous(kernel) if "backward" in kernel.name() else kernel, args
+
+
+@functools.cache
+def _on_contiguous(kernel: Operator) -> Any:
+    """Some backward kernels ignore strides. Inductor allows for that only in a graph that it knows to be a backward."""
+    if written(kernel) or is_known_to_inductor(kernel):
+        return kernel
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        return kernel(*tree.map_leaves(torch.Tensor.contiguous, args, torch.Tensor), **kwargs)
+
+    name = "contiguous_" + kernel.__name__.replace(".", "_")
+    torch.library.define(f"ms_compat::{name}", signature(kernel))
+    torch.library.impl(f"ms_compat::{name}", "default", call)
+    torch.library.register_fake(f"ms_compat::{name}", call)
+    return getattr(torch.ops.ms_compat, name).default
 
 
 @functools.cache

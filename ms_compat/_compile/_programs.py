@@ -107,7 +107,7 @@ class _Variants:
         signature: Hashable,
         earlier: _Program | None,
     ) -> Any:
-        importlib.import_module("torch._dynamo")  # which the first recorded kernel would do, under the watch
+        importlib.import_module("torch._inductor.lowering")  # which the recorded kernels would do, under the watch
         # An argument may also be a tensor that the function holds. In a later call it need not be.
         aliases = [x._t.detach() for x in arguments]
         stand_ins = [_stand_in(x, t) for x, t in zip(arguments, aliases, strict=True)]

@@ -7,7 +7,17 @@ import torch
 from torch._ops import OpOverload as Operator
 from torch.utils._python_dispatch import TorchDispatchMode as DispatchMode
 
-__all__ = ["DispatchMode", "Operator", "aten", "is_view", "named", "out_of_place", "written"]
+__all__ = [
+    "DispatchMode",
+    "Operator",
+    "aten",
+    "is_known_to_inductor",
+    "is_view",
+    "named",
+    "out_of_place",
+    "signature",
+    "written",
+]
 
 aten: Any = torch.ops.aten
 
@@ -33,13 +43,25 @@ def is_view(operator: Operator) -> bool:
 def out_of_place(operator: Operator) -> Operator | None:
     """The operator that returns what `operator` writes to its first argument."""
 
-    def signature(candidate: Operator) -> list[str]:
+    def types(candidate: Operator) -> list[str]:
         return [str(arg.type) for arg in candidate._schema.arguments]
 
     stem = operator.overloadpacket.__name__.removesuffix("_")
     for name in (f"{stem}_functional", stem):
         if packet := getattr(aten, name, None):
             for candidate in (getattr(packet, overload) for overload in packet.overloads()):
-                if not written(candidate) and signature(candidate) == signature(operator):
+                if not written(candidate) and types(candidate) == types(operator):
                     return candidate
     return None
+
+
+def signature(operator: Operator) -> str:
+    """The arguments and results, as `torch.library.define` takes them."""
+    return "(" + str(operator._schema).partition("(")[2]
+
+
+def is_known_to_inductor(operator: Operator) -> bool:
+    """Otherwise inductor calls its kernel, on operands with whatever strides suit inductor."""
+    from torch._inductor import decomposition, lowering
+
+    return operator in lowering.lowerings or operator in decomposition.select_decomp_table()

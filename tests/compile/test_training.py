@@ -157,7 +157,7 @@ def test_with_inductor():
     class Tagger(nn.Cell):
         def __init__(self):
             super().__init__()
-            self.lstm, self.drop = nn.LSTM(3, 4, bidirectional=True), nn.Dropout(p=0.3)
+            self.lstm, self.drop = nn.LSTM(3, 4, batch_first=True, bidirectional=True), nn.Dropout(p=0.3)
 
         def construct(self, x):
             return self.drop(self.lstm(x)[0]).square().mean()
