@@ -20,6 +20,7 @@ from ms_compat._core import device, torch_internals
 from ms_compat.dataset import _transport, config
 
 _CHUNK_SECONDS, _CHUNK_BYTES, _CHUNK_ROWS = 0.01, 1 << 22, 256
+_KEPT_BYTES = 31 << 20
 
 
 def available() -> bool:
@@ -59,6 +60,7 @@ def _unchanged(result: Any) -> Any:
 
 def _enter_worker(worker_id: int) -> None:
     gc.freeze()  # a collection would copy the pages of all that was inherited
+    bytes(_KEPT_BYTES)  # once it has freed a block this large, glibc keeps that much memory from batch to batch
     os.environ["MS_COMPAT_DEVICE"] = "cpu"  # CUDA does not survive a fork
     device.request(None, None)
     if "cv2" in sys.modules:

@@ -136,6 +136,29 @@ def test_large_batches_stay_intact_while_the_program_keeps_them(shared_memory):
     assert [(b["x"][0].min(), b["x"][1].max()) for b in batches] == [(i, i + 1) for i in range(0, 300, 2)]
 
 
+def large_batches():
+    dataset = in_a_source(lambda i: np.full((200, 200), i, np.float32), 200).batch(2, num_parallel_workers=2)
+    return (x for (x,) in dataset.create_tuple_iterator(num_epochs=1, output_numpy=True))
+
+
+@pytest.mark.parametrize("keep", [lambda x: x[0, :1], lambda x: ms.Tensor.from_numpy(x)[0], memoryview])
+def test_a_kept_batch_stays_intact_while_others_are_dropped(keep):
+    kept = [keep(x) for index, x in enumerate(large_batches()) if index % 10 == 3]
+    assert [np.asarray(x).min() for x in kept] == list(range(6, 200, 20))
+
+
+def test_a_batch_stays_intact_in_a_fork_after_the_program_drops_it():
+    fork, batches = multiprocessing.get_context("fork"), large_batches()
+    ours, theirs = fork.Pipe()
+    held = [next(batches) for _ in range(8)]
+    child = fork.Process(target=lambda: theirs.recv() and theirs.send([float(x.min()) for x in held]))
+    child.start()
+    held.clear()
+    ours.send(sum(1 for _ in batches))
+    assert ours.recv() == list(range(0, 16, 2))
+    child.join()
+
+
 def test_a_function_sees_what_the_program_changed_before_the_epoch():
     offset = np.zeros((), int)
     iterator = numbers(2).map(lambda x: x + offset, num_parallel_workers=2).create_tuple_iterator(None, 2, True)

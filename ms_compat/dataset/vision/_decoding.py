@@ -39,7 +39,8 @@ def decode(data: np.ndarray) -> np.ndarray:
                 return np.array(jpeg.convert("RGB"))
         except _PILLOW_FAULTS as error:
             raise RuntimeError(f"the JPEG of {data.size} bytes is cut or corrupt: {error}") from None
-    return cv2.cvtColor(read(data, cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION), cv2.COLOR_BGR2RGB)
+    image = read(data, cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
+    return cv2.cvtColor(image, cv2.COLOR_BGR2RGB, image)
 
 
 def read(data: np.ndarray, flags: int) -> np.ndarray:
