@@ -214,6 +214,12 @@ def test_a_subclass_may_replace_its_parameters():
     optimizer = nn.Optimizer(0.1, [Parameter([1.0], "w")], weight_decay=0.5)
     optimizer._parameters = optimizer._parameters.clone("master", 4.0)
     assert optimizer.decay_weight([Tensor([1.0])])[0].tolist() == [3]
+    assert [p.name for p in optimizer._parameters] == ["master.w"]
+
+
+def test_reading_the_parameters_copies_nothing():
+    optimizer = nn.Adam([Parameter([1.0], "w")])
+    assert optimizer._parameters is optimizer._parameters
 
 
 @pytest.mark.parametrize(

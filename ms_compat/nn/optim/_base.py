@@ -49,7 +49,7 @@ class OptimizerBase(Stepping):
         self.need_scale = self.loss_scale != 1
         self.global_step = Parameter(Tensor([0], int32), "global_step")
         rates = self._read_rates(learning_rate, groups)
-        self.parameters = self._given_parameters = ParameterTuple(weights)
+        self.parameters = self._parameters = ParameterTuple(weights)
         decays = self._read_decays(weight_decay, groups)
         self.grad_centralization_flags = tuple(group.grad_centralization for group in groups)
         self.grad_centralization = any(self.grad_centralization_flags)
@@ -105,17 +105,20 @@ class OptimizerBase(Stepping):
 
     @property
     def _parameters(self) -> Any:
-        return TupleAndRegistry.of(vars(self).get("_given_parameters", ()), vars(self)["_parameters"])
+        return self._tuple_and_registry
 
     @_parameters.setter
     def _parameters(self, registry: dict[str, Any]) -> None:
-        vars(self)["_parameters"] = registry
+        both = TupleAndRegistry.of(vars(self).get("_given_parameters", ()), registry)
+        vars(self).update(_parameters=registry, _tuple_and_registry=both)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if isinstance(value, TupleAndRegistry):
             value = ParameterTuple(value)
-        is_mindspores = name == "_parameters" and isinstance(value, ParameterTuple)
-        super().__setattr__("_given_parameters" if is_mindspores else name, value)
+        if name == "_parameters" and isinstance(value, ParameterTuple):
+            self._given_parameters = value
+            value = self._parameters.registry
+        super().__setattr__(name, value)
 
     # Where and how MindSpore would run a step. Both are kept, and change no result.
 
