@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import dataclasses
+import enum
 import functools
 import importlib
 import warnings
@@ -94,6 +95,8 @@ def _lacking(name: str, modules: int) -> str | None:
     parts = name.split(".")
     owner: object = ms_compat
     for count, part in enumerate(parts[1:], 2):
+        if count > modules and isinstance(owner, enum.Enum | int | float | str):
+            return None  # a variable that once holds a constant may also hold other things
         with warnings.catch_warnings(), contextlib.suppress(ImportError):
             warnings.simplefilter("ignore")
             if count > modules and hasattr(owner, part):

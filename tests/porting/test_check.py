@@ -57,6 +57,8 @@ def test_aliases_are_followed(source, expected):
         "from mindspore import *\ndef f(a, *b):\n for c in b:\n  with a as d: print(c, d, f, __file__)",
         "from mindspore.boost.grad_accumulation import gradient_clear_op\nimport mindspore.ops.operations.math_ops",
         "import mindspore.dataset as ds\nds.GeneratorDataset, ds.config.set_seed",
+        "from mindspore.dataset.vision import Inter\ndef f(how):\n how.upper()\n how = Inter.BILINEAR",
+        "import mindspore as ms\ndef f(mode):\n mode.lower()\n mode = ms.GRAPH_MODE",
     ],
 )
 def test_what_is_no_finding(source):
