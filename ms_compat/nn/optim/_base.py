@@ -108,7 +108,7 @@ class OptimizerBase(Stepping):
         return self._tuple_and_registry
 
     @_parameters.setter
-    def _parameters(self, registry: dict[str, Any]) -> None:
+    def _parameters(self, registry: Any) -> None:
         both = TupleAndRegistry.of(vars(self).get("_given_parameters", ()), registry)
         vars(self).update(_parameters=registry, _tuple_and_registry=both)
 
