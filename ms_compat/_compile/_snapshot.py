@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import collections
 import functools
-import operator
 import random
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from types import BuiltinMethodType, CellType, FunctionType, MemberDescriptorType, MethodType, ModuleType
@@ -21,7 +20,10 @@ PLAIN = (type(None), bool, int, float, complex, str, bytes, np.generic, torch.dt
 
 _MAX_VALUES, _MAX_ARRAY_BYTES = 200_000, 64 << 20
 _ABSENT = object()
-_layout = operator.attrgetter("_p", "_p.shape", "_p.dtype", "_p.device", "_p.requires_grad")
+
+
+def _layout(t: torch.Tensor) -> tuple[Any, ...]:
+    return t.shape, t.stride(), t.dtype, t.device, t.requires_grad
 
 
 def _is_random(value: Any) -> bool:
@@ -44,6 +46,7 @@ class Snapshot:
         self._users_names = watch.users_names()
         self._all_names = self._users_names | watch.our_names
         self._guards: list[tuple[Callable[[], Any], Any, str]] = []
+        self._layouts: list[tuple[torch.Tensor, tuple[Any, ...], str]] = []
         self._visited: dict[int, Any] = {}
         self._pending: list[tuple[Any, str]] = [(root, "an argument") for root in roots]
         for code, namespace in watch.users_code.items():
@@ -61,7 +64,7 @@ class Snapshot:
         for read, value, name in self._guards:
             if (now := read()) is not value and not _same(now, value):
                 return name
-        return None
+        return next((name for t, layout, name in self._layouts if _layout(t) != layout), None)
 
     def guard(self, read: Callable[[], Any], name: str) -> Any:
         self._guards.append((read, value := read(), name))
@@ -76,12 +79,12 @@ class Snapshot:
 
     def _visit(self, value: Any, name: str) -> None:
         if isinstance(value, ParameterBase):
-            self.guard(functools.partial(_layout, value), name)
+            self._follow(functools.partial(getattr, value, "_p"), name)
         elif isinstance(value, TensorBase):
             if not value._is_placeholder:
                 self.guard(functools.partial(getattr, value, "_t"), name)
         elif isinstance(value, torch.Tensor):
-            self.guard(lambda: (value.shape, value.dtype, value.device), name)
+            self._layouts.append((value, _layout(value), name))
         elif isinstance(value, np.ndarray):
             if value.nbytes > _MAX_ARRAY_BYTES:
                 raise Unwatchable(name, f"{name!r} is a NumPy array of more than {_MAX_ARRAY_BYTES >> 20} MiB")

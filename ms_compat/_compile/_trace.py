@@ -32,6 +32,8 @@ class Trace(DispatchMode):
         """The positions of those constants in `held`."""
         self.frozen: list[torch.Tensor] = []
         """Those of `held` on which a value that Python read depends."""
+        self.written_inputs: list[int] = []
+        """The positions of the graph's inputs that it writes to."""
         self.actions: list[tuple[Callable[..., None], int]] = []
         """What `after_graph` was given, and how many of the graph's first outputs each takes in turn."""
         self.obstacle: tuple[Place, str] | None = None
@@ -75,6 +77,7 @@ class Trace(DispatchMode):
         if self._recording:
             self.graph.output((*self._outputs, *map(self._node, results)))
         self._recording = False
+        self.written_inputs = [i for i, node in enumerate(self._inputs) if node.meta.get("storage") in self._written]
         checked: set[fx.Node] = set()
         for node, place in self._reads:
             if not self._freeze(node, checked):

@@ -1,6 +1,7 @@
 """With `aten`, the only use of torch's private API. Each function has a test, which a torch upgrade must pass."""
 
 import importlib
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -133,9 +134,13 @@ def named_group(name: str, ranks: list[int]) -> torch.distributed.ProcessGroup:
     return group
 
 
-def compile_error() -> type[Exception]:
-    """The base of what `torch.compile` raises before it has run anything."""
-    return importlib.import_module("torch._dynamo.exc").TorchDynamoException
+def inductor(module: torch.fx.GraphModule, inputs: Sequence[torch.Tensor], options: dict[str, Any]) -> Any:
+    """What `torch.compile` makes of a graph, without the frontend that traces Python and guards each call.
+
+    The result is only for inputs with the types and strides of these, which share memory as these do.
+    """
+    compile = importlib.import_module("torch._inductor").standalone_compile
+    return compile(module, inputs, dynamic_shapes="from_example_inputs", options={"config_patches": options})
 
 
 def fingerprint(t: torch.Tensor) -> object:

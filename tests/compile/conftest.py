@@ -1,7 +1,9 @@
 import pytest
-import torch
+from functorch.compile import nop
+from torch._functorch.aot_autograd import aot_module_simplified
 
 import ms_compat as ms
+from ms_compat._core import torch_internals
 from ms_compat._core.state import settings
 
 
@@ -14,11 +16,11 @@ def compiling(monkeypatch):
 @pytest.fixture
 def runs(monkeypatch):
     """One entry for each run of a compiled graph. torch still traces and functionalizes it, but writes no C++."""
-    compile, found = torch.compile, []
+    found = []
 
-    def without_inductor(function, options, **settings):
-        compiled = compile(function, backend="aot_eager", **settings)
-        return lambda *inputs: (compiled(*inputs), found.append(function))[0]
+    def without_inductor(module, inputs, options):
+        compiled = aot_module_simplified(module, inputs, nop, keep_inference_input_mutations=True)
+        return lambda *inputs: (compiled(*inputs), found.append(module))[0]
 
-    monkeypatch.setattr(torch, "compile", without_inductor)
+    monkeypatch.setattr(torch_internals, "inductor", without_inductor)
     return found

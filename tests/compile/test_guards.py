@@ -11,6 +11,7 @@ import torch
 
 import ms_compat as ms
 from ms_compat import Parameter, Tensor, nn, ops
+from ms_compat._core import torch_internals
 
 SCALE = 2.0
 settings = types.ModuleType("settings")
@@ -107,6 +108,44 @@ def test_an_argument_that_was_also_closed_over(runs):
     held = Tensor(2.0)
     function = ms.jit(lambda x: x - held)
     assert [function(x).item() for x in (held, held, Tensor(7.0))] == [0, 0, 5] and runs
+
+
+def test_one_tensor_given_twice_while_compiling(runs):
+    function, x = ms.jit(lambda a, b: a - 2 * b), Tensor(1.0)
+    assert [function(x, b).item() for b in (x, x, x, Tensor(3.0))] == [-1, -1, -1, -5] and len(runs) == 2
+
+
+@pytest.mark.parametrize("apart_at_first", [0, 3])
+def test_an_argument_that_shares_the_memory_of_an_updated_weight(apart_at_first, runs):
+    weight = Parameter(Tensor([0.0]))
+
+    @ms.jit
+    def function(x):
+        ops.assign_add(weight, 1)
+        return x * 1
+
+    assert [function(Tensor([9.0])).item() for _ in range(apart_at_first)] == [9] * apart_at_first
+    view = ms.from_torch(ms.to_torch(weight).detach())
+    with pytest.warns(UserWarning, match="memory that an argument shares"):
+        assert [function(view).item() - apart_at_first for _ in range(4)] == [1, 2, 3, 4]
+    runs.clear()
+    assert function(Tensor([9.0])).item() == 9 and runs
+
+
+def test_a_weight_that_gets_other_strides(runs):
+    weight = Parameter(Tensor([[1.0, 2.0], [3.0, 4.0]]))
+    function = ms.jit(lambda x: weight.reshape(-1) * x)
+    assert [function(Tensor(1.0)).tolist() for _ in range(3)] == [[1, 2, 3, 4]] * 3
+    ms.to_torch(weight).data = ms.to_torch(weight).data.T
+    assert [function(Tensor(1.0)).tolist() for _ in range(3)] == [[1, 3, 2, 4]] * 3 and len(runs) == 2
+
+
+def test_torchs_autocast_runs_eagerly(runs):
+    function, x = ms.jit(lambda x: ops.matmul(x, x)), ops.ones((2, 2))
+    assert [function(x).dtype for _ in range(3)] == [ms.float32] * 3
+    with torch.autocast("cpu", torch.float16), pytest.warns(UserWarning, match="torch.autocast"):
+        assert [function(x).dtype for _ in range(3)] == [ms.float16] * 3
+    assert len(runs) == 1
 
 
 def test_a_constant_is_made_anew_for_each_call(runs):
@@ -244,11 +283,10 @@ def test_a_value_that_never_repeats(runs):
 
 
 def test_a_failure_of_the_compiler(monkeypatch):
-    def broken(graph, inputs):
+    def broken(module, inputs, options):
         raise OSError("no C++ compiler")
 
-    compile = torch.compile
-    monkeypatch.setattr(torch, "compile", lambda function, **_: compile(function, backend=broken))
+    monkeypatch.setattr(torch_internals, "inductor", broken)
     function = ms.jit(lambda x: x + 1)
     with pytest.warns(UserWarning, match="torch.compile failed.*no C\\+\\+ compiler"):
         assert [function(Tensor(1)).item() for _ in range(4)] == [2] * 4

@@ -153,19 +153,30 @@ def test_a_copy_uses_its_own_weights(duplicate, runs):
     assert [twin(x).item() for _ in range(3)] == [10] * 3
 
 
-def test_with_inductor():
-    class Tagger(nn.Cell):
-        def __init__(self):
-            super().__init__()
-            self.lstm, self.drop = nn.LSTM(3, 4, batch_first=True, bidirectional=True), nn.Dropout(p=0.3)
+class Tagger(nn.Cell):
+    def __init__(self):
+        super().__init__()
+        self.lstm, self.drop = nn.LSTM(3, 4, batch_first=True, bidirectional=True), nn.Dropout(p=0.3)
 
-        def construct(self, x):
-            return self.drop(self.lstm(x)[0]).square().mean()
+    def construct(self, x):
+        return self.drop(self.lstm(x)[0]).square().mean()
 
+
+class Pooler(nn.Cell):
+    def __init__(self):
+        super().__init__()
+        self.layers = nn.SequentialCell(nn.Conv2d(2, 8, 3), nn.BatchNorm2d(8), nn.MaxPool2d(3, 2))
+
+    def construct(self, x):
+        return self.layers(x).square().mean()
+
+
+@pytest.mark.parametrize(("make", "shape"), [(Tagger, (5, 2, 3)), (Pooler, (4, 2, 32, 32))])
+def test_with_inductor(make, shape):
     def program():
-        net = Tagger().set_train()
-        step = nn.TrainOneStepCell(net, nn.Momentum(net.trainable_params(), 0.5, 0.9))
-        return trained(step, [(ops.randn(5, 2, 3),) for _ in range(STEPS)])
+        net = make().set_train()
+        step = nn.TrainOneStepCell(net, nn.Momentum(net.trainable_params(), 0.1, 0.9))
+        return trained(step, [(ops.randn(shape),) for _ in range(STEPS)])
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", DeprecationWarning)  # of torch's own modules

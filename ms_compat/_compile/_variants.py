@@ -5,7 +5,6 @@ from __future__ import annotations
 import dataclasses
 import functools
 import importlib
-import itertools
 import sys
 import warnings
 from collections.abc import Callable, Hashable
@@ -13,6 +12,7 @@ from typing import Any
 
 import torch
 
+from ms_compat._compile._program import Program, Slot
 from ms_compat._compile._snapshot import PLAIN, Snapshot, Unwatchable
 from ms_compat._compile._trace import Trace
 from ms_compat._compile._watch import Place, Watch, users_place
@@ -24,8 +24,6 @@ Function = Callable[[tuple[Any, ...], dict[str, Any]], Any]
 
 MAX_VARIANTS = 16
 """How many programs a function may have, and how many of its traces may go unrepeated."""
-
-_OPTIONS: dict[str, Any] = {"fallback_random": True}  # so that a seed gives the dropout masks of eager code
 
 
 def may_compile() -> bool:
@@ -45,36 +43,11 @@ class _Cache(dict[Hashable, "_Variants"]):
         return _Cache, ()  # a copy of a Cell has weights of its own
 
 
-@dataclasses.dataclass
-class _Program:
-    """A traced call. It stands for others of its signature while `snapshot` holds."""
-
-    trace: Trace
-    snapshot: Snapshot
-    output: Any
-    """What the call returned, with a `_Slot` for each tensor."""
-    strikes: int = 0
-    """How many traces in a row before this one it does not repeat."""
-    compiled: Callable[..., tuple[torch.Tensor, ...]] | None = None
-
-    def run(self, arguments: list[TensorBase]) -> Any:
-        assert self.compiled is not None
-        with torch.no_grad():
-            results = iter(self.compiled(*[x._t for x in arguments], *self.trace.held))
-        for action, count in self.trace.actions:
-            action(*itertools.islice(results, count))
-        return tree.map_leaves(lambda _: wrap(next(results)), self.output, _Slot)
-
-
-class _Slot:
-    pass
-
-
 class _Variants:
     """The programs of one function, by the signature of the call."""
 
     def __init__(self) -> None:
-        self._programs: dict[Hashable, list[_Program]] = {}
+        self._programs: dict[Hashable, list[Program]] = {}
         self._closed = False
         """No more calls are traced."""
         self._warned = False
@@ -86,17 +59,29 @@ class _Variants:
         if state.tape is not None or open_tapes or any(x._t.requires_grad for x in arguments):
             self._warn(users_place(), "it is called inside a gradient transform that is not in a graph itself")
             return _eagerly(function, args, kwargs)
+        if torch.is_autocast_enabled("cpu") or torch.is_autocast_enabled("cuda"):
+            self._warn(users_place(), "it is called under torch.autocast")
+            return _eagerly(function, args, kwargs)
         known = next((p for p in self._programs.get(signature, ()) if p.snapshot.changed() is None), None)
-        if known is not None and known.compiled is not None:
-            try:
-                return known.run(arguments)
-            except torch_internals.compile_error() as error:
-                self._programs[signature].remove(known)
-                self._close(users_place(), f"torch.compile failed: {_first_paragraph(error)}")
+        if known is not None and known.is_confirmed:
+            tensors = [x._t for x in arguments]
+            if known.writes_to_shared_memory(tensors):
+                self._warn(users_place(), "it writes to memory that an argument shares with another tensor")
+            elif known.compiled is not None or self._compile(signature, known, tensors):
+                return known.run(tensors)
+            return _eagerly(function, args, kwargs)
         # A profiler holds the hook that tracing needs.
         if self._closed or sys.getprofile() is not None:
             return _eagerly(function, args, kwargs)
         return self._traced(function, (args, kwargs), arguments, objects, signature, known)
+
+    def _compile(self, signature: Hashable, program: Program, arguments: list[torch.Tensor]) -> bool:
+        try:
+            program.compile(arguments)
+        except Exception as error:  # the compiler's have no common base, and nothing has run yet
+            self._programs[signature].remove(program)
+            self._close(users_place(), f"torch.compile failed: {_first_paragraph(error)}")
+        return program.compiled is not None
 
     def _traced(
         self,
@@ -105,7 +90,7 @@ class _Variants:
         arguments: list[TensorBase],
         objects: list[Any],
         signature: Hashable,
-        earlier: _Program | None,
+        earlier: Program | None,
     ) -> Any:
         importlib.import_module("torch._inductor.lowering")  # which the recorded kernels would do, under the watch
         # An argument may also be a tensor that the function holds. In a later call it need not be.
@@ -121,16 +106,16 @@ class _Variants:
         results: list[TensorBase] = []
         _skeleton(output, results, [])
         trace.finish([x._t for x in results])
-        template = _with_tensors(output, [_Slot() for _ in results])
+        template = _with_tensors(output, [Slot() for _ in results])
         program = self._judge(trace, watch, objects, template, earlier)
         if program is not None:
             self._keep(signature, program, earlier)
         return output
 
     def _judge(
-        self, trace: Trace, watch: Watch, objects: list[Any], output: Any, earlier: _Program | None
-    ) -> _Program | None:
-        """The program of a traced call, compiled if it repeats the `earlier` one. A first call may set things up."""
+        self, trace: Trace, watch: Watch, objects: list[Any], output: Any, earlier: Program | None
+    ) -> Program | None:
+        """The program of a traced call, confirmed if it repeats the `earlier` one. A first call may set things up."""
         snapshot = None
         try:
             snapshot = Snapshot(objects, watch)
@@ -141,15 +126,13 @@ class _Variants:
         if earlier is not None and watch.output:
             trace.refuse("it prints, or writes a file", watch.output)
         if trace.obstacle is None and snapshot is not None:
-            program = _Program(trace, snapshot, output)
+            program = Program(trace, snapshot, output)
             for t in trace.frozen:
                 snapshot.guard(functools.partial(torch_internals.fingerprint, t), "a tensor that it reads in Python")
             if earlier is None:
                 return program
             if trace.repeats(earlier.trace) and _skeleton(output, [], []) == _skeleton(earlier.output, [], []):
-                module = torch.fx.GraphModule({}, trace.graph)
-                program.compiled = torch.compile(module.forward, fullgraph=True, dynamic=False, options=_OPTIONS)
-                return program
+                return dataclasses.replace(program, is_confirmed=True)
             if not earlier.strikes:
                 return dataclasses.replace(program, strikes=1)
             trace.refuse("it computes or returns something else in each call")
@@ -157,21 +140,21 @@ class _Variants:
         self._close(*trace.obstacle)
         return None
 
-    def _keep(self, signature: Hashable, program: _Program, earlier: _Program | None) -> None:
+    def _keep(self, signature: Hashable, program: Program, earlier: Program | None) -> None:
         programs = self._programs.setdefault(signature, [])
         programs[:] = [program, *(p for p in programs if p is not earlier)]
         every = [p for programs in self._programs.values() for p in programs]
-        compiled = sum(p.compiled is not None for p in every)
-        if max(compiled, len(every) - compiled) > MAX_VARIANTS:
+        confirmed = sum(p.is_confirmed for p in every)
+        if max(confirmed, len(every) - confirmed) > MAX_VARIANTS:
             name = programs[1].snapshot.changed() if len(programs) > 1 else None
             cause = repr(name) if name else "the shapes or the Python values of its arguments"
             self._close(users_place(), f"it has had more than {MAX_VARIANTS} variants, through {cause}")
 
     def _close(self, place: Place, reason: str) -> None:
-        """What is compiled stays in use."""
+        """What is confirmed stays in use."""
         self._closed = True
         for programs in self._programs.values():
-            programs[:] = [p for p in programs if p.compiled is not None]
+            programs[:] = [p for p in programs if p.is_confirmed]
         self._warn(place, reason)
 
     def _warn(self, place: Place, reason: str) -> None:
@@ -206,8 +189,8 @@ def _skeleton(value: Any, tensors: list[TensorBase], objects: list[Any]) -> Hash
         return type(value), *[_skeleton(item, tensors, objects) for item in value]
     if isinstance(value, dict):
         return type(value), tuple(value), *[_skeleton(item, tensors, objects) for item in value.values()]
-    if isinstance(value, (*PLAIN, _Slot)):
-        return _Slot if isinstance(value, _Slot) else repr(value)
+    if isinstance(value, (*PLAIN, Slot)):
+        return Slot if isinstance(value, Slot) else repr(value)
     objects.append(value)
     return id(value)
 
