@@ -112,14 +112,12 @@ def _encode(name: str, dims: Sequence[int], label: bytes, content: bytes) -> byt
     return file.SerializeToString()
 
 
-def read(path: Path, wanted: Callable[[str], bool], checksum: bool) -> Iterator[tuple[str, Value]]:
+def read(file: BinaryIO, wanted: Callable[[str], bool], checksum: bool) -> Contents:
     """The values whose names are `wanted`."""
-    with path.open("rb") as file:
-        entries, end = _entries(file)
-        if checksum and not _verify_checksum(file, end):
-            logging.getLogger(__name__).warning("%s has no checksum to verify.", path)
-        for name, value in _values(file, entries, wanted):
-            yield name, value if isinstance(value, str) else value.array()
+    entries, end = _entries(file)
+    if checksum and not _verify_checksum(file, end):
+        logging.getLogger(__name__).warning("%s has no checksum to verify.", file.name)
+    return list(_values(file, entries, wanted))
 
 
 def index(file: BinaryIO) -> Contents:

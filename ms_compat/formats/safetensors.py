@@ -1,15 +1,15 @@
 """Checkpoints as safetensors files, with the metadata that MindSpore adds.
 
-The library needs whole tensors in memory, and all of them to write. `index` and `stream` do not.
+The library needs whole tensors in memory, and all of them to write. `read`, `index` and `stream` do not.
 """
 
 import functools
 import json
 import logging
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import ml_dtypes
 import numpy as np
@@ -31,6 +31,12 @@ _METADATA = "__metadata__"
 _TEXT_PREFIX = "ms_compat.text."  # the format has no type for text, so `stream` puts that among the metadata
 
 
+class _Entry(NamedTuple):
+    label: str
+    shape: tuple[int, ...]
+    content: range
+
+
 def write(path: Path, items: Iterable[tuple[str, np.ndarray | str]], checksum: bool) -> None:
     arrays = {}
     for name, value in items:
@@ -41,7 +47,7 @@ def write(path: Path, items: Iterable[tuple[str, np.ndarray | str]], checksum: b
     if checksum:
         crc = 0
         for name in sorted(arrays):
-            crc = _chain(crc, name, arrays[name])
+            crc = zlib.crc32(arrays[name].ravel().view(np.uint8).data, zlib.crc32(name.encode(), crc))
         metadata["crc_num"] = str(crc)
     try:
         safetensors.numpy.save_file(arrays, path, metadata)
@@ -49,52 +55,56 @@ def write(path: Path, items: Iterable[tuple[str, np.ndarray | str]], checksum: b
         raise OSError(str(error)) from error
 
 
-def read(path: Path, wanted: Callable[[str], bool], checksum: bool) -> Iterator[tuple[str, np.ndarray]]:
-    """The arrays whose names are `wanted`. The checksum is verified at the end."""
-    try:
-        with safetensors.safe_open(path, framework="np") as file:
-            metadata, crc = file.metadata() or {}, 0
-            for name in sorted(file.keys()):
-                if (keep := wanted(name)) or checksum:
-                    array = file.get_tensor(name)
-                    crc = _chain(crc, name, array) if checksum else 0
-                if keep and metadata.get(name) == "Int4":
-                    raise ValueError(f"{name!r} has the unsupported type 'Int4'")
-                if keep:
-                    yield name, array
-    except (safetensors.SafetensorError, AttributeError, TypeError) as error:  # the last two for types NumPy lacks
-        raise ValueError(f"it is not a safetensors file that NumPy can read ({error})") from error
-    if checksum and "crc_num" not in metadata:
-        logging.getLogger(__name__).warning("%s has no checksum to verify.", path)
-    elif checksum and metadata["crc_num"] != str(crc):
-        raise ValueError("its checksum does not match its contents")
+def read(file: BinaryIO, wanted: Callable[[str], bool], checksum: bool) -> Contents:
+    """The arrays whose names are `wanted`, in the order of those."""
+    metadata, entries = _header(file)
+    if checksum and not _verify_checksum(file, metadata, entries):
+        logging.getLogger(__name__).warning("%s has no checksum to verify.", file.name)
+    return [(name, _stored(file, name, entries[name])) for name in sorted(entries) if wanted(name)]
 
 
 def index(file: BinaryIO) -> Contents:
     """What the open file holds. If it has a checksum, that is verified."""
+    metadata, entries = _header(file)
+    tensors = [(name, _stored(file, name, entry)) for name, entry in entries.items()]
+    _verify_checksum(file, metadata, entries)
+    texts = [(key.removeprefix(_TEXT_PREFIX), text) for key, text in metadata.items() if key.startswith(_TEXT_PREFIX)]
+    return [*tensors, *texts]
+
+
+def _header(file: BinaryIO) -> tuple[dict[str, str], dict[str, _Entry]]:
     try:
         with safetensors.safe_open(file.name, framework="np"):  # which checks the header against the file
             length = int.from_bytes(file.read(8), "little")
             header = json.loads(file.read(length))
     except safetensors.SafetensorError as error:
         raise ValueError(f"it is damaged, cut short or no safetensors file ({error})") from error
-    metadata, tensors = header.pop(_METADATA, None) or {}, {}
+    metadata, entries = header.pop(_METADATA, None) or {}, {}
     for name, entry in header.items():
         label = "Int4" if metadata.get(name) == "Int4" else entry["dtype"]
-        if label not in _DTYPES:
-            raise ValueError(f"{name!r} has the unsupported type {label!r}")
-        span = range(*(8 + length + offset for offset in entry["data_offsets"]))
-        tensors[name] = Stored(_DTYPES[label], tuple(entry["shape"]), functools.partial(read_spans, file, [span]))
-    if "crc_num" in metadata:
-        crc = 0
-        for name in sorted(tensors):
-            crc = zlib.crc32(name.encode(), crc)
-            for chunk in tensors[name].chunks():
-                crc = zlib.crc32(chunk, crc)
-        if metadata["crc_num"] != str(crc):
-            raise ValueError("its checksum does not match its contents")
-    texts = [(key.removeprefix(_TEXT_PREFIX), text) for key, text in metadata.items() if key.startswith(_TEXT_PREFIX)]
-    return [*tensors.items(), *texts]
+        content = range(*(8 + length + offset for offset in entry["data_offsets"]))
+        entries[name] = _Entry(label, tuple(entry["shape"]), content)
+    return metadata, entries
+
+
+def _stored(file: BinaryIO, name: str, entry: _Entry) -> Stored:
+    if entry.label not in _DTYPES:
+        raise ValueError(f"{name!r} has the unsupported type {entry.label!r}")
+    return Stored(_DTYPES[entry.label], entry.shape, functools.partial(read_spans, file, [entry.content]))
+
+
+def _verify_checksum(file: BinaryIO, metadata: dict[str, str], entries: dict[str, _Entry]) -> bool:
+    """Returns whether there is one."""
+    if "crc_num" not in metadata:
+        return False
+    crc = 0
+    for name in sorted(entries):
+        crc = zlib.crc32(name.encode(), crc)
+        for chunk in read_spans(file, [entries[name].content]):
+            crc = zlib.crc32(chunk, crc)
+    if metadata["crc_num"] != str(crc):
+        raise ValueError("its checksum does not match its contents")
+    return True
 
 
 def stream(file: BinaryIO, contents: Contents) -> None:
@@ -113,7 +123,3 @@ def stream(file: BinaryIO, contents: Contents) -> None:
     file.write(len(encoded).to_bytes(8, "little") + encoded)
     for _, value in widest_first:
         file.writelines(value.chunks())
-
-
-def _chain(crc: int, name: str, array: np.ndarray) -> int:
-    return zlib.crc32(array.ravel().view(np.uint8).data, zlib.crc32(name.encode(), crc))

@@ -22,6 +22,7 @@ from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
 from ms_compat.formats.atomic import replacing
 from ms_compat.nn.cell import Cell
+from ms_compat.train import _unread
 from ms_compat.train._export import export as export
 
 _log = logging.getLogger(__name__)
@@ -85,7 +86,7 @@ def load_checkpoint(
     """Read a checkpoint into a dict of Parameters and strings, and into `net` if that is given.
 
     It keeps the names that start with `specify_prefix` and not with `filter_prefix` or, when neither is given, those
-    that `choice_func` accepts.
+    that `choice_func` accepts. The values of a large file are read when they are first used.
     """
     codec, path = _codec(format), _path(ckpt_file_name)
     checks.unsupported("dec_key", checks.instance("dec_key", dec_key, bytes, type(None)))
@@ -98,9 +99,10 @@ def load_checkpoint(
     try:
         if not path.is_file():
             raise ValueError("there is no such file")
+        source = _unread.Source(path)
         loaded = {
-            name: value if isinstance(value, str) else Parameter._around(Tensor.from_numpy(value), name)
-            for name, value in codec.read(path, wanted, checks.flag("crc_check", crc_check))
+            name: value if isinstance(value, str) else source.parameter(name, value)
+            for name, value in codec.read(source.file, wanted, checks.flag("crc_check", crc_check))
         }
         if not loaded:
             raise ValueError("it is empty, or the filters leave nothing of it")
@@ -150,7 +152,7 @@ def load_param_into_net(
 def _update_param(param: Parameter, new_param: Parameter, strict_load: bool = False) -> None:
     """Load one value. Scripts with loaders of their own import this."""
     _check_fit(param, new_param, strict_load)
-    writes.replace(param, new_param._t.reshape(param.shape).to(param._p.dtype))
+    writes.replace(param, _unread.values_of(new_param).reshape(param.shape).to(param._p.dtype))
 
 
 def _load_dismatch_prefix_params(

@@ -50,9 +50,11 @@ def report_loading(path: str) -> None:
 
 
 def main() -> None:
-    first_step(deep(2))
     with tempfile.TemporaryDirectory() as folder:
         path = f"{folder}/net.ckpt"
+        for job in ("save", "load"):  # first, as a child's peak starts from that of this process
+            subprocess.run([sys.executable, __file__, job, path], check=True)
+        first_step(deep(2))
         for depth in DEPTHS:
             net, building = timed(deep, depth)
             ms.save_checkpoint(net, path)
@@ -60,8 +62,6 @@ def main() -> None:
             _, stepping = timed(first_step, net)
             each = [f"{1e3 * seconds / depth:.2f}" for seconds in (building, loading, stepping)]
             print("{} layers, in ms a layer: build {}, load {}, first step {}".format(depth, *each), flush=True)
-        subprocess.run([sys.executable, __file__, "save", path], check=True)
-        subprocess.run([sys.executable, __file__, "load", path], check=True)
 
 
 if __name__ == "__main__":
