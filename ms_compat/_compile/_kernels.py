@@ -10,6 +10,13 @@ import torch
 from ms_compat._core import tree
 from ms_compat._core.aten import Operator, aten, is_known_to_inductor, signature, written
 
+NOT_PLAIN = "it is given a subclass of torch.Tensor, or a view that is yet to be negated or conjugated"
+
+
+def is_plain(t: torch.Tensor) -> bool:
+    """Whether the values of `t` are those in its memory."""
+    return type(t) in (torch.Tensor, torch.nn.Parameter) and not (t.is_neg() or t.is_conj())
+
 
 def obstacle(kernel: Operator, args: Any, kwargs: dict[str, Any], result: Any) -> str | None:
     """Why a call of `kernel` cannot be compiled, if it cannot."""

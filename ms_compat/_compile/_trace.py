@@ -128,6 +128,8 @@ class Trace(DispatchMode):
 
     def _node(self, t: torch.Tensor) -> fx.Node:
         if t not in self._nodes:
+            if not _kernels.is_plain(t):
+                self.refuse(_kernels.NOT_PLAIN)
             self._bind(t, self._placeholder(t))
         return self._nodes[t]
 

@@ -12,6 +12,7 @@ from typing import Any
 
 import torch
 
+from ms_compat._compile import _kernels
 from ms_compat._compile._program import Program, Slot
 from ms_compat._compile._snapshot import PLAIN, Snapshot, Unwatchable
 from ms_compat._compile._trace import Trace
@@ -28,7 +29,9 @@ MAX_VARIANTS = 16
 
 def may_compile() -> bool:
     """Whether a graph that starts here is the outermost."""
-    return settings.compile and not (state.in_program or state.graph or state.rehearsal)
+    if not settings.compile or torch.compiler.is_compiling():
+        return False
+    return not (state.in_program or state.graph or state.rehearsal)
 
 
 def call(owner: Any, function: Function, args: tuple[Any, ...], kwargs: dict[str, Any], key: Hashable = None) -> Any:
@@ -56,15 +59,12 @@ class _Variants:
         arguments: list[TensorBase] = []
         objects: list[Any] = [function]
         signature = _settings(), _skeleton((args, kwargs) if kwargs else args, arguments, objects)
-        if state.tape is not None or open_tapes or any(x._t.requires_grad for x in arguments):
-            self._warn(users_place(), "it is called inside a gradient transform that is not in a graph itself")
-            return _eagerly(function, args, kwargs)
-        if torch.is_autocast_enabled("cpu") or torch.is_autocast_enabled("cuda"):
-            self._warn(users_place(), "it is called under torch.autocast")
+        tensors = [x._t for x in arguments]
+        if reason := _obstacle(tensors):
+            self._warn(users_place(), reason)
             return _eagerly(function, args, kwargs)
         known = next((p for p in self._programs.get(signature, ()) if p.snapshot.changed() is None), None)
         if known is not None and known.is_confirmed:
-            tensors = [x._t for x in arguments]
             if known.writes_to_shared_memory(tensors):
                 self._warn(users_place(), "it writes to memory that an argument shares with another tensor")
             elif known.compiled is not None or self._compile(signature, known, tensors):
@@ -118,7 +118,7 @@ class _Variants:
         """The program of a traced call, confirmed if it repeats the `earlier` one. A first call may set things up."""
         snapshot = None
         try:
-            snapshot = Snapshot(objects, watch)
+            snapshot = Snapshot([*trace.held, *objects], watch)
         except Unwatchable as error:
             trace.refuse(str(error), watch.place_of(error.name))
         if earlier is not None and (name := earlier.snapshot.changed()):
@@ -162,6 +162,17 @@ class _Variants:
             self._warned = True
             message = f"ms_compat cannot compile the call at {place.file}:{place.line}: {reason}. It runs eagerly."
             warnings.warn_explicit(message, UserWarning, *place)
+
+
+def _obstacle(arguments: list[torch.Tensor]) -> str | None:
+    """Why this call is not for compiled code, whose kernels bypass torch's dispatcher."""
+    if state.tape is not None or open_tapes or state.taylor or any(t.requires_grad for t in arguments):
+        return "it is called inside a gradient transform that is not in a graph itself"
+    if torch_internals.is_traced():
+        return "it is called inside a transform or a tracer that is not in a graph itself"
+    if torch.is_autocast_enabled("cpu") or torch.is_autocast_enabled("cuda"):
+        return "it is called under torch.autocast"
+    return None if all(map(_kernels.is_plain, arguments)) else _kernels.NOT_PLAIN
 
 
 def _first_paragraph(error: Exception) -> str:

@@ -8,6 +8,7 @@ import types
 import numpy as np
 import pytest
 import torch
+from torch.fx.experimental.proxy_tensor import make_fx
 
 import ms_compat as ms
 from ms_compat import Parameter, Tensor, nn, ops
@@ -140,14 +141,6 @@ def test_a_weight_that_gets_other_strides(runs):
     assert [function(Tensor(1.0)).tolist() for _ in range(3)] == [[1, 3, 2, 4]] * 3 and len(runs) == 2
 
 
-def test_torchs_autocast_runs_eagerly(runs):
-    function, x = ms.jit(lambda x: ops.matmul(x, x)), ops.ones((2, 2))
-    assert [function(x).dtype for _ in range(3)] == [ms.float32] * 3
-    with torch.autocast("cpu", torch.float16), pytest.warns(UserWarning, match="torch.autocast"):
-        assert [function(x).dtype for _ in range(3)] == [ms.float16] * 3
-    assert len(runs) == 1
-
-
 def test_a_constant_is_made_anew_for_each_call(runs):
     @ms.jit
     def function(x):
@@ -274,6 +267,33 @@ def test_a_gradient_from_outside_runs_eagerly(runs):
     gradient = ms.grad(ms.jit(lambda x: x * x))
     with pytest.warns(UserWarning, match="inside a gradient transform"):
         assert [gradient(Tensor(3.0)).item() for _ in range(4)] == [6] * 4
+
+
+def in_torch(function):
+    return lambda t: ms.to_torch(function(ms.from_torch(t)))
+
+
+def under_autocast(function, x):
+    with torch.autocast("cpu", torch.float16):
+        return function(x).itemsize
+
+
+@pytest.mark.parametrize(
+    ("use", "expected", "reason"),
+    [
+        (lambda f, x: ops.jet(f, x, x[None])[1].item(), 18, "gradient transform"),
+        (lambda f, x: torch.vmap(in_torch(f))(x._t[None]).item(), 9, "transform or a tracer"),
+        (lambda f, x: make_fx(in_torch(f))(x._t)(2 * x._t).item(), 36, "transform or a tracer"),
+        (lambda f, x: f(ms.from_torch(torch._neg_view(x._t))).item(), 9, "yet to be negated"),
+        (under_autocast, 2, "torch.autocast"),
+    ],
+)
+def test_what_works_through_torchs_dispatcher_runs_eagerly(use, expected, reason, runs):
+    function, x = ms.jit(lambda x: ops.matmul(x, x)), Tensor([[3.0]])
+    assert [function(x).item() for _ in range(3)] == [9] * 3
+    with pytest.warns(UserWarning, match=reason):
+        assert use(function, x) == expected
+    assert len(runs) == 1
 
 
 def test_a_value_that_never_repeats(runs):
