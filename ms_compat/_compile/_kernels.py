@@ -37,19 +37,31 @@ def compilable(kernel: Operator, args: Any, result: Any) -> tuple[Any, Any]:
     """The kernel and the arguments to put in the graph."""
     if kernel is aten.mkldnn_rnn_layer.default and result[3] is not None:
         return _lstm_layer(), (list(args[:7]), args[7], *args[9:13], result[3].numel())
-    return _on_contiguous(kernel) if "backward" in kernel.name() else kernel, args
+    if "backward" in kernel.name() and not written(kernel) and not is_known_to_inductor(kernel):
+        return _with_fixed_layouts(kernel, tuple(map(_layout, tree.leaves(result, torch.Tensor)))), args
+    return kernel, args
+
+
+def _layout(t: torch.Tensor) -> torch.memory_format:
+    layouts = torch.contiguous_format, torch.channels_last, torch.channels_last_3d
+    return next((layout for layout in layouts if t.is_contiguous(memory_format=layout)), layouts[0])
 
 
 @functools.cache
-def _on_contiguous(kernel: Operator) -> Any:
-    """Some backward kernels ignore strides. Inductor allows for that only in a graph that it knows to be a backward."""
-    if written(kernel) or is_known_to_inductor(kernel):
-        return kernel
+def _with_fixed_layouts(kernel: Operator, layouts: tuple[torch.memory_format, ...]) -> Any:
+    """`kernel` on contiguous operands, with results in `layouts`.
+
+    Some backward kernels ignore strides, and some give other strides than their meta kernels foretell.
+    """
 
     def call(*args: Any, **kwargs: Any) -> Any:
-        return kernel(*tree.map_leaves(torch.Tensor.contiguous, args, torch.Tensor), **kwargs)
+        result = kernel(*tree.map_leaves(torch.Tensor.contiguous, args, torch.Tensor), **kwargs)
+        remaining = iter(layouts)
+        return tree.map_leaves(
+            lambda t: t.contiguous(memory_format=next(remaining, torch.contiguous_format)), result, torch.Tensor
+        )
 
-    name = "contiguous_" + kernel.__name__.replace(".", "_")
+    name = "_".join(map(str, (kernel.__name__, *layouts))).replace(".", "_")
     torch.library.define(f"ms_compat::{name}", signature(kernel))
     torch.library.impl(f"ms_compat::{name}", "default", call)
     torch.library.register_fake(f"ms_compat::{name}", call)

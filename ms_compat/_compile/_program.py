@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import dataclasses
 import itertools
 from collections.abc import Callable, Sequence
@@ -11,9 +12,11 @@ import torch
 
 from ms_compat._compile._snapshot import Snapshot
 from ms_compat._compile._trace import Trace
-from ms_compat._core import torch_internals, tree
+from ms_compat._core import device, torch_internals, tree
 from ms_compat._core.aten import aten
 from ms_compat._core.base import wrap
+
+Compiled = Callable[..., Sequence[torch.Tensor]]
 
 
 class Slot:
@@ -32,7 +35,7 @@ class Program:
     """How many traces in a row before this one it does not repeat."""
     is_confirmed: bool = False
     """It repeats the trace before it. The next call compiles it."""
-    compiled: Callable[..., Sequence[torch.Tensor]] | None = None
+    compiled: Compiled | None = None
 
     def writes_to_shared_memory(self, arguments: list[torch.Tensor]) -> bool:
         """Whether an argument shares memory with another input, which compiled code takes to be apart from it."""
@@ -51,7 +54,16 @@ class Program:
             # The backward pass was recorded for the eager layout, and would need each image and weight copied back.
             "layout_optimization": not graph.find_nodes(op="call_function", target=aten.convolution_backward.default),
         }
-        self.compiled = torch_internals.inductor(torch.fx.GraphModule({}, graph), inputs, options)
+        compiled = torch_internals.inductor(torch.fx.GraphModule({}, graph), inputs, options)
+        self._try_out(compiled, inputs)
+        self.compiled = compiled
+
+    def _try_out(self, compiled: Compiled, inputs: list[torch.Tensor]) -> None:
+        """Some faults of the compiler show only in a run, which must not stop with half the weights updated."""
+        copies = copy.deepcopy({i: inputs[i] for i in self.trace.written_inputs})
+        place = device.current()
+        with torch.random.fork_rng([place] if place.type == "cuda" else []):
+            compiled(*[copies.get(i, t) for i, t in enumerate(inputs)])
 
     def run(self, arguments: list[torch.Tensor]) -> Any:
         assert self.compiled is not None

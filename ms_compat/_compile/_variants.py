@@ -78,7 +78,7 @@ class _Variants:
     def _compile(self, signature: Hashable, program: Program, arguments: list[torch.Tensor]) -> bool:
         try:
             program.compile(arguments)
-        except Exception as error:  # the compiler's have no common base, and nothing has run yet
+        except Exception as error:  # the compiler's have no common base, and nothing has changed yet
             self._programs[signature].remove(program)
             self._close(users_place(), f"torch.compile failed: {_first_paragraph(error)}")
         return program.compiled is not None

@@ -61,7 +61,11 @@ def signature(operator: Operator) -> str:
 
 
 def is_known_to_inductor(operator: Operator) -> bool:
-    """Otherwise inductor calls its kernel, on operands with whatever strides suit inductor."""
+    """Otherwise inductor calls its kernel on operands with any strides, and guesses those of the result."""
     from torch._inductor import decomposition, lowering
 
-    return operator in lowering.lowerings or operator in decomposition.select_decomp_table()
+    if operator in decomposition.select_decomp_table():
+        return True
+    if operator in lowering.fallbacks:
+        return lowering.maybe_layout_constraints(operator) not in (None, lowering.require_dense)
+    return operator in lowering.lowerings

@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 from functorch.compile import nop
 from torch._functorch.aot_autograd import aot_module_simplified
@@ -15,12 +17,18 @@ def compiling(monkeypatch):
 
 @pytest.fixture
 def runs(monkeypatch):
-    """One entry for each run of a compiled graph. torch still traces and functionalizes it, but writes no C++."""
+    """One entry for each run of a compiled graph after its trial. torch functionalizes it, but writes no C++."""
     found = []
 
     def without_inductor(module, inputs, options):
         compiled = aot_module_simplified(module, inputs, nop, keep_inference_input_mutations=True)
-        return lambda *inputs: (compiled(*inputs), found.append(module))[0]
+        calls = itertools.count()
+
+        def run(*inputs):
+            found.extend([module] if next(calls) else [])
+            return compiled(*inputs)
+
+        return run
 
     monkeypatch.setattr(torch_internals, "inductor", without_inductor)
     return found

@@ -310,3 +310,24 @@ def test_a_failure_of_the_compiler(monkeypatch):
     function = ms.jit(lambda x: x + 1)
     with pytest.warns(UserWarning, match="torch.compile failed.*no C\\+\\+ compiler"):
         assert [function(Tensor(1)).item() for _ in range(4)] == [2] * 4
+
+
+def test_compiled_code_that_fails_halfway_changes_nothing(monkeypatch):
+    def broken(module, inputs, options):
+        def run(*inputs):
+            module(*inputs)
+            raise AssertionError("expected other strides")
+
+        return run
+
+    def results():
+        ms.set_seed(0)
+        total = Parameter(Tensor([0.0]))
+        function = ms.jit(lambda: ops.assign_add(total, ops.rand(1)) * 1)
+        return [function().item() for _ in range(4)]
+
+    monkeypatch.setattr(torch_internals, "inductor", broken)
+    with pytest.warns(UserWarning, match="torch.compile failed: expected other strides"):
+        found = results()
+    ms.set_compile(False)
+    assert found == results()

@@ -171,7 +171,25 @@ class Pooler(nn.Cell):
         return self.layers(x).square().mean()
 
 
-@pytest.mark.parametrize(("make", "shape"), [(Tagger, (5, 2, 3)), (Pooler, (4, 2, 32, 32))])
+class Resampler(nn.Cell):
+    """Channels-last images, through operators whose backward kernels inductor calls as they are."""
+
+    def __init__(self):
+        super().__init__()
+        self.dense = nn.Dense(3, 4)
+
+    def construct(self, x):
+        images = self.dense(x).transpose(0, 3, 1, 2)
+        results = [
+            ops.pad(images, (1, 0, 2, 1), "replicate"),
+            ops.adaptive_avg_pool2d(images, (4, 3)),
+            ops.adaptive_max_pool2d(images, (4, 3)),
+            ops.grid_sample(images, x[..., :2].tanh()),
+        ]
+        return sum(y.transpose(0, 2, 3, 1).reshape(-1).square().mean() for y in results)
+
+
+@pytest.mark.parametrize(("make", "shape"), [(Tagger, (5, 2, 3)), (Pooler, (4, 2, 32, 32)), (Resampler, (2, 7, 5, 3))])
 def test_with_inductor(make, shape):
     def program():
         net = make().set_train()
