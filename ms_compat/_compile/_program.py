@@ -38,12 +38,12 @@ class Program:
     compiled: Compiled | None = None
 
     def writes_to_shared_memory(self, arguments: list[torch.Tensor]) -> bool:
-        """Whether an argument shares memory with another input, which compiled code takes to be apart from it."""
+        """Whether a written input shares memory with another, which compiled code takes to be apart from it."""
         if not self.trace.written_inputs:
             return False
         storages = [t.untyped_storage() for t in (*arguments, *self.trace.held)]
         written = {storages[i] for i in self.trace.written_inputs}
-        return any(storage in written and storages.count(storage) > 1 for storage in storages[: len(arguments)])
+        return sum(map(written.__contains__, storages)) > len(written)
 
     @torch.no_grad()
     def compile(self, arguments: list[torch.Tensor]) -> None:

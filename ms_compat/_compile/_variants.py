@@ -66,7 +66,7 @@ class _Variants:
         known = next((p for p in self._programs.get(signature, ()) if p.snapshot.changed() is None), None)
         if known is not None and known.is_confirmed:
             if known.writes_to_shared_memory(tensors):
-                self._warn(users_place(), "it writes to memory that an argument shares with another tensor")
+                self._warn(users_place(), "it writes to memory that two tensors share")
             elif known.compiled is not None or self._compile(signature, known, tensors):
                 return known.run(tensors)
             return _eagerly(function, args, kwargs)

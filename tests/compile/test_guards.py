@@ -4,6 +4,7 @@ import argparse
 import linecache
 import random
 import types
+import warnings
 
 import numpy as np
 import pytest
@@ -127,10 +128,34 @@ def test_an_argument_that_shares_the_memory_of_an_updated_weight(apart_at_first,
 
     assert [function(Tensor([9.0])).item() for _ in range(apart_at_first)] == [9] * apart_at_first
     view = ms.from_torch(ms.to_torch(weight).detach())
-    with pytest.warns(UserWarning, match="memory that an argument shares"):
+    with pytest.warns(UserWarning, match="memory that two tensors share"):
         assert [function(view).item() - apart_at_first for _ in range(4)] == [1, 2, 3, 4]
     runs.clear()
     assert function(Tensor([9.0])).item() == 9 and runs
+
+
+@pytest.mark.parametrize("shares_at_first", [False, True])
+def test_held_tensors_that_begin_or_cease_to_share_memory(shares_at_first, runs):
+    def results():
+        weight, other = Parameter(Tensor([0.0, 0.0])), Parameter(Tensor([9.0, 9.0]))
+
+        @ms.jit
+        def function():
+            ops.assign_add(weight, ops.ones(2))
+            return other * 1
+
+        found = []
+        for shares in (shares_at_first, not shares_at_first):
+            ms.to_torch(other).data = ms.to_torch(weight).data if shares else torch.full((2,), 9.0)
+            found += [function().tolist() for _ in range(4)]
+        return found
+
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        found = results()
+    ms.set_compile(False)
+    assert found == results() and runs
+    assert len(caught) == 1 and "memory that two tensors share" in str(caught[0].message)
 
 
 def test_a_weight_that_gets_other_strides(runs):

@@ -193,7 +193,7 @@ class Resampler(nn.Cell):
 def test_with_inductor(make, shape):
     def program():
         net = make().set_train()
-        step = nn.TrainOneStepCell(net, nn.Momentum(net.trainable_params(), 0.1, 0.9))
+        step = nn.TrainOneStepCell(net, nn.Momentum(net.trainable_params(), 0.5, 0.9))
         return trained(step, [(ops.randn(shape),) for _ in range(STEPS)])
 
     with warnings.catch_warnings():
