@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs the real MindSpore releases (up to 2.8 GB each), MindCV and MindYOLO under $MS_REFERENCE_DIR.
+# Installs the real MindSpore releases (up to 2.8 GB each), MindCV, MindYOLO and the packages that the model zoo's
+# projects import under $MS_REFERENCE_DIR.
 # It needs python3.9, python3.11 and a C compiler on the PATH, and is safe to run again.
 set -euo pipefail
 root=${MS_REFERENCE_DIR:-$HOME/.cache/ms-reference}
@@ -8,6 +9,11 @@ install() {
   local release=$1 python=$2
   shift 2
   "$root/$release/bin/python" -c 'import mindspore' 2>/dev/null && return
+  if ! "python$python" -c ''; then
+    echo "MindSpore $release needs python$python, which does not run. Install it and put it on the PATH." >&2
+    echo "With pyenv, select a 3.11 and a 3.9 of 'pyenv versions', as in PYENV_VERSION=3.11.7:3.9.18." >&2
+    exit 1
+  fi
   "python$python" -m venv "$root/$release"
   "$root/$release/bin/python" -m pip install -q "$@"
 }
@@ -28,4 +34,15 @@ lib=$root/1.10/lib/python3.9/site-packages/mindspore/lib
     mindcv==0.3.0 mindyolo==0.5.0 tqdm==4.66.5 PyYAML 'setuptools<81'
 [ -d "$root/opencv/cv2" ] ||
   "$root/2.0/bin/python" -m pip install -q --no-deps --target "$root/opencv" opencv-python-headless==4.8.1.78
+
+# The zoo's projects get the same packages on both sides. Some use names, such as np.int, that NumPy 1.24 dropped.
+zoo_packages() {
+  local release=$1 python=$2
+  [ -d "$root/zoo/$python/yaml" ] ||
+    "$root/$release/bin/python" -m pip install -q --no-warn-conflicts --only-binary :all: --target "$root/zoo/$python" \
+      numpy==1.23.5 scipy==1.13.1 pillow==9.5.0 opencv-python-headless==4.8.1.78 pandas==2.0.3 matplotlib==3.7.5 \
+      scikit-learn==1.3.2 scikit-image==0.21.0 pycocotools==2.0.7 PyYAML==6.0.2 easydict==1.13 tqdm==4.66.5
+}
+zoo_packages 2.0 3.9
+zoo_packages 2.10 3.11
 echo "The references are $root/1.10/bin/python, $root/2.0/bin/python and $root/2.10/bin/python."

@@ -1,0 +1,65 @@
+"""What a recipe declares, and how it turns a project of the zoo into a folder that is ready to train."""
+
+from __future__ import annotations
+
+import enum
+import re
+import shutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from zoo_recipes._data import Data
+
+
+class Kind(enum.Enum):
+    OWN_STEP = "hand-written training cell"
+    DETECTOR = "detector"
+    GAN = "GAN"
+    SEGMENTER = "segmenter"
+    RECURRENT = "recurrent"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    path: str
+    """The project's folder in the zoo."""
+    kinds: tuple[Kind, ...] = ()
+    flags: str = ""
+    """The arguments of train.py, which runs in the project's folder."""
+    config: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+    """For settings that have no flag: the new values in each of the project's configuration files."""
+    environment: Mapping[str, str] = field(default_factory=dict)
+    write: Callable[[Data], object] = lambda data: None
+
+    @property
+    def name(self) -> str:
+        return Path(self.path).name
+
+    def prepare(self, zoo: Path, folder: Path) -> None:
+        shutil.copytree(zoo / self.path, folder)
+        for file, settings in self.config.items():
+            _configure(folder / file, settings)
+        self.write(Data(folder / "synthetic"))
+
+
+def recipe(
+    path: str,
+    *kinds: Kind,
+    flags: str = "",
+    config: Mapping[str, Mapping[str, object]] | None = None,
+    environment: Mapping[str, str] | None = None,
+) -> Callable[[Callable[[Data], object]], Recipe]:
+    """Decorate the function that writes a project's data, which its flags find in the folder `synthetic`."""
+    return lambda write: Recipe(path, kinds, flags, config or {}, environment or {}, write)
+
+
+def _configure(file: Path, settings: Mapping[str, object]) -> None:
+    """Replace values that stand on one line, as `key: value`, `'key': value,` or `config.key = value`."""
+    text = file.read_text(encoding="utf-8")
+    for key, value in settings.items():
+        line = rf"""(?m)^([ \t]*(?:\w+\.)?["']?{re.escape(key)}["']?[ \t]*[:=][ \t]*)\S.*?(,?)[ \t]*(?:#.*)?$"""
+        text, count = re.subn(line, lambda match, value=value: f"{match[1]}{value!r}{match[2]}", text)
+        if not count:
+            raise ValueError(f"{file.name} has no setting {key!r}")
+    file.write_text(text, encoding="utf-8")
