@@ -137,6 +137,8 @@ class Release:
     """Dense and convolution layers start uniform within 1/sqrt(fan_in). Otherwise normal, with zero bias."""
     unbiased_moving_variance: bool
     """Batch normalization tracks the unbiased variance."""
+    cell_has_state_dict: bool
+    """A Cell has torch's methods for state, such as `state_dict` and `to`, which then hide those of a user's mixin."""
     angle_bracket_repr: bool
     """A Cell prints as `ReLU<>`. Otherwise as `ReLU()`."""
     sgd_decays_everything: bool
@@ -249,6 +251,7 @@ _V2_0 = Release(
     numbers_unnamed_parameters=False,
     fan_in_initialization=False,
     unbiased_moving_variance=False,
+    cell_has_state_dict=False,
     angle_bracket_repr=True,
     sgd_decays_everything=True,
     counts_every_step=False,
@@ -312,6 +315,7 @@ _V2_10 = Release(
     numbers_unnamed_parameters=True,
     fan_in_initialization=True,
     unbiased_moving_variance=True,
+    cell_has_state_dict=True,
     angle_bracket_repr=False,
     sgd_decays_everything=False,
     counts_every_step=True,

@@ -110,7 +110,7 @@ class GeneratorDataset(MappableDataset):
         if not self._indexed or self.batch_sampler is not None:
             raise RuntimeError("This GeneratorDataset does not support random access.")
         if "_first_order" not in vars(self):
-            self._first_order = next(self.sampler._orders(self._population(Run(self).seed)))
+            self._first_order = next(self.sampler._index_orders(self._population(Run(self).seed)))
         if not 0 <= checks.integer("index", index) < len(self._first_order):
             raise RuntimeError(f"'index' must be in [0, {len(self._first_order)}), but got {index}.")
         return self.source[self._first_order[index]]

@@ -19,7 +19,7 @@ class OverRecords(BuiltinSampler):
         self._starts = starts if sampler.child_sampler is None else [0]
         self.child_sampler = sampler.child_sampler and OverRecords(sampler.child_sampler, starts)
 
-    def _draw(self, rows: Population) -> Iterator[Order]:
+    def _draw_positions(self, rows: Population) -> Iterator[Order]:
         sampler, files = self._sampler, [range(*ends) for ends in itertools.pairwise([*self._starts, rows.size])]
         match sampler:
             case samplers.DistributedSampler():
@@ -32,9 +32,9 @@ class OverRecords(BuiltinSampler):
             case samplers.RandomSampler():
                 return _shuffles(files, sampler.shuffle, rows.seed + 1)
             case samplers.SubsetRandomSampler():
-                chosen = next(samplers.SubsetSampler._draw(sampler, rows))
+                chosen = next(samplers.SubsetSampler._draw_positions(sampler, rows))
                 return itertools.repeat(Congruential(rows.seed + 1).shuffle(list(chosen)))
-        return sampler._draw(rows)
+        return sampler._draw_positions(rows)
 
 
 def _shuffles(files: list[range], mode: Shuffle, first_seed: int) -> Iterator[Order]:

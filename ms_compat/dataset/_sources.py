@@ -106,10 +106,10 @@ class MappableDataset(SourceDataset):
         return self.sampler
 
     def _size(self) -> int:
-        return self._sampler()._size(self._population())
+        return self._sampler()._order_size(self._population())
 
     def _passes(self, run: Run) -> Passes:
-        for order in self._sampler()._orders(self._population(run.order_seed())):
+        for order in self._sampler()._index_orders(self._population(run.order_seed())):
             yield run.recipes(self, zip(order, itertools.repeat(())))
 
     def _compute(self, argument: int, *inputs: Values) -> Values:

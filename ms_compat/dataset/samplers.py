@@ -78,23 +78,23 @@ class BuiltinSampler:
         below = None if self.child_sampler is None else self.child_sampler.get_num_samples()
         return min((count for count in (self.num_samples, below) if count is not None), default=None)
 
-    def _draw(self, rows: Population) -> Iterator[Order]:
+    def _draw_positions(self, rows: Population) -> Iterator[Order]:
         """The positions for each pass, before the cut to `num_samples`."""
         raise NotImplementedError
 
-    def _orders(self, rows: Population) -> Iterator[Order]:
+    def _index_orders(self, rows: Population) -> Iterator[Order]:
         """The indices into the source for each pass."""
         if self.child_sampler is None:
-            yield from (order[: self.num_samples or None] for order in self._draw(rows))
+            yield from (order[: self.num_samples or None] for order in self._draw_positions(rows))
             return
-        below = self.child_sampler._orders(rows)
+        below = self.child_sampler._index_orders(rows)
         first = next(below)
-        mine = self._draw(rows._replace(size=len(first)))
+        mine = self._draw_positions(rows._replace(size=len(first)))
         for indices, order in zip(itertools.chain([first], below), mine, strict=False):
             yield [indices[i] for i in order[: self.num_samples or None]]
 
-    def _size(self, rows: Population) -> int:
-        return len(next(self._orders(rows)))
+    def _order_size(self, rows: Population) -> int:
+        return len(next(self._index_orders(rows)))
 
 
 class SequentialSampler(BuiltinSampler):
@@ -105,7 +105,7 @@ class SequentialSampler(BuiltinSampler):
         super().__init__(num_samples)
         self.start_index = _arguments.optional("start_index", start_index, int)
 
-    def _draw(self, rows: Population) -> Iterator[Order]:
+    def _draw_positions(self, rows: Population) -> Iterator[Order]:
         if self.start_index and not 0 <= self.start_index < rows.size:
             raise RuntimeError(f"'start_index' must be in [0, {rows.size}), but got {self.start_index}.")
         return itertools.repeat(range(self.start_index or 0, rows.size))
@@ -130,7 +130,7 @@ class RandomSampler(BuiltinSampler):
     def get_shuffle_mode(self) -> Shuffle:
         return self.shuffle
 
-    def _draw(self, rows: Population) -> Iterator[Order]:
+    def _draw_positions(self, rows: Population) -> Iterator[Order]:
         order = list(range(rows.size))
         for twister in map(Twister, itertools.count(rows.seed if self._fixed_seed is None else self._fixed_seed)):
             if self.replacement:
@@ -141,8 +141,8 @@ class RandomSampler(BuiltinSampler):
             while not self.reshuffle_each_epoch:
                 yield order
 
-    def _size(self, rows: Population) -> int:
-        size = rows.size if self.child_sampler is None else self.child_sampler._size(rows)
+    def _order_size(self, rows: Population) -> int:
+        size = rows.size if self.child_sampler is None else self.child_sampler._order_size(rows)
         return min(size, self.num_samples or size)
 
 
@@ -174,7 +174,7 @@ class DistributedSampler(BuiltinSampler):
     def get_shuffle_mode(self) -> Shuffle:
         return self.shuffle
 
-    def _draw(self, rows: Population) -> Iterator[Order]:
+    def _draw_positions(self, rows: Population) -> Iterator[Order]:
         step = self.num_shards
         if not 0 <= self.shard_id < step or self.offset > step:
             found = f"{self.shard_id}, {self.offset} and {step}"
@@ -202,7 +202,7 @@ class SubsetSampler(BuiltinSampler):
     def get_num_samples(self) -> int:
         return min(len(self.indices), super().get_num_samples() or len(self.indices))
 
-    def _draw(self, rows: Population) -> Iterator[Order]:
+    def _draw_positions(self, rows: Population) -> Iterator[Order]:
         return itertools.repeat(_within(self.indices, rows.size))
 
 
@@ -212,7 +212,7 @@ class SubsetRandomSampler(SubsetSampler):
     def get_shuffle_mode(self) -> Shuffle:
         return Shuffle.GLOBAL
 
-    def _draw(self, rows: Population) -> Iterator[Order]:
+    def _draw_positions(self, rows: Population) -> Iterator[Order]:
         order = list(_within(self.indices, rows.size))
         while True:
             yield Twister(rows.seed if config._is_seeded() else config._seed_or_entropy()).shuffle(order)
@@ -231,7 +231,7 @@ class WeightedRandomSampler(BuiltinSampler):
     def get_shuffle_mode(self) -> Shuffle:
         return Shuffle.GLOBAL
 
-    def _draw(self, rows: Population) -> Iterator[Order]:
+    def _draw_positions(self, rows: Population) -> Iterator[Order]:
         weights, count = np.array(self.weights, float), min(rows.size, self.num_samples or rows.size)
         if (weights < 0).any() or not weights.any():
             raise RuntimeError(f"'weights' must not be negative or all zero, but got {summarize(self.weights)}.")
@@ -269,7 +269,7 @@ class PKSampler(BuiltinSampler):
     def is_shuffled(self) -> bool:
         return self.shuffle or super().is_shuffled()
 
-    def _draw(self, rows: Population) -> Iterator[Order]:
+    def _draw_positions(self, rows: Population) -> Iterator[Order]:
         labels, members = rows.labels(self.class_column), defaultdict(list)
         if self.num_val <= 0:
             raise RuntimeError(f"'num_val' must be positive, but got {self.num_val}.")
@@ -303,15 +303,15 @@ class Sampler(BuiltinSampler):
             return self.num_samples
         return len(self) if hasattr(self, "__len__") else sum(1 for _ in copy.deepcopy(self))
 
-    def _draw(self, rows: Population) -> Iterator[Order]:
+    def _draw_positions(self, rows: Population) -> Iterator[Order]:
         self.dataset_size = rows.size
         while True:
             limit = self.num_samples or (len(self) if hasattr(self, "__len__") else None)
             yield _within([int(index) for index in itertools.islice(self, limit)], rows.size)
             self.reset()
 
-    def _size(self, rows: Population) -> int:
-        self.dataset_size = rows.size if self.child_sampler is None else self.child_sampler._size(rows)
+    def _order_size(self, rows: Population) -> int:
+        self.dataset_size = rows.size if self.child_sampler is None else self.child_sampler._order_size(rows)
         return self.get_num_samples() or 0
 
 

@@ -30,9 +30,9 @@ class _AdamBase(Optimizer):
         for index, beta in enumerate(pair("betas", settings["betas"], tuple, list)):
             checks.instance(f"betas[{index}]", beta, float)
         super().__init__(params, settings)
-        self._keep("exp_avg")
-        self._keep("exp_avg_sq")
-        self._count("state_step", Tensor([first_step]))
+        self._keep_state("exp_avg")
+        self._keep_state("exp_avg_sq")
+        self._count_steps("state_step", Tensor([first_step]))
 
 
 class Adam(_AdamBase):
@@ -52,7 +52,7 @@ class Adam(_AdamBase):
     ) -> None:
         super().__init__(params, _adam.adam_settings(lr, betas, eps, weight_decay, amsgrad, maximize), 0.0)
 
-    def _update(self, batch: Batch, group: Group) -> None:
+    def _apply_batch(self, batch: Batch, group: Group) -> None:
         _adam.warn_of_amsgrad(group)
         _adam.corrected_descent(batch, group, *_adam.track(batch, group, batch.decayed(group)))
 
@@ -79,13 +79,13 @@ class AdamW(_AdamBase):
         if param_group["amsgrad"]:
             param_group["max_exp_avg_sq"] = ParameterTuple(param_group["params"]).clone("max_exp_avg_sq", "zeros")
 
-    def _states(self, group_number: int) -> list[Any]:
-        group, states = self.param_groups[group_number], super()._states(group_number)
+    def _state_tuples(self, group_number: int) -> list[Any]:
+        group, states = self.param_groups[group_number], super()._state_tuples(group_number)
         if group["amsgrad"]:
             states.append(dict(enumerate(group["max_exp_avg_sq"], self.group_start_id[group_number])))
         return states
 
-    def _update(self, batch: Batch, group: Group) -> None:
+    def _apply_batch(self, batch: Batch, group: Group) -> None:
         _adam.adamw_step(batch, group)
 
 
@@ -118,8 +118,8 @@ class SGD(Optimizer):
         maximize: bool = False,
     ) -> None:
         super().__init__(params, sgd_settings(lr, momentum, dampening, weight_decay, nesterov, maximize))
-        self._keep("momentum_buf")
-        self._count("step_t", Tensor(0, int32))
+        self._keep_state("momentum_buf")
+        self._count_steps("step_t", Tensor(0, int32))
 
     def add_param_group(self, param_group: Group) -> None:
         rate = checks.instance("param_group", param_group, dict).get("lr", self.defaults["lr"])
@@ -132,7 +132,7 @@ class SGD(Optimizer):
             warnings.warn("As in MindSpore, this 'SGD' follows 'lr_float', and no change to 'lr'.", stacklevel=1)
         return rate
 
-    def _update(self, batch: Batch, group: Group) -> None:
+    def _apply_batch(self, batch: Batch, group: Group) -> None:
         gradients = batch.decayed(group)
         if not group["momentum"]:
             torch._foreach_add_(batch.weights, gradients, alpha=-batch.lr)

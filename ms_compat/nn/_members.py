@@ -75,6 +75,11 @@ class _Children(MutableMapping[str, Any]):
         return len(self._cell._modules)
 
 
+def forget(name: str, *registries: dict[str, Any]) -> None:
+    for registry in registries:
+        registry.pop(name, None)
+
+
 class Members(torch.nn.Module):
     """The attribute rules of a Cell.
 
@@ -107,12 +112,12 @@ class Members(torch.nn.Module):
                 raise AttributeError(f"For {type(self).__name__!r}, call super().__init__() before setting {name!r}.")
             object.__setattr__(self, name, value)
         elif isinstance(value, Parameter):
-            self._forget(name, self._modules)
+            forget(name, self._modules)
             self._set_parameter(name, value)
             attributes[name] = value
         elif isinstance(value, torch.nn.Module):
             if isinstance(old, Parameter):
-                self._forget(name, self._params, self._parameters)
+                forget(name, self._params, self._parameters)
             if self._auto_prefix and isinstance(value, Members):
                 value.update_parameters_name(f"{name}.")
             self._set_child(name, value)
@@ -140,9 +145,9 @@ class Members(torch.nn.Module):
 
     def __delattr__(self, name: str) -> None:
         if name in self._params or name in self._modules:
-            self._forget(name, vars(self), self._params, self._parameters, self._modules)
+            forget(name, vars(self), self._params, self._parameters, self._modules)
         elif name in self._buffers.owners:
-            self._forget(name, vars(self), self._buffers.owners, self._buffers)
+            forget(name, vars(self), self._buffers.owners, self._buffers)
         else:
             super().__delattr__(name)
 
@@ -161,7 +166,7 @@ class Members(torch.nn.Module):
     def _overwrite_parameter(self, name: str, parameter: Parameter, value: Any) -> None:
         """`self.p = self.p + 1` writes to the Parameter, and does not replace it."""
         if value is None:
-            self._forget(name, self._params, self._parameters)
+            forget(name, self._params, self._parameters)
             vars(self)[name] = None
         elif isinstance(value, torch.nn.Parameter):
             self._parameters[name] = value
@@ -187,10 +192,6 @@ class Members(torch.nn.Module):
         if registers:
             for parameter in parameters:
                 self._set_parameter(parameter.name, parameter)
-
-    def _forget(self, name: str, *registries: dict[str, Any]) -> None:
-        for registry in registries:
-            registry.pop(name, None)
 
     def _apply(self, fn: Callable[[torch.Tensor], torch.Tensor], recurse: bool = True) -> Any:
         super()._apply(fn, recurse)

@@ -13,7 +13,7 @@ from ms_compat._core import checks, device, dtypes
 from ms_compat._core.base import wrap
 from ms_compat._core.errors import api
 from ms_compat.common.tensor import Tensor
-from ms_compat.nn._members import Members
+from ms_compat.nn._members import Members, forget
 
 _wants_tensors = contextvars.ContextVar("wants_tensors", default=False)
 
@@ -44,7 +44,7 @@ class State(Members):
         """Keep a tensor that is part of the state, but is no Parameter."""
         if not isinstance(tensor, Tensor):
             super().register_buffer(name, tensor, persistent)
-            self._forget(name, self._buffers.owners, vars(self))
+            forget(name, self._buffers.owners, vars(self))
             return
         super().register_buffer(name, tensor._t, persistent)
         tensor._is_member = True

@@ -23,6 +23,7 @@ from ms_compat.common.parameter import Parameter, ParameterTuple
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn._hints import Hints
 from ms_compat.nn._hooks import Hook, Hooks
+from ms_compat.nn._mixins import uncover_mixins
 from ms_compat.nn._observers import observed, observers
 from ms_compat.nn._state import State
 from ms_compat.ops import Cast, mixed_precision_cast
@@ -49,6 +50,10 @@ class Cell(Hints, State):
     _recompute: dict[str, Any] | None = None
     _is_training_step = False
     """Whether `--compile` takes this Cell in eager mode too."""
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        uncover_mixins(cls, Cell)
 
     def __init__(self, auto_prefix: bool = True, flags: dict[str, Any] | None = None) -> None:
         super().__init__(auto_prefix)

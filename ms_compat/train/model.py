@@ -67,7 +67,7 @@ class Model:
             self._eval_indexes = [0, 1, 2]
         elif eval_indexes is not None and not (isinstance(eval_indexes, list) and len(eval_indexes) == 3):
             raise ValueError(f"'eval_indexes' must be a list of 3 ints, but got {summarize(eval_indexes)}.")
-        self._is_training = True
+        self.__is_training = True
 
     @property
     def train_network(self) -> nn.Cell:
@@ -118,22 +118,22 @@ class Model:
         initial_epoch: int = 0,
     ) -> None:
         """Train, and evaluate after every `valid_frequency` epochs, or after each that it lists."""
-        cb_params = self._training_state(epoch, train_dataset, callbacks, dataset_sink_mode, sink_size, initial_epoch)
+        cb_params = self.__training_state(epoch, train_dataset, callbacks, dataset_sink_mode, sink_size, initial_epoch)
         checks.instance("valid_frequency", valid_frequency, int, list)
         if valid_dataset is not None:
-            self._require_metrics()
+            self.__require_metrics()
         run = RunContext(cb_params)
         with CallbackManager(cb_params.list_callback) as callback:
             batches = DatasetHelper(train_dataset, dataset_sink_mode, sink_size, cb_params.epoch_num)
-            self._switch(self._train_network, True, force=True)
+            self.__switch(self._train_network, True, force=True)
             callback.on_train_begin(run)
             for number in range(initial_epoch + 1, epoch + 1):
                 cb_params.cur_epoch_num = number
                 callback.on_train_epoch_begin(run)
-                self._train_epoch(batches, callback, run)
+                self.__train_epoch(batches, callback, run)
                 due = number in valid_frequency if isinstance(valid_frequency, list) else not number % valid_frequency
                 if valid_dataset is not None and due:
-                    self._validate(valid_dataset, valid_dataset_sink_mode, cb_params)
+                    self.__validate(valid_dataset, valid_dataset_sink_mode, cb_params)
                 callback.on_train_epoch_end(run)
                 cb_params.pop("metrics", None)
                 cb_params.pop("eval_results", None)
@@ -144,19 +144,19 @@ class Model:
     @old_defaults("sinks_by_default", dataset_sink_mode=True)
     def eval(self, valid_dataset: Any, callbacks: Callbacks = None, dataset_sink_mode: bool = False) -> dict[str, Any]:
         """The value of each metric over `valid_dataset`."""
-        self._require_metrics()
+        self.__require_metrics()
         callback = CallbackManager(callbacks)
         cb_params = InternalCallbackParam(network=self._network, list_callback=list(callback._callbacks))
         with callback:
-            return self._evaluate(valid_dataset, dataset_sink_mode, callback, cb_params)
+            return self.__evaluate(valid_dataset, dataset_sink_mode, callback, cb_params)
 
     def predict(self, *predict_data: Any, backend: str | None = None, config: Any = None) -> Any:
         """Call the network in evaluation mode."""
         checks.one_of("backend", backend, (None, "lite"))
-        self._switch(self._predict_network, False)
+        self.__switch(self._predict_network, False)
         return self._predict_network(*predict_data)
 
-    def _training_state(
+    def __training_state(
         self, epoch: int, dataset: Any, callbacks: Callbacks, sink_mode: bool, sink_size: int, initial_epoch: int
     ) -> InternalCallbackParam:
         if checks.integer("initial_epoch", initial_epoch, at_least=0) >= checks.integer("epoch", epoch, at_least=1):
@@ -184,45 +184,45 @@ class Model:
             latest_ckpt_file=None,
         )
 
-    def _train_epoch(self, batches: DatasetHelper, callback: Callback, run: RunContext) -> None:
+    def __train_epoch(self, batches: DatasetHelper, callback: Callback, run: RunContext) -> None:
         cb_params = run.original_args()
         if cb_params.dataset_sink_mode and settings.graph_mode:  # a graph runs a whole sink as one step
             cb_params.cur_step_num += batches.sink_size()
             callback.on_train_step_begin(run)
             for batch in batches:
-                cb_params.net_outputs = self._step(batch)
+                cb_params.net_outputs = self.__step(batch)
             callback.on_train_step_end(run)
             return
         for batch in batches:
             cb_params.cur_step_num += 1
             cb_params.train_dataset_element = batch
             callback.on_train_step_begin(run)
-            cb_params.net_outputs = self._step(batch)
+            cb_params.net_outputs = self.__step(batch)
             callback.on_train_step_end(run)
             if run.get_stop_requested() and not cb_params.dataset_sink_mode:
                 break
 
-    def _step(self, batch: Batch) -> Any:
+    def __step(self, batch: Batch) -> Any:
         if self._loss_fn is not None and len(batch) != 2:
             raise ValueError(f"For 'Model' with a 'loss_fn', a batch must have 2 columns, but got {len(batch)}.")
-        self._switch(self._train_network, True)
+        self.__switch(self._train_network, True)
         self._train_network._is_training_step = True
         outputs = self._train_network(*batch)
         if self._loss_scale_manager is not None and self._loss_scale_manager.get_drop_overflow_update():
             self._loss_scale_manager.update_loss_scale(bool(outputs[1]))
         return outputs
 
-    def _validate(self, dataset: Any, sink_mode: bool, cb_params: InternalCallbackParam) -> None:
+    def __validate(self, dataset: Any, sink_mode: bool, cb_params: InternalCallbackParam) -> None:
         """Of our own callbacks only TimeMonitor sees this. The results stay in `cb_params` for the epoch's end."""
         kept = {
             key: cb_params[key] for key in ("mode", "cur_step_num", "batch_num", "dataset_sink_mode", "net_outputs")
         }
         watching = [x for x in cb_params.list_callback if type(x) is TimeMonitor or not _is_ours(x)]
         with CallbackManager(watching) as callback:
-            self._evaluate(dataset, sink_mode, callback, cb_params, with_loss=True)
+            self.__evaluate(dataset, sink_mode, callback, cb_params, with_loss=True)
         cb_params.update(kept)
 
-    def _evaluate(
+    def __evaluate(
         self,
         dataset: Any,
         sink_mode: bool,
@@ -236,9 +236,9 @@ class Model:
         for metric in self._metric_fns.values():
             metric.clear()
         callback.on_eval_begin(run)
-        self._switch(self._eval_network, False, force=True)
+        self.__switch(self._eval_network, False, force=True)
         callback.on_eval_epoch_begin(run)
-        for outputs in self._eval_steps(dataset, callback, run):
+        for outputs in self.__eval_steps(dataset, callback, run):
             self._update_metrics(outputs)
             if with_loss and self._eval_indexes is not None:
                 loss = {"eval_loss": nn.Loss()(outputs[self._eval_indexes[0]])}  # in MindSpore, the last batch's
@@ -249,13 +249,13 @@ class Model:
         callback.on_eval_end(run)
         return metrics
 
-    def _eval_steps(self, dataset: Any, callback: Callback, run: RunContext) -> Iterator[Sequence[Any]]:
+    def __eval_steps(self, dataset: Any, callback: Callback, run: RunContext) -> Iterator[Sequence[Any]]:
         cb_params = run.original_args()
         for batch in DatasetHelper(dataset, dataset_sink_mode=False):
             cb_params.cur_step_num += 1
             cb_params.eval_dataset_element = batch
             callback.on_eval_step_begin(run)
-            self._switch(self._eval_network, False)
+            self.__switch(self._eval_network, False)
             cb_params.net_outputs = outputs = self._eval_network(*batch)
             callback.on_eval_step_end(run)
             yield (outputs,) if isinstance(outputs, Tensor) else outputs
@@ -274,13 +274,13 @@ class Model:
                 places = self._eval_indexes[:1] if isinstance(metric, nn.Loss) else self._eval_indexes[1:]
                 metric.update(*(outputs[place] for place in places))
 
-    def _switch(self, network: nn.Cell, training: bool, force: bool = False) -> None:
+    def __switch(self, network: nn.Cell, training: bool, force: bool = False) -> None:
         """Between steps, only a callback's `eval` or `predict` is undone, so that its own `set_train` calls last."""
-        if force or training != self._is_training:
+        if force or training != self.__is_training:
             network.set_train(training)
-            self._is_training = training
+            self.__is_training = training
 
-    def _require_metrics(self) -> None:
+    def __require_metrics(self) -> None:
         if not self._metric_fns:
             raise ValueError("For 'Model', evaluation needs 'metrics', but none were given.")
 

@@ -1,5 +1,6 @@
 """A Cell is a `torch.nn.Module`. The expected values come from the same network written in torch."""
 
+import abc
 import copy
 import pickle
 
@@ -142,6 +143,24 @@ def test_members_may_take_modules_names():
     assert not cell.modules[0].training
     assert cell.modules[0] in visited
     assert ms.to_torch(cell.modules[0].bias).grad.tolist() == [5, 5]
+
+
+class Described(abc.ABC):  # noqa: B024
+    type = "classifier"
+
+    def eval(self):
+        return self.type
+
+
+class DescribedDense(nn.Dense, Described):
+    pass
+
+
+def test_a_cell_with_a_mixin_is_still_a_module():
+    cell = pickle.loads(pickle.dumps(DescribedDense(3, 2)))
+    torch.nn.Sequential(cell).eval()(batch()).sum().backward()
+    assert cell.eval() == "classifier"
+    assert [p.grad.shape for p in cell.parameters()] == [(2, 3), (2,)]
 
 
 def test_torchs_own_registries_are_protected():

@@ -35,10 +35,10 @@ class Adagrad(Optimizer):
         own = {"lr_decay": lr_decay, "initial_accumulator_value": initial_accumulator_value}
         from_zero(**own)
         super().__init__(params, dict(lr=lr, eps=eps, weight_decay=weight_decay, maximize=maximize, **own))
-        self._keep("accum", initial_accumulator_value)
-        self._count("step_t", Tensor(0, int32))
+        self._keep_state("accum", initial_accumulator_value)
+        self._count_steps("step_t", Tensor(0, int32))
 
-    def _update(self, batch: Batch, group: Group) -> None:
+    def _apply_batch(self, batch: Batch, group: Group) -> None:
         gradients, (sums,) = batch.decayed(group), batch.states
         torch._foreach_addcmul_(sums, gradients, gradients)
         lr = batch.lr / (1 + (batch.step - 1) * group["lr_decay"])
@@ -62,10 +62,10 @@ class Adadelta(Optimizer):
         above_zero(lr=lr, eps=eps)
         within("rho", rho, 0, 1, "[]")
         super().__init__(params, {"lr": lr, "rho": rho, "eps": eps, "weight_decay": weight_decay, "maximize": maximize})
-        self._keep("accum")
-        self._keep("accum_update")
+        self._keep_state("accum")
+        self._keep_state("accum_update")
 
-    def _update(self, batch: Batch, group: Group) -> None:
+    def _apply_batch(self, batch: Batch, group: Group) -> None:
         batch.follow(rules.adadelta, group, group["rho"], group["eps"])
 
 
@@ -89,9 +89,9 @@ class RMSprop(Optimizer):
         own = {"momentum": momentum, "alpha": alpha, "centered": centered}
         super().__init__(params, dict(lr=lr, eps=eps, weight_decay=weight_decay, maximize=maximize, **own))
         for name in ("mean_grad", "mean_square", "moment"):
-            self._keep(name)
+            self._keep_state(name)
 
-    def _update(self, batch: Batch, group: Group) -> None:
+    def _apply_batch(self, batch: Batch, group: Group) -> None:
         gradients, (means, squares, moments) = batch.decayed(group), batch.states
         _moments.track_squares(squares, gradients, group["alpha"])
         if group["centered"]:

@@ -68,8 +68,8 @@ def adamw_step(batch: Batch, group: Group) -> None:
 class _WithMaximum(Optimizer):
     def _start(self) -> None:
         for name in ("exp_avg", "exp_avg_sq", "max_exp_avg_sq"):
-            self._keep(name)
-        self._count("state_step", Tensor(0, int32))
+            self._keep_state(name)
+        self._count_steps("state_step", Tensor(0, int32))
 
 
 class Adam(_WithMaximum):
@@ -90,7 +90,7 @@ class Adam(_WithMaximum):
         super().__init__(params, adam_settings(lr, betas, eps, weight_decay, amsgrad, maximize))
         self._start()
 
-    def _update(self, batch: Batch, group: Group) -> None:
+    def _apply_batch(self, batch: Batch, group: Group) -> None:
         warn_of_amsgrad(group)
         first, second = corrections(batch, group)
         means, squares = track(batch, group, batch.decayed(group))
@@ -115,7 +115,7 @@ class AdamW(_WithMaximum):
         super().__init__(params, adam_settings(lr, betas, eps, weight_decay, amsgrad, maximize))
         self._start()
 
-    def _update(self, batch: Batch, group: Group) -> None:
+    def _apply_batch(self, batch: Batch, group: Group) -> None:
         adamw_step(batch, group)
 
 
@@ -124,9 +124,9 @@ class _Relative(Optimizer):
         above_zero(lr=defaults["lr"], eps=defaults["eps"])
         two_betas(defaults["betas"])
         super().__init__(params, defaults)
-        self._count("step_t", Tensor(0, int32))
-        self._keep("exp_avg")
-        self._keep(second_moment)
+        self._count_steps("step_t", Tensor(0, int32))
+        self._keep_state("exp_avg")
+        self._keep_state(second_moment)
 
 
 class Adamax(_Relative):
@@ -145,7 +145,7 @@ class Adamax(_Relative):
     ) -> None:
         super().__init__(params, "exp_inf", lr=lr, betas=betas, eps=eps, weight_decay=weight_decay, maximize=maximize)
 
-    def _update(self, batch: Batch, group: Group) -> None:
+    def _apply_batch(self, batch: Batch, group: Group) -> None:
         gradients, (means, peaks), (beta1, beta2) = batch.decayed(group), batch.states, map(float, group["betas"])
         torch._foreach_lerp_(means, gradients, 1 - beta1)
         torch._foreach_mul_(peaks, beta2)
@@ -170,9 +170,9 @@ class NAdam(_Relative):
         super().__init__(
             params, "exp_avg_sq", lr=lr, betas=betas, eps=eps, weight_decay=weight_decay, momentum_decay=momentum_decay
         )
-        self._keep("mu_product", 1.0, is_scalar=True)
+        self._keep_state("mu_product", 1.0, is_scalar=True)
 
-    def _update(self, batch: Batch, group: Group) -> None:
+    def _apply_batch(self, batch: Batch, group: Group) -> None:
         gradients, products, (_, second) = batch.decayed(group), batch.states[2], corrections(batch, group)
         means, squares = track(batch, group, gradients)
         beta1, steps = float(group["betas"][0]), (batch.step, batch.step + 1)
@@ -193,7 +193,7 @@ class RAdam(_Relative):
     ) -> None:
         super().__init__(params, "exp_avg_sq", lr=lr, betas=betas, eps=eps, weight_decay=weight_decay)
 
-    def _update(self, batch: Batch, group: Group) -> None:
+    def _apply_batch(self, batch: Batch, group: Group) -> None:
         (first, second), beta2 = corrections(batch, group), float(group["betas"][1])
         means, squares = track(batch, group, batch.decayed(group))
         limit = 2 / (1 - beta2) - 1

@@ -46,7 +46,8 @@ class Batch:
 class Optimizer(Stepping):
     """Call an optimizer with one gradient for each of its `parameters`. Each step reads `param_groups` afresh.
 
-    Ours declare state with `_keep` and `_count`, and implement `_update`. A user's subclass overrides `construct`.
+    Ours declare state with `_keep_state` and `_count_steps`, and implement `_apply_batch`. A user's subclass overrides
+    `construct`.
     """
 
     parameters: ParameterTuple  # type: ignore[assignment]
@@ -62,9 +63,9 @@ class Optimizer(Stepping):
         self.lrs: list[Parameter] = []
         self.group_start_id = [0]
         self.map_, self.hyper_map = Map(), HyperMap()
-        self._batches: list[list[list[int]]] = []
-        self._kept: dict[str, tuple[float, bool]] = {}
-        self._counter: tuple[str, float] | None = None
+        self._batch_indices: list[list[list[int]]] = []
+        self._kept_states: dict[str, tuple[float, bool]] = {}
+        self._step_counter: tuple[str, float] | None = None
         for group in entries if isinstance(entries[0], dict) else [{"params": entries}]:
             self.add_param_group(group)
 
@@ -85,10 +86,10 @@ class Optimizer(Stepping):
         param_group.update(settings, params=members, lr=rate, weight_decay=decay)
         self.lrs.append(rate)
         self.param_groups.append(param_group)
-        self._batches.append(batches(members, [None] * len(members), self.group_start_id[-1]))
+        self._batch_indices.append(batches(members, [None] * len(members), self.group_start_id[-1]))
         self.group_start_id.append(len(self.parameters))
-        for name, (start, is_scalar) in self._kept.items():
-            self._extend(name, getattr(self, name), members, start, is_scalar)
+        for name, (start, is_scalar) in self._kept_states.items():
+            self._extend_state(name, getattr(self, name), members, start, is_scalar)
 
     def __repr__(self) -> str:
         lines = [f"{self.cls_name} ("]
@@ -106,20 +107,20 @@ class Optimizer(Stepping):
 
     # Declaring state.
 
-    def _keep(self, name: str, start: float = 0.0, is_scalar: bool = False) -> None:
+    def _keep_state(self, name: str, start: float = 0.0, is_scalar: bool = False) -> None:
         """Give each Parameter a state in the attribute `name`. As in MindSpore, checkpoints leave out scalar ones."""
-        self._kept[name] = start, is_scalar
-        self._extend(name, (), self.parameters, start, is_scalar)
+        self._kept_states[name] = start, is_scalar
+        self._extend_state(name, (), self.parameters, start, is_scalar)
 
-    def _extend(self, name: str, held: Any, members: Sequence[Parameter], start: float, is_scalar: bool) -> None:
+    def _extend_state(self, name: str, held: Any, members: Sequence[Parameter], start: float, is_scalar: bool) -> None:
         if is_scalar:
             setattr(self, name, [*held, *(Parameter(Tensor(start), f"{name}_{p.name}") for p in members)])
         else:
             setattr(self, name, ParameterTuple((*held, *ParameterTuple(members).clone(name, start))))
 
-    def _count(self, name: str, start: Tensor) -> None:
+    def _count_steps(self, name: str, start: Tensor) -> None:
         """Count the steps in the attribute `name`."""
-        self._counter = name, float(start)
+        self._step_counter = name, float(start)
         setattr(self, name, Parameter(start, name))
 
     # The step.
@@ -129,26 +130,26 @@ class Optimizer(Stepping):
         given = [dense(g, p) for g, p in zip(one_each(gradients, self.parameters), self.parameters, strict=True)]
         with override(precision=None), torch.no_grad():
             step = 0
-            if self._counter:
-                name, start = self._counter
+            if self._step_counter:
+                name, start = self._step_counter
                 step = round(float(writes.storage(getattr(self, name)).add_(1)) - start)
             for number, group in enumerate(self.param_groups):
-                lr, held = self._rate_of(group), (self.parameters, *self._states(number))
-                for indices in self._batches[number]:
+                lr, held = self._rate_of(group), (self.parameters, *self._state_tuples(number))
+                for indices in self._batch_indices[number]:
                     with writable(held, indices) as (weights, *states):
                         part = in_types_of(weights, (given[i] for i in indices))
                         part = list(torch._foreach_neg(part)) if group.get("maximize") else part
-                        self._update(Batch(weights, part, states, lr, step), group)
+                        self._apply_batch(Batch(weights, part, states, lr, step), group)
         return True
 
     def _rate_of(self, group: Group) -> float:
         return float(group["lr"])
 
-    def _states(self, group_number: int) -> list[Any]:
+    def _state_tuples(self, group_number: int) -> list[Any]:
         """Each state of the group's members, by their positions in `parameters`."""
-        return [getattr(self, name) for name in self._kept]
+        return [getattr(self, name) for name in self._kept_states]
 
-    def _update(self, batch: Batch, group: Group) -> None:
+    def _apply_batch(self, batch: Batch, group: Group) -> None:
         raise NotImplementedError("a subclass of Optimizer must define 'construct'.")
 
 

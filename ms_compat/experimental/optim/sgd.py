@@ -43,10 +43,10 @@ class SGD(Optimizer):
     ) -> None:
         settings = sgd_settings(lr, momentum, dampening, weight_decay, nesterov, maximize)
         super().__init__(params, {**settings, "grad_centralization": False})
-        self._keep("accum")
-        self._keep("stat", 1.0)
+        self._keep_state("accum")
+        self._keep_state("stat", 1.0)
 
-    def _update(self, batch: Batch, group: Group) -> None:
+    def _apply_batch(self, batch: Batch, group: Group) -> None:
         settings = batch.lr, float(group["momentum"]), group["dampening"], group["nesterov"]
         _moments.sgd(batch.weights, batch.decayed(group), batch.states[0], batch.states[1], *settings)
 
@@ -68,12 +68,12 @@ class ASGD(Optimizer):
         above_zero(lr=lr)
         own = {"lambd": within("lambd", lambd), "alpha": alpha, "t0": checks.instance("t0", t0, float)}
         super().__init__(params, dict(lr=lr, weight_decay=weight_decay, maximize=maximize, **own))
-        self._keep("mu", 1.0, is_scalar=True)
-        self._keep("eta", is_scalar=True)
-        self._keep("ax")
-        self._count("step_t", Tensor(0, int32))
+        self._keep_state("mu", 1.0, is_scalar=True)
+        self._keep_state("eta", is_scalar=True)
+        self._keep_state("ax")
+        self._count_steps("step_t", Tensor(0, int32))
 
-    def _update(self, batch: Batch, group: Group) -> None:
+    def _apply_batch(self, batch: Batch, group: Group) -> None:
         batch.follow(_rules.asgd, group, group["lambd"], group["alpha"], group["t0"], batch.step)
 
 
@@ -94,10 +94,10 @@ class Rprop(Optimizer):
         checks.real("etas[1]", etas[1], 1, ends="()")
         within("etas[0]", etas[0], 0, 1)
         super().__init__(params, {"lr": lr, "etas": etas, "step_sizes": step_sizes, "maximize": maximize})
-        self._keep("prev")
-        self._keep("step_size")
-        self._count("step_t", Tensor(0, int32))
+        self._keep_state("prev")
+        self._keep_state("step_size")
+        self._count_steps("step_t", Tensor(0, int32))
 
-    def _update(self, batch: Batch, group: Group) -> None:
+    def _apply_batch(self, batch: Batch, group: Group) -> None:
         settings = batch.lr, *group["etas"], *group["step_sizes"], batch.step
         apply_rule(_rules.rprop, [batch.weights, *batch.states], batch.gradients, *settings)

@@ -22,7 +22,9 @@ class LossBase(Cell):
     @api
     def __init__(self, reduction: str = "mean") -> None:
         super().__init__()
-        self.reduction = check_reduction(reduction)
+        check_reduction(reduction)
+        if not hasattr(type(self), "reduction"):  # in MindSpore the name is free for a subclass's method
+            self.reduction = reduction
         self.reduce, self.average = reduction != "none", reduction != "sum"
         # Users' subclasses call these.
         self.mul, self.reduce_mean, self.reduce_sum = primitives.Mul(), primitives.ReduceMean(), primitives.ReduceSum()

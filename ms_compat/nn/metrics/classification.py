@@ -35,24 +35,26 @@ class _OfClasses(Metric):
     def __init__(self, eval_type: str = "classification") -> None:
         if eval_type not in ("classification", "multilabel"):
             raise TypeError(f"'eval_type' must be 'classification' or 'multilabel', but got {eval_type!r}.")
-        self._multilabel = eval_type == "multilabel"
+        self._is_multilabel = eval_type == "multilabel"
         self.clear()
 
     def clear(self) -> None:
-        self._classes = 0
+        self._class_num = 0
 
-    def _read(self, inputs: tuple[Any, ...]) -> tuple[np.ndarray, np.ndarray]:
+    def _read_classes(self, inputs: tuple[Any, ...]) -> tuple[np.ndarray, np.ndarray]:
         """The predicted and the true class of each sample, or with many labels, a row of flags for each."""
         y_pred, y = arrays(self, inputs)
-        y = y if self._multilabel else _class_numbers(y_pred, y)
-        if y_pred.ndim < 2 or y.shape != (y_pred.shape if self._multilabel else y_pred.shape[:1] + y_pred.shape[2:]):
+        y = y if self._is_multilabel else _class_numbers(y_pred, y)
+        if y_pred.ndim < 2 or y.shape != (y_pred.shape if self._is_multilabel else y_pred.shape[:1] + y_pred.shape[2:]):
             raise mismatch(self, y_pred, y)
-        self._classes = checks.one_of("the number of classes", y_pred.shape[1], [self._classes or y_pred.shape[1]])
-        if not self._multilabel:
+        self._class_num = checks.one_of("the number of classes", y_pred.shape[1], [self._class_num or y_pred.shape[1]])
+        if not self._is_multilabel:
             return y_pred.argmax(1).ravel(), y.ravel()
         if not np.isin([y_pred, y], (0, 1)).all():
             raise ValueError(f"For {type(self).__name__!r}, multilabel inputs must be 0 or 1.")
-        return np.moveaxis(y_pred, 1, -1).reshape(-1, self._classes), np.moveaxis(y, 1, -1).reshape(-1, self._classes)
+        return np.moveaxis(y_pred, 1, -1).reshape(-1, self._class_num), np.moveaxis(y, 1, -1).reshape(
+            -1, self._class_num
+        )
 
 
 class Accuracy(_OfClasses, Mean):
@@ -64,8 +66,8 @@ class Accuracy(_OfClasses, Mean):
 
     @rearrange_inputs
     def update(self, *inputs: Any) -> None:
-        right = np.equal(*self._read(inputs))
-        self._add((right.all(1) if self._multilabel else right).sum(), len(right))
+        right = np.equal(*self._read_classes(inputs))
+        self._add_to_mean((right.all(1) if self._is_multilabel else right).sum(), len(right))
 
 
 class _OfCounts(_OfClasses):
@@ -73,40 +75,40 @@ class _OfCounts(_OfClasses):
 
     def clear(self) -> None:
         super().clear()
-        self._counts: list[np.ndarray] = []
+        self.__counts: list[np.ndarray] = []
 
     @rearrange_inputs
     def update(self, *inputs: Any) -> None:
-        found, wanted = self._read(inputs)
-        if self._multilabel:
-            self._counts.append(np.stack([found * wanted, found, wanted]).sum(2))
+        found, wanted = self._read_classes(inputs)
+        if self._is_multilabel:
+            self.__counts.append(np.stack([found * wanted, found, wanted]).sum(2))
             return
-        if wanted.max() >= self._classes:
-            raise ValueError(f"For {type(self).__name__!r}, a label is {wanted.max()}, with {self._classes} classes.")
-        counts = [np.bincount(x, minlength=self._classes) for x in (wanted[found == wanted], found, wanted)]
-        self._counts = [sum(self._counts, np.stack(counts))]
+        if wanted.max() >= self._class_num:
+            raise ValueError(f"For {type(self).__name__!r}, a label is {wanted.max()}, with {self._class_num} classes.")
+        counts = [np.bincount(x, minlength=self._class_num) for x in (wanted[found == wanted], found, wanted)]
+        self.__counts = [sum(self.__counts, np.stack(counts))]
 
-    def _score(self, hits: np.ndarray, predictions: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    def _score_of_counts(self, hits: np.ndarray, predictions: np.ndarray, labels: np.ndarray) -> np.ndarray:
         raise NotImplementedError
 
     @api
     def eval(self, average: bool = False) -> Any:
         """A score for each class or sample, or their mean."""
-        scores = self._score(*np.concatenate(gathered(self, self._counts), 1).astype(np.float64))
+        scores = self._score_of_counts(*np.concatenate(gathered(self, self.__counts), 1).astype(np.float64))
         return scores.mean() if checks.flag("average", average) else scores
 
 
 class Precision(_OfCounts):
     """The share of predictions that are right."""
 
-    def _score(self, hits: np.ndarray, predictions: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    def _score_of_counts(self, hits: np.ndarray, predictions: np.ndarray, labels: np.ndarray) -> np.ndarray:
         return hits / (predictions + _TINY)
 
 
 class Recall(_OfCounts):
     """The share of labels that are found."""
 
-    def _score(self, hits: np.ndarray, predictions: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    def _score_of_counts(self, hits: np.ndarray, predictions: np.ndarray, labels: np.ndarray) -> np.ndarray:
         return hits / (labels + _TINY)
 
 
@@ -118,7 +120,7 @@ class Fbeta(_OfCounts):
         super().__init__()
         self.beta = checks.real("beta", beta, 0, ends="()")
 
-    def _score(self, hits: np.ndarray, predictions: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    def _score_of_counts(self, hits: np.ndarray, predictions: np.ndarray, labels: np.ndarray) -> np.ndarray:
         return (1 + self.beta**2) * hits / (self.beta**2 * labels + predictions + _TINY)
 
 
@@ -141,7 +143,7 @@ class TopKCategoricalAccuracy(Mean):
         labels = _class_numbers(y_pred, y).reshape(-1, 1)
         if y_pred.ndim != 2 or len(labels) != len(y_pred):
             raise mismatch(self, y_pred, y)
-        self._add((np.argsort(-y_pred)[:, : self.k] == labels).sum(), len(labels))
+        self._add_to_mean((np.argsort(-y_pred)[:, : self.k] == labels).sum(), len(labels))
 
 
 class Top1CategoricalAccuracy(TopKCategoricalAccuracy):

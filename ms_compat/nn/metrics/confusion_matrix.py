@@ -27,7 +27,7 @@ class ConfusionMatrix(Metric):
         self.clear()
 
     def clear(self) -> None:
-        self._counts: Any = 0
+        self.__counts: Any = 0
 
     @rearrange_inputs
     def update(self, *inputs: Any) -> None:
@@ -38,10 +38,10 @@ class ConfusionMatrix(Metric):
         found = found >= self.threshold if found.dtype.kind == "f" else found
         shape = self.num_classes, self.num_classes
         cells = np.ravel_multi_index((y.astype(int).ravel(), found.astype(int).ravel()), shape)
-        self._counts += np.bincount(cells, minlength=self.num_classes**2).reshape(shape)
+        self.__counts += np.bincount(cells, minlength=self.num_classes**2).reshape(shape)
 
     def eval(self) -> np.ndarray:
-        counts = gathered(self, self._counts).astype(np.float64)
+        counts = gathered(self, self.__counts).astype(np.float64)
         if self.normalize == "no_norm":
             return counts
         return counts / counts.sum(_NORMALIZED_AXES[self.normalize], keepdims=True).clip(1)
@@ -95,7 +95,7 @@ class ConfusionMatrixMetric(Mean):
         self.metric_name = checks.instance("metric_name", metric_name, str)
         self.decrease = checks.one_of("decrease", decrease, ("mean", "sum"))
         rates = {name: rate for names, rate in _RATES.items() for name in names.split()}
-        self._rate = np.errstate(all="ignore")(
+        self.__rate = np.errstate(all="ignore")(
             rates[checks.one_of("metric_name", metric_name.lower().replace(" ", "_"), list(rates))]
         )
 
@@ -111,14 +111,14 @@ class ConfusionMatrixMetric(Mean):
         right = found == wanted
         counts = np.stack([right & wanted, ~right & ~wanted, right & ~wanted, ~right & wanted]).sum(-1, dtype=float)
         if not self.calculation_method:
-            self._add(counts.sum((1, 2)), 1)
+            self._add_to_mean(counts.sum((1, 2)), 1)
             return
-        rates = np.ma.masked_invalid(self._rate(*counts))
+        rates = np.ma.masked_invalid(self.__rate(*counts))
         if self.decrease == "mean":
-            self._add(rates.mean(1).filled(0).sum(), int(rates.mean(1).count()))
+            self._add_to_mean(rates.mean(1).filled(0).sum(), int(rates.mean(1).count()))
         else:
-            self._add(rates.filled(0).sum() * rates.count(), int(rates.count()))
+            self._add_to_mean(rates.filled(0).sum() * rates.count(), int(rates.count()))
 
     def eval(self) -> Any:
         mean = super().eval()
-        return float(mean) if self.calculation_method else self._rate(*mean[:, None])
+        return float(mean) if self.calculation_method else self.__rate(*mean[:, None])

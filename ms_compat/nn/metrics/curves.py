@@ -23,7 +23,7 @@ class ROC(Metric):
         self.clear()
 
     def clear(self) -> None:
-        self._batch: tuple[np.ndarray, np.ndarray] | None = None
+        self.__batch: tuple[np.ndarray, np.ndarray] | None = None
 
     @rearrange_inputs
     def update(self, *inputs: Any) -> None:
@@ -32,10 +32,10 @@ class ROC(Metric):
         by_class = y_pred.ndim == y.ndim + 1 and self.class_num == y_pred.shape[1] and self.pos_label is None
         if not (binary or by_class) or y_pred.size != y.size * (self.class_num or 1):
             raise mismatch(self, y_pred, y)
-        self._batch = (y_pred.reshape(1, -1) if binary else y_pred.swapaxes(0, 1).reshape(-1, y.size)), y.ravel()
+        self.__batch = (y_pred.reshape(1, -1) if binary else y_pred.swapaxes(0, 1).reshape(-1, y.size)), y.ravel()
 
     def eval(self) -> tuple[Any, ...]:
-        scores, labels = gathered(self, self._batch)
+        scores, labels = gathered(self, self.__batch)
         if len(scores) == 1:
             return _curve(scores[0], labels == (1 if self.pos_label is None else self.pos_label))
         return tuple(map(list, zip(*(_curve(row, labels == label) for label, row in enumerate(scores)), strict=True)))

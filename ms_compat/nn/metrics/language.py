@@ -33,7 +33,7 @@ class Perplexity(Mean):
         if len(rows) != len(labels):
             raise mismatch(self, y_pred, y, RuntimeError)
         (kept,) = np.nonzero(labels != self.ignore_label)
-        self._add(-float(np.log(rows[kept, labels[kept]].astype(np.float64).clip(1e-10)).sum()), len(kept))
+        self._add_to_mean(-float(np.log(rows[kept, labels[kept]].astype(np.float64).clip(1e-10)).sum()), len(kept))
 
     def eval(self) -> float:
         return math.exp(super().eval())
@@ -49,26 +49,26 @@ class BleuScore(Metric):
         self.clear()
 
     def clear(self) -> None:
-        self._matched, self._proposed = np.zeros((2, self.n_gram))
-        self._sentences = self._reference_words = 0
+        self.__matched, self.__proposed = np.zeros((2, self.n_gram))
+        self.__sentences = self.__reference_words = 0
 
     @rearrange_inputs
     def update(self, *inputs: Any) -> None:
         for candidate, references in zip(*counted(self, inputs, 2), strict=True):
-            self._sentences += 1
-            self._reference_words += min(map(len, references), key=lambda length: abs(length - len(candidate)))
+            self.__sentences += 1
+            self.__reference_words += min(map(len, references), key=lambda length: abs(length - len(candidate)))
             for order in range(self.n_gram):
                 proposed = _grams(candidate, order + 1)
                 allowed = functools.reduce(operator.or_, (_grams(words, order + 1) for words in references))
-                self._matched[order] += (proposed & allowed).total()
-                self._proposed[order] += proposed.total()
+                self.__matched[order] += (proposed & allowed).total()
+                self.__proposed[order] += proposed.total()
 
     def eval(self) -> Any:
-        gathered(self, self._sentences)
-        if not self._matched.all():
+        gathered(self, self.__sentences)
+        if not self.__matched.all():
             return np.array(0.0)
-        precisions = (self._matched + self.smooth) / (self._proposed + self.smooth)
-        return np.exp(min(1 - self._reference_words / self._proposed[0], 0) + np.log(precisions).mean())
+        precisions = (self.__matched + self.smooth) / (self.__proposed + self.smooth)
+        return np.exp(min(1 - self.__reference_words / self.__proposed[0], 0) + np.log(precisions).mean())
 
 
 def _grams(words: Sequence[Hashable], length: int) -> collections.Counter[tuple[Hashable, ...]]:

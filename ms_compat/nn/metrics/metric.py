@@ -94,11 +94,11 @@ class Mean(Metric):
         self.clear()
 
     def clear(self) -> None:
-        self._total: Any = 0
-        self._count = 0
+        self.__total: Any = 0
+        self.__count = 0
 
-    def _add(self, total: Any, count: int) -> None:
-        self._total, self._count = self._total + total, self._count + count
+    def _add_to_mean(self, total: Any, count: int) -> None:
+        self.__total, self.__count = self.__total + total, self.__count + count
 
     def eval(self) -> Any:
-        return self._total / gathered(self, self._count)
+        return self.__total / gathered(self, self.__count)

@@ -32,7 +32,7 @@ class OcclusionSensitivity(Metric):
         self.clear()
 
     def clear(self) -> None:
-        self._falls: np.ndarray | None = None
+        self.__falls: np.ndarray | None = None
 
     @rearrange_inputs
     def update(self, *inputs: Any) -> None:
@@ -46,16 +46,16 @@ class OcclusionSensitivity(Metric):
         def scores(images: np.ndarray) -> np.ndarray:
             return model(Tensor(images)).asnumpy()[:, label.item()]
 
-        first, lengths = self._region(np.array(image.shape[1:]))
+        first, lengths = self.__region(np.array(image.shape[1:]))
         places = first + np.array(list(np.ndindex(*lengths)))
         batches = np.split(places, range(self.n_batch, len(places), self.n_batch))
-        occluded = [scores(np.stack([self._occlude(image[0], place) for place in batch])) for batch in batches]
-        self._falls = (scores(image) - np.concatenate(occluded)).reshape(lengths).squeeze()
+        occluded = [scores(np.stack([self.__occlude(image[0], place) for place in batch])) for batch in batches]
+        self.__falls = (scores(image) - np.concatenate(occluded)).reshape(lengths).squeeze()
 
     def eval(self) -> np.ndarray:
-        return gathered(self, self._falls)
+        return gathered(self, self.__falls)
 
-    def _region(self, shape: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def __region(self, shape: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The first place and the lengths. A negative bound stands for the edge."""
         first, last = np.reshape(self.b_box or [-1, -1] * len(shape), (len(shape), 2)).T
         first, last = first.clip(0), np.where(last < 0, shape - 1, last)
@@ -63,7 +63,7 @@ class OcclusionSensitivity(Metric):
             raise ValueError(f"For 'OcclusionSensitivity', 'b_box' {self.b_box} does not fit in the shape {shape}.")
         return first, last - first + 1
 
-    def _occlude(self, image: np.ndarray, place: np.ndarray) -> np.ndarray:
+    def __occlude(self, image: np.ndarray, place: np.ndarray) -> np.ndarray:
         occluded = image.copy()
         occluded[tuple(slice(max(index - self.margin, 0), index + self.margin) for index in place)] = self.pad_val
         return occluded

@@ -21,7 +21,7 @@ class Loss(Mean):
         (loss,) = arrays(self, inputs, 1)
         if loss.ndim > 1:
             raise ValueError(f"For 'Loss', the loss must be a scalar or a vector, but got shape {loss.shape}.")
-        self._add(np.float64(loss.mean()), 1)
+        self._add_to_mean(np.float64(loss.mean()), 1)
 
 
 class MAE(Mean):
@@ -30,7 +30,7 @@ class MAE(Mean):
     @rearrange_inputs
     def update(self, *inputs: Any) -> None:
         y_pred, y = arrays(self, inputs)
-        self._add(np.float64(np.abs(y.reshape(y_pred.shape) - y_pred).sum()), len(y))
+        self._add_to_mean(np.float64(np.abs(y.reshape(y_pred.shape) - y_pred).sum()), len(y))
 
 
 class MSE(Mean):
@@ -39,7 +39,7 @@ class MSE(Mean):
     @rearrange_inputs
     def update(self, *inputs: Any) -> None:
         y_pred, y = arrays(self, inputs)
-        self._add(np.float64(np.square(y.reshape(y_pred.shape) - y_pred).sum()), len(y))
+        self._add_to_mean(np.float64(np.square(y.reshape(y_pred.shape) - y_pred).sum()), len(y))
 
 
 class CosineSimilarity(Metric):
@@ -55,16 +55,16 @@ class CosineSimilarity(Metric):
         self.clear()
 
     def clear(self) -> None:
-        self._products: np.ndarray | None = None
+        self.__products: np.ndarray | None = None
 
     @rearrange_inputs
     def update(self, *inputs: Any) -> None:
         (rows,) = arrays(self, inputs, 1)
         rows = rows / np.linalg.norm(rows, axis=1, keepdims=True) if self.similarity == "cosine" else rows
-        self._products = products = rows @ rows.T
+        self.__products = products = rows @ rows.T
         if self.zero_diagonal:
             np.fill_diagonal(products, 0)
 
     def eval(self) -> np.ndarray:
-        products = gathered(self, self._products)
+        products = gathered(self, self.__products)
         return products if self.reduction == "none" else getattr(products, self.reduction)(-1)

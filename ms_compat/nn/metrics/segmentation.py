@@ -26,7 +26,9 @@ class Dice(Mean):
         y_pred, y = arrays(self, inputs)
         if y_pred.shape != y.shape:
             raise mismatch(self, y_pred, y)
-        self._add(2 * float(np.vdot(y_pred, y)) / float(np.vdot(y_pred, y_pred) + np.vdot(y, y) + self.smooth), len(y))
+        self._add_to_mean(
+            2 * float(np.vdot(y_pred, y)) / float(np.vdot(y_pred, y_pred) + np.vdot(y, y) + self.smooth), len(y)
+        )
 
 
 class _SurfaceDistance(Metric):
@@ -40,7 +42,7 @@ class _SurfaceDistance(Metric):
         self.clear()
 
     def clear(self) -> None:
-        self._edges: list[np.ndarray] = []
+        self.__edges: list[np.ndarray] = []
 
     @rearrange_inputs
     def update(self, *inputs: Any) -> None:
@@ -56,9 +58,9 @@ class _SurfaceDistance(Metric):
         if self.crop:
             (box,) = ndimage.find_objects(np.any(masks, 0).astype(int))
             masks = [mask[box].squeeze() for mask in masks]
-        self._edges = [mask & ~ndimage.binary_erosion(mask) for mask in masks]
+        self.__edges = [mask & ~ndimage.binary_erosion(mask) for mask in masks]
 
-    def _distances(self) -> list[np.ndarray]:
+    def _edge_distances(self) -> list[np.ndarray]:
         """From each predicted edge point to the true edge, and if symmetric, back. With no edge, infinity."""
         from scipy import ndimage
 
@@ -69,20 +71,20 @@ class _SurfaceDistance(Metric):
                 return ndimage.distance_transform_edt(~target)[source]
             return ndimage.distance_transform_cdt(~target, self.distance_metric)[source]
 
-        edges = gathered(self, self._edges)
+        edges = gathered(self, self.__edges)
         return [between(*edges), between(*edges[::-1])] if self.symmetric else [between(*edges)]
 
 
 class MeanSurfaceDistance(_SurfaceDistance):
     def eval(self) -> np.floating:
-        return np.mean([distances.mean() for distances in self._distances()])
+        return np.mean([distances.mean() for distances in self._edge_distances()])
 
 
 class RootMeanSquareDistance(_SurfaceDistance):
     """As in MindSpore, the root is taken only if `symmetric`."""
 
     def eval(self) -> np.floating:
-        mean_square = np.mean([np.square(distances).mean() for distances in self._distances()])
+        mean_square = np.mean([np.square(distances).mean() for distances in self._edge_distances()])
         return np.sqrt(mean_square) if self.symmetric else mean_square
 
 
@@ -106,5 +108,5 @@ class HausdorffDistance(_SurfaceDistance):
             np.percentile(distances, self.percentile)
             if self.percentile and distances.max() < np.inf
             else distances.max()
-            for distances in self._distances()
+            for distances in self._edge_distances()
         )

@@ -38,6 +38,9 @@ class OptimizerBase(Stepping):
     param_rank = None
     _use_flattened_params = False
 
+    __held: Sequence[Any] = ((),)
+    """`_parameters`, in a list: libraries take each ParameterTuple among the attributes for the optimizer's state."""
+
     @api
     def __init__(self, learning_rate: Any, parameters: Any, weight_decay: Any = 0.0, loss_scale: float = 1.0) -> None:
         super().__init__(auto_prefix=False)
@@ -53,7 +56,7 @@ class OptimizerBase(Stepping):
         decays = self._read_decays(weight_decay, groups)
         self.grad_centralization_flags = tuple(group.grad_centralization for group in groups)
         self.grad_centralization = any(self.grad_centralization_flags)
-        self._batches = batches(weights, zip(groups, self.decay_flags, strict=True))
+        self._batch_indices = batches(weights, zip(groups, self.decay_flags, strict=True))
         if self.is_group:
             self.group_params, self.group_lr, self.group_weight_decay = weights, rates, decays
             self.group_grad_centralization = list(self.grad_centralization_flags)
@@ -105,18 +108,19 @@ class OptimizerBase(Stepping):
 
     @property
     def _parameters(self) -> Any:
-        return self._tuple_and_registry
+        return self.__held[0]
 
     @_parameters.setter
     def _parameters(self, registry: Any) -> None:
-        both = TupleAndRegistry.of(vars(self).get("_given_parameters", ()), registry)
-        vars(self).update(_parameters=registry, _tuple_and_registry=both)
+        vars(self)["_parameters"] = registry
+        self.__held = [TupleAndRegistry.of(self.__held[0], registry)]
 
     def __setattr__(self, name: str, value: Any) -> None:
         if isinstance(value, TupleAndRegistry):
             value = ParameterTuple(value)
         if name == "_parameters" and isinstance(value, ParameterTuple):
-            self._given_parameters = value
+            self._adopt_sequence(value)
+            self.__held = [TupleAndRegistry.of(value, self._parameters.registry)]
             value = self._parameters.registry
         super().__setattr__(name, value)
 
@@ -153,12 +157,12 @@ class OptimizerBase(Stepping):
 
     def get_lr(self) -> Any:
         """The rate of this step, or with group rates, one for each Parameter."""
-        rates = self._rates()
+        rates = self._current_rates()
         if self._is_dynamic_lr_or_weight_decay() and not release.current().counts_every_step:
             writes.storage(self.global_step).add_(1)
         return rates
 
-    def _rates(self) -> Any:
+    def _current_rates(self) -> Any:
         rates = self.learning_rate
         if not self.dynamic_lr:
             return rates
@@ -190,7 +194,7 @@ class OptimizerBase(Stepping):
     def _is_dynamic_lr_or_weight_decay(self) -> bool:
         return self.dynamic_lr or self.dynamic_weight_decay
 
-    def _decays(self, index: int) -> bool:
+    def _decays_weight(self, index: int) -> bool:
         return self.exec_weight_decay and self.decay_flags[index]
 
     # The pieces of a step.
@@ -205,7 +209,7 @@ class OptimizerBase(Stepping):
             return gradients
         decays = self.get_weight_decay() if self.is_group else [self.get_weight_decay()] * len(gradients)
         return tuple(
-            decayed(gradient, self._given_parameters[i], decays[i]) if self.decay_flags[i] else gradient
+            decayed(gradient, self._parameters[i], decays[i]) if self.decay_flags[i] else gradient
             for i, gradient in enumerate(gradients)
         )
 
@@ -231,7 +235,7 @@ class OptimizerBase(Stepping):
 
     def broadcast_params(self, optim_result: Any) -> list[tuple[Parameter, ...]]:
         """The Parameters that each process has updated for the others. Here that is one share, which all hold."""
-        return [tuple(self._given_parameters)]
+        return [tuple(self._parameters)]
 
 
 def decayed(gradient: Any, weight: Parameter, decay: Any) -> Any:

@@ -37,11 +37,11 @@ class Adagrad(Optimizer):
         self.update_slots = checks.flag("update_slots", update_slots)
         self.accum = self.parameters.clone("accum", non_negative("accum", accum))
 
-    def _states(self) -> tuple[ParameterTuple, ...]:
+    def _state_tuples(self) -> tuple[ParameterTuple, ...]:
         return (self.accum,)
 
-    def _update(self, batch: Batch) -> None:
-        gradients, (sums,) = self._prepared(batch), batch.states
+    def _apply_batch(self, batch: Batch) -> None:
+        gradients, (sums,) = self._prepared_gradients(batch), batch.states
         if self.update_slots:
             torch._foreach_addcmul_(sums, gradients, gradients)
         denominators = torch._foreach_add(sums, 1e-8)
@@ -76,14 +76,14 @@ class RMSProp(Optimizer):
         self.ms = self.parameters.clone("mean_square", "ones")
         self.moment = self.parameters.clone("moment", "zeros")
 
-    def _states(self) -> tuple[ParameterTuple, ...]:
+    def _state_tuples(self) -> tuple[ParameterTuple, ...]:
         return (self.mg, self.ms, self.moment) if self.centered else (self.ms, self.moment)
 
-    def _update(self, batch: Batch) -> None:
+    def _apply_batch(self, batch: Batch) -> None:
         if self.centered:
-            self._follow(rules.centered_rms_prop, batch, batch.lr, self.decay, self.momentum, self.epsilon)
+            self._follow_rule(rules.centered_rms_prop, batch, batch.lr, self.decay, self.momentum, self.epsilon)
             return
-        gradients, (squares, moments) = self._prepared(batch), batch.states
+        gradients, (squares, moments) = self._prepared_gradients(batch), batch.states
         _moments.track_squares(squares, gradients, self.decay)
         denominators = torch._foreach_add(squares, self.epsilon)
         torch._foreach_sqrt_(denominators)
@@ -111,11 +111,11 @@ class Adadelta(Optimizer):
         self.accum = self.parameters.clone("accum", "zeros")
         self.accum_update = self.parameters.clone("accum_update", "zeros")
 
-    def _states(self) -> tuple[ParameterTuple, ...]:
+    def _state_tuples(self) -> tuple[ParameterTuple, ...]:
         return self.accum, self.accum_update
 
-    def _update(self, batch: Batch) -> None:
-        self._follow(rules.adadelta, batch, batch.lr, self.rho, self.epsilon)
+    def _apply_batch(self, batch: Batch) -> None:
+        self._follow_rule(rules.adadelta, batch, batch.lr, self.rho, self.epsilon)
 
 
 class _Penalized(Optimizer):
@@ -148,11 +148,11 @@ class ProximalAdagrad(_Penalized):
         self.l1, self.l2 = Tensor(non_negative("l1", l1), float32), Tensor(non_negative("l2", l2), float32)
         self.use_locking = checks.flag("use_locking", use_locking)
 
-    def _states(self) -> tuple[ParameterTuple, ...]:
+    def _state_tuples(self) -> tuple[ParameterTuple, ...]:
         return (self.accum,)
 
-    def _update(self, batch: Batch) -> None:
-        self._follow(rules.proximal_adagrad, batch, batch.lr, constant(self.l1), constant(self.l2))
+    def _apply_batch(self, batch: Batch) -> None:
+        self._follow_rule(rules.proximal_adagrad, batch, batch.lr, constant(self.l1), constant(self.l2))
 
 
 class FTRL(_Penalized):
@@ -184,8 +184,8 @@ class FTRL(_Penalized):
         if not self.is_group:
             self.decay_flags = (True,) * self.param_length
 
-    def _states(self) -> tuple[ParameterTuple, ...]:
+    def _state_tuples(self) -> tuple[ParameterTuple, ...]:
         return self.moments, self.linear
 
-    def _update(self, batch: Batch) -> None:
-        self._follow(rules.ftrl, batch, batch.lr, self.l1, self.l2, self.lr_power, 0)
+    def _apply_batch(self, batch: Batch) -> None:
+        self._follow_rule(rules.ftrl, batch, batch.lr, self.l1, self.l2, self.lr_power, 0)

@@ -67,12 +67,12 @@ class AdaFactor(Optimizer):
 
         unused = ParameterTuple([Parameter(Tensor(0.0), "Parameter")] * self.param_length)
         self.exp_avg = self.parameters.clone("exp_avg", "zeros") if beta1 else unused
-        self.exp_avg_sq_row = self._zeros("exp_avg_sq_row", lambda s: s[:-1] if len(s) > 1 else None)
-        self.exp_avg_sq_col = self._zeros("exp_avg_sq_col", lambda s: (*s[:-2], s[-1]) if len(s) > 1 else None)
-        self.exp_avg_sq = self._zeros("exp_avg_sq", lambda s: None if len(s) > 1 else s, compression)
+        self.exp_avg_sq_row = self._zero_states("exp_avg_sq_row", lambda s: s[:-1] if len(s) > 1 else None)
+        self.exp_avg_sq_col = self._zero_states("exp_avg_sq_col", lambda s: (*s[:-2], s[-1]) if len(s) > 1 else None)
+        self.exp_avg_sq = self._zero_states("exp_avg_sq", lambda s: None if len(s) > 1 else s, compression)
         self.step = Parameter(Tensor([0.0]), "afactor_step")
 
-    def _zeros(
+    def _zero_states(
         self, prefix: str, shape_for: Callable[[tuple[int, ...]], tuple[int, ...] | None], half: bool = False
     ) -> ParameterTuple:
         """A state for each Parameter. One that has no use for it still gets an element, as checkpoints expect."""

@@ -24,10 +24,10 @@ class _WithBetas(Optimizer):
         values = within("beta1", beta1, 0, 1), within("beta2", beta2, 0, 1), positive("eps", eps)
         self.beta1, self.beta2, self.eps = (Tensor(value, float32).reshape(shape) for value in values)
 
-    def _track(self, gradients: Tensors, means: Tensors, squares: Tensors) -> None:
+    def _track_moments(self, gradients: Tensors, means: Tensors, squares: Tensors) -> None:
         _moments.track(means, squares, gradients, constant(self.beta1), constant(self.beta2))
 
-    def _constants(self) -> tuple[float, float, float]:
+    def _fixed_settings(self) -> tuple[float, float, float]:
         return constant(self.beta1), constant(self.beta2), constant(self.eps)
 
 
@@ -37,7 +37,7 @@ class _CorrectedAdam(_WithBetas):
     use_amsgrad = False
     vhat: ParameterTuple
 
-    def _start(self, use_locking: bool, use_nesterov: bool, power: Any, lazy: bool, offload: bool) -> None:
+    def _set_up_adam(self, use_locking: bool, use_nesterov: bool, power: Any, lazy: bool, offload: bool) -> None:
         self.use_locking = checks.flag("use_locking", use_locking)
         self.use_nesterov = checks.flag("use_nesterov", use_nesterov)
         self.beta1_power = Parameter(Tensor(power), "beta1_power")
@@ -51,7 +51,7 @@ class _CorrectedAdam(_WithBetas):
     def _set_target(self, value: str) -> None:
         self._set_base_target(value)
 
-    def _states(self) -> tuple[ParameterTuple, ...]:
+    def _state_tuples(self) -> tuple[ParameterTuple, ...]:
         return (self.moment1, self.moment2, self.vhat) if self.use_amsgrad else (self.moment1, self.moment2)
 
     def _begin_step(self) -> Scalar:
@@ -59,12 +59,12 @@ class _CorrectedAdam(_WithBetas):
         beta2_power = scalar(writes.storage(self.beta2_power).mul_(self.beta2._t))
         return (1 - beta2_power) ** 0.5 / (1 - beta1_power)
 
-    def _update(self, batch: Batch) -> None:
-        gradients, means, squares = self._prepared(batch), *batch.states[:2]
+    def _apply_batch(self, batch: Batch) -> None:
+        gradients, means, squares = self._prepared_gradients(batch), *batch.states[:2]
         is_plain = not (self.use_amsgrad or self.use_nesterov)
-        if is_plain and _fused.adam(batch.weights, gradients, means, squares, batch.lr, *self._constants()):
+        if is_plain and _fused.adam(batch.weights, gradients, means, squares, batch.lr, *self._fixed_settings()):
             return
-        self._track(gradients, means, squares)
+        self._track_moments(gradients, means, squares)
         if self.use_amsgrad:  # MindSpore's kernel for this has no Nesterov form
             torch._foreach_maximum_(batch.states[2], squares)
             squares = batch.states[2]
@@ -101,13 +101,13 @@ class Adam(_CorrectedAdam):
         self.use_amsgrad = checks.flag("use_amsgrad", use_amsgrad)
         if use_amsgrad + self.use_lazy + self.use_offload > 1:
             raise ValueError("at most one of 'use_amsgrad', 'use_lazy' and 'use_offload' may be True.")
-        self._start(use_locking, use_nesterov, 1.0, self.use_lazy, self.use_offload)
+        self._set_up_adam(use_locking, use_nesterov, 1.0, self.use_lazy, self.use_offload)
         if use_amsgrad:
             self.vhat = self.parameters.clone("vhat", "zeros")
 
 
 class _AdamVariant(_CorrectedAdam):
-    _lazy: bool
+    _is_lazy_adam: bool
 
     @api
     @opt_init_args_register
@@ -125,19 +125,19 @@ class _AdamVariant(_CorrectedAdam):
     ) -> None:
         super().__init__(learning_rate, params, weight_decay, loss_scale)
         self._set_constants(beta1, beta2, eps, ())
-        self._start(use_locking, use_nesterov, [1.0], lazy=self._lazy, offload=not self._lazy)
+        self._set_up_adam(use_locking, use_nesterov, [1.0], lazy=self._is_lazy_adam, offload=not self._is_lazy_adam)
 
 
 class LazyAdam(_AdamVariant):
     """`Adam`, in which a sparse gradient updates only its own rows."""
 
-    _lazy = True
+    _is_lazy_adam = True
 
 
 class AdamOffload(_AdamVariant):
     """`Adam`, without gradient centralization. Its state is on the device of the weights."""
 
-    _lazy = False
+    _is_lazy_adam = False
 
 
 class AdamWeightDecay(_WithBetas):
@@ -162,16 +162,16 @@ class AdamWeightDecay(_WithBetas):
     def _set_target(self, value: str) -> None:
         self._set_base_target(value)
 
-    def _states(self) -> tuple[ParameterTuple, ...]:
+    def _state_tuples(self) -> tuple[ParameterTuple, ...]:
         return self.moments1, self.moments2
 
-    def _update(self, batch: Batch) -> None:
+    def _apply_batch(self, batch: Batch) -> None:
         means, squares = batch.states
         if _fused.adam(
-            batch.weights, batch.gradients, means, squares, batch.lr, *self._constants(), batch.weight_decay
+            batch.weights, batch.gradients, means, squares, batch.lr, *self._fixed_settings(), batch.weight_decay
         ):
             return
-        self._track(batch.gradients, means, squares)
+        self._track_moments(batch.gradients, means, squares)
         if batch.weight_decay is not None:
             torch._foreach_mul_(batch.weights, 1 - batch.lr * batch.weight_decay)
         _moments.descend(batch.weights, means, squares, batch.lr, constant(self.eps))
@@ -198,14 +198,14 @@ class AdaMax(_WithBetas):
         self.moment1 = self.parameters.clone("moment1", "zeros")
         self.moment2 = self.parameters.clone("moment2", "zeros")
 
-    def _states(self) -> tuple[ParameterTuple, ...]:
+    def _state_tuples(self) -> tuple[ParameterTuple, ...]:
         return self.moment1, self.moment2
 
     def _begin_step(self) -> Scalar:
         return 1 / (1 - scalar(writes.storage(self.beta1_power).mul_(self.beta1._t)))
 
-    def _update(self, batch: Batch) -> None:
-        self._follow(rules.adamax, batch, 0, batch.lr, *self._constants())  # the rate holds the correction
+    def _apply_batch(self, batch: Batch) -> None:
+        self._follow_rule(rules.adamax, batch, 0, batch.lr, *self._fixed_settings())  # the rate holds the correction
 
 
 class Lamb(_WithBetas):
@@ -230,14 +230,14 @@ class Lamb(_WithBetas):
         self.moments1 = self.parameters.clone("lamb_m", "zeros")
         self.moments2 = self.parameters.clone("lamb_v", "zeros")
 
-    def _states(self) -> tuple[ParameterTuple, ...]:
+    def _state_tuples(self) -> tuple[ParameterTuple, ...]:
         return self.moments1, self.moments2
 
-    def _update(self, batch: Batch) -> None:
+    def _apply_batch(self, batch: Batch) -> None:
         gradients = [centralized(gradient) for gradient in batch.gradients] if batch.centralize else batch.gradients
         means, squares = batch.states
-        self._track(gradients, means, squares)
-        beta1, beta2, eps = self._constants()
+        self._track_moments(gradients, means, squares)
+        beta1, beta2, eps = self._fixed_settings()
         step = scalar(self.global_step._t.clamp(min=1))  # a rehearsal does not count its step
         steps = list(torch._foreach_div(means, _moments.roots(torch._foreach_div(squares, 1 - beta2**step), eps)))
         torch._foreach_div_(steps, 1 - beta1**step)

@@ -44,11 +44,13 @@ class ASGD(_Counting):
         self.eta = ParameterTuple(Parameter(Tensor(0.0), f"eta_{p.name}") for p in self.parameters)
         self.ax = self.parameters.clone("ax_", "zeros")
 
-    def _states(self) -> tuple[ParameterTuple, ...]:
+    def _state_tuples(self) -> tuple[ParameterTuple, ...]:
         return self.mu, self.eta, self.ax
 
-    def _update(self, batch: Batch) -> None:
-        self._follow(_rules.asgd, batch, batch.lr, self.lambd, self.alpha, constant(self.t0), scalar(self.global_step))
+    def _apply_batch(self, batch: Batch) -> None:
+        self._follow_rule(
+            _rules.asgd, batch, batch.lr, self.lambd, self.alpha, constant(self.t0), scalar(self.global_step)
+        )
 
 
 class Rprop(_Counting):
@@ -72,9 +74,9 @@ class Rprop(_Counting):
         self.prev = self.parameters.clone("prev", "zeros")
         self.step_size = self.parameters.clone("step_size", "zeros")
 
-    def _states(self) -> tuple[ParameterTuple, ...]:
+    def _state_tuples(self) -> tuple[ParameterTuple, ...]:
         return self.prev, self.step_size
 
-    def _update(self, batch: Batch) -> None:
+    def _apply_batch(self, batch: Batch) -> None:
         settings = self.etaminus, self.etaplus, self.step_size_min, self.step_size_max
-        self._follow(_rules.rprop, batch, batch.lr, *settings, scalar(self.global_step))
+        self._follow_rule(_rules.rprop, batch, batch.lr, *settings, scalar(self.global_step))

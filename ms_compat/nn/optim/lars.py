@@ -61,10 +61,12 @@ class LARS(Optimizer):
     def construct(self, gradients: Gradients) -> Any:
         with override(precision=None), torch.no_grad():
             scaled = list(self.scale_grad(one_each(gradients, self.parameters)))
-            decays, rates = self.get_weight_decay(), self.opt._rates() if self.use_clip else None
+            decays, rates = self.get_weight_decay(), self.opt._current_rates() if self.use_clip else None
             for i, parameter in enumerate(self.parameters):
                 if self.lars_flag[i]:
-                    decay = (decays[i] if self.is_group else decays) / self.loss_scale if self._decays(i) else 0.0
+                    decay = (
+                        (decays[i] if self.is_group else decays) / self.loss_scale if self._decays_weight(i) else 0.0
+                    )
                     rate = 0.0 if rates is None else rates[i] if self.opt.is_group_lr else rates
                     scaled[i] = self._trusted(parameter, dense(scaled[i], parameter), decay, rate)
         result = self.opt(tuple(scaled))

@@ -36,12 +36,12 @@ class Momentum(Optimizer):
         self.use_nesterov = checks.flag("use_nesterov", use_nesterov)
         self.moments = self.parameters.clone("moments", "zeros")
 
-    def _states(self) -> tuple[ParameterTuple, ...]:
+    def _state_tuples(self) -> tuple[ParameterTuple, ...]:
         return (self.moments,)
 
-    def _update(self, batch: Batch) -> None:
+    def _apply_batch(self, batch: Batch) -> None:
         settings = batch.lr, scalar(self.momentum), self.use_nesterov
-        _moments.momentum(batch.weights, self._prepared(batch), batch.states[0], *settings)
+        _moments.momentum(batch.weights, self._prepared_gradients(batch), batch.states[0], *settings)
 
 
 class SGD(Optimizer):
@@ -70,18 +70,18 @@ class SGD(Optimizer):
         self.accum = self.parameters.clone("accum", "zeros")
         self.stat = self.parameters.clone("stat", "ones")  # ones until the first step
 
-    def _states(self) -> tuple[ParameterTuple, ...]:
+    def _state_tuples(self) -> tuple[ParameterTuple, ...]:
         return self.accum, self.stat
 
-    def _decays(self, index: int) -> bool:
-        return release.current().sgd_decays_everything or super()._decays(index)
+    def _decays_weight(self, index: int) -> bool:
+        return release.current().sgd_decays_everything or super()._decays_weight(index)
 
-    def _update(self, batch: Batch) -> None:
+    def _apply_batch(self, batch: Batch) -> None:
         if release.current().sgd_decays_everything and batch.weight_decay is not None:
-            gradients = self._prepared(dataclasses.replace(batch, weight_decay=None))
+            gradients = self._prepared_gradients(dataclasses.replace(batch, weight_decay=None))
             gradients = _moments.plus_scaled(gradients, batch.weights, batch.weight_decay / self.loss_scale)
         else:
-            gradients = self._prepared(batch)
+            gradients = self._prepared_gradients(batch)
         moments, is_first = batch.states
         settings = batch.lr, scalar(self.momentum), self.dampening, self.nesterov
         _moments.sgd(batch.weights, gradients, moments, is_first, *settings)

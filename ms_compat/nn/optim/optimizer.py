@@ -77,7 +77,8 @@ class Batch:
 class Optimizer(OptimizerBase):
     """Call an optimizer with one gradient for each of its `parameters`, to update them.
 
-    Ours implement `_states` and `_update`. A user's subclass overrides `construct`, and uses the members of the base.
+    Ours implement `_state_tuples` and `_apply_batch`. A user's subclass overrides `construct`, and uses the members of
+    the base. No private name here is an everyday word, such as it might choose.
     """
 
     _reads_step = False
@@ -93,18 +94,20 @@ class Optimizer(OptimizerBase):
         ]
         for i, parameter in enumerate(self.parameters if self._other_rows else ()):
             is_dense = type(given[i]) is not RowTensor
-            if parameter._has_sparse_gradient and is_dense and (self._other_rows == "rest" or self._decays(i)):
+            if parameter._has_sparse_gradient and is_dense and (self._other_rows == "rest" or self._decays_weight(i)):
                 given[i] = _rows.of_dense(given[i])
         with override(precision=None), torch.no_grad():
             decays, rates = self.get_weight_decay(), self.get_lr()
             if release.current().counts_every_step or (self._reads_step and not self._is_dynamic_lr_or_weight_decay()):
                 writes.storage(self.global_step).add_(1)
             correction = self._begin_step()
-            for indices in self._batches:
+            for indices in self._batch_indices:
                 first = indices[0]
                 lr = scalar(rates[first] if self.is_group_lr else rates)
                 lr = lr if correction is None else lr * correction
-                decay = self._decay_of(decays[first] if self.is_group else decays) if self._decays(first) else None
+                decay = (
+                    self._decay_of(decays[first] if self.is_group else decays) if self._decays_weight(first) else None
+                )
                 if self._other_rows and (sparse := [i for i in indices if type(given[i]) is RowTensor]):
                     indices = [i for i in indices if i not in sparse]
                     for index in sparse:
@@ -132,13 +135,15 @@ class Optimizer(OptimizerBase):
         return scalar(decay) if self.dynamic_weight_decay else constant(decay) or None
 
     def _update_batch(self, indices: list[int], gradients: Tensors, lr: Scalar, weight_decay: Scalar | None) -> None:
-        with writable((self.parameters, *self._states()), indices) as (weights, *states):
+        with writable((self.parameters, *self._state_tuples()), indices) as (weights, *states):
             given = in_types_of(weights, (gradients[i] for i in indices))
-            self._update(Batch(weights, given, states, lr, weight_decay, self.grad_centralization_flags[indices[0]]))
+            self._apply_batch(
+                Batch(weights, given, states, lr, weight_decay, self.grad_centralization_flags[indices[0]])
+            )
 
     def _update_rows(self, index: int, gradient: RowTensor, lr: Scalar, weight_decay: Scalar | None) -> None:
         """A row decays once for each time that it is listed, and then takes one step with the sum."""
-        with writable((self.parameters, *self._states()), [index]) as held:
+        with writable((self.parameters, *self._state_tuples()), [index]) as held:
             weight, rows = held[0][0], gradient.indices._t
             values = gradient.values._t.to(weight.dtype)
             rows, values = _rows.merged(rows, values if weight_decay is None else values + weight_decay * weight[rows])
@@ -146,7 +151,7 @@ class Optimizer(OptimizerBase):
                 working, values = held, torch.zeros_like(weight).index_copy_(0, rows, values)
             else:
                 working = [[t[rows]] for (t,) in held]
-            self._update(Batch(working[0], [values], working[1:], lr, None, self.grad_centralization_flags[index]))
+            self._apply_batch(Batch(working[0], [values], working[1:], lr, None, self.grad_centralization_flags[index]))
             if working is not held:
                 for (t,), (part,) in zip(held, working, strict=True):
                     t[rows] = part
@@ -155,14 +160,14 @@ class Optimizer(OptimizerBase):
         """Advance the state that all Parameters share. The result, if any, is a factor for this step's rates."""
         return None
 
-    def _states(self) -> tuple[Sequence[Parameter], ...]:
+    def _state_tuples(self) -> tuple[Sequence[Parameter], ...]:
         """The state that each Parameter has one of."""
         return ()
 
-    def _update(self, batch: Batch) -> None:
+    def _apply_batch(self, batch: Batch) -> None:
         raise NotImplementedError("a subclass of Optimizer must define 'construct'.")
 
-    def _prepared(self, batch: Batch) -> Tensors:
+    def _prepared_gradients(self, batch: Batch) -> Tensors:
         """The gradients with the weight decay added, then centralized, then unscaled."""
         gradients = batch.gradients
         if batch.weight_decay is not None:
@@ -171,5 +176,5 @@ class Optimizer(OptimizerBase):
             gradients = [centralized(gradient) for gradient in gradients]
         return list(torch._foreach_mul(gradients, 1 / self.loss_scale)) if self.need_scale else gradients
 
-    def _follow(self, rule: Callable[..., Sequence[torch.Tensor]], batch: Batch, *settings: Scalar) -> None:
-        apply_rule(rule, [batch.weights, *batch.states], self._prepared(batch), *settings)
+    def _follow_rule(self, rule: Callable[..., Sequence[torch.Tensor]], batch: Batch, *settings: Scalar) -> None:
+        apply_rule(rule, [batch.weights, *batch.states], self._prepared_gradients(batch), *settings)

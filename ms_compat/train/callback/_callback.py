@@ -60,7 +60,8 @@ def _calling(name: str) -> Callable[[Callback, RunContext], None]:
 class Callback:
     """Override `step_end` and its kin for training and evaluation alike, or `on_train_step_end` and its kin for one.
 
-    A run also enters each callback as a context manager.
+    A run also enters each callback as a context manager. Users subclass our callbacks too, and may skip their
+    `__init__`. So a private name of theirs is MindSpore's or is mangled, and what MindSpore lacks has a default.
     """
 
     def __enter__(self) -> Self:

@@ -97,6 +97,9 @@ class ModelCheckpoint(Callback):
     functions of `cb_params`, and such a prefix is the whole name.
     """
 
+    __saves_on_exception = False
+    __cb_params: Any = None
+
     @api
     def __init__(
         self,
@@ -105,15 +108,15 @@ class ModelCheckpoint(Callback):
         config: CheckpointConfig | None = None,
     ) -> None:
         self._config = checks.instance("config", config, CheckpointConfig, type(None)) or CheckpointConfig()
-        self._given_prefix, self._given_directory = prefix, directory
+        self.__given_prefix, self.__given_directory = prefix, directory
         self._directory = str(_folder("." if directory is None or callable(directory) else directory))
         self._prefix = "" if callable(prefix) else _checked(prefix)
         if not (callable(prefix) or callable(directory)):
-            self._prefix = self._unused(self._prefix, r"\d+_\d+\.(ckpt|safetensors)")
+            self._prefix = self.__unused(self._prefix, r"\d+_\d+\.(ckpt|safetensors)")
         self._append_dict = dict(self._config.append_dict or {})
         self._last_triggered_step, self._last_time = 0, time.time()
         self._latest_ckpt_file_name = ""
-        self._cb_params: Any = None
+        self.__saves_on_exception = self._config.exception_save
 
     @property
     def latest_ckpt_file_name(self) -> str:
@@ -126,42 +129,41 @@ class ModelCheckpoint(Callback):
         self._save_ckpt(run_context.original_args(), force_to_save=True)
 
     def on_train_begin(self, run_context: RunContext) -> None:
-        self._cb_params = run_context.original_args()
+        self.__cb_params = run_context.original_args()
         super().on_train_begin(run_context)
 
     def __exit__(self, *err: Any) -> None:
-        cb_params, self._cb_params = self._cb_params, None
-        if err[0] is not None and self._config.exception_save and cb_params is not None:
-            given = self._prefix if callable(self._given_prefix) else self._given_prefix
+        cb_params, self.__cb_params = self.__cb_params, None
+        if err[0] is not None and self.__saves_on_exception and cb_params is not None:
+            given = self._prefix if callable(self.__given_prefix) else self.__given_prefix
             step = step_in_epoch(cb_params) if cb_params.cur_step_num else 0
-            prefix = self._unused(given, r"\d+_\d+_breakpoint\.ckpt")
-            self._write(f"{prefix}-{cb_params.get('cur_epoch_num', 0)}_{step}_breakpoint", cb_params)
+            prefix = self.__unused(given, r"\d+_\d+_breakpoint\.ckpt")
+            self.__write(f"{prefix}-{cb_params.get('cur_epoch_num', 0)}_{step}_breakpoint", cb_params)
 
-    def _unused(self, prefix: str, tail: str) -> str:
+    def __unused(self, prefix: str, tail: str) -> str:
         runs = (re.fullmatch(rf"{re.escape(prefix)}(?:_(\d+))?-{tail}", name) for name in os.listdir(self._directory))
         latest = max((int(run[1] or 0) for run in runs if run), default=None)
         return prefix if latest is None else f"{prefix}_{latest + 1}"
 
-    def _save_ckpt(self, cb_params: Any, force_to_save: bool = False) -> None:
+    def _check_save_ckpt(self, cb_params: Any, force_to_save: bool) -> bool:
         steps, seconds = self._config.save_checkpoint_steps, self._config.save_checkpoint_seconds or 0
         taken, waited = cb_params.cur_step_num - self._last_triggered_step, time.time() - self._last_time
-        if (
-            not taken
-            or not (steps or seconds)
-            or not (force_to_save or (taken >= steps if steps else waited > seconds))
-        ):
+        return bool(steps or seconds) and (force_to_save or (taken >= steps if steps else waited > seconds))
+
+    def _save_ckpt(self, cb_params: Any, force_to_save: bool = False) -> None:
+        if cb_params.cur_step_num == self._last_triggered_step or not self._check_save_ckpt(cb_params, force_to_save):
             return
-        if callable(self._given_directory):
-            self._directory = str(_folder(self._given_directory(cb_params)))
-        if callable(self._given_prefix):
-            name = self._prefix = _checked(self._given_prefix(cb_params))
+        if callable(self.__given_directory):
+            self._directory = str(_folder(self.__given_directory(cb_params)))
+        if callable(self.__given_prefix):
+            name = self._prefix = _checked(self.__given_prefix(cb_params))
         else:
             name = f"{self._prefix}-{cb_params.cur_epoch_num}_{step_in_epoch(cb_params)}"
-        self._write(name, cb_params)
+        self.__write(name, cb_params)
         self._last_triggered_step, self._last_time = cb_params.cur_step_num, time.time()
-        self._remove_old_files()
+        self.__remove_old_files()
 
-    def _write(self, name: str, cb_params: Any) -> None:
+    def __write(self, name: str, cb_params: Any) -> None:
         config, path = self._config, os.path.join(self._directory, f"{name}.{self._config.format}")
         progress = {"epoch_num": cb_params.get("cur_epoch_num", 0), "step_num": cb_params.cur_step_num}
         appended = {
@@ -171,7 +173,7 @@ class ModelCheckpoint(Callback):
         save_checkpoint(network, path, append_dict=appended, crc_check=config.crc_check, format=config.format)
         self._latest_ckpt_file_name = path
 
-    def _remove_old_files(self) -> None:
+    def __remove_old_files(self) -> None:
         pattern = re.compile(rf"{re.escape(self._prefix)}-(\d+)_(\d+)\.{self._config.format}")
         older = sorted(
             (path.stat().st_mtime, int(match[1]), int(match[2]), path)

@@ -54,29 +54,35 @@ class LossMonitor(Callback):
 class TimeMonitor(Callback):
     """Print the time of each epoch and of its steps, and with `data_time`, the wait for each step's data."""
 
+    data_size: int | None = None
+    data_time = False
+    __idle = __idle_since = 0.0
+
     @api
     def __init__(self, data_size: int | None = None, data_time: bool = False) -> None:
         self.data_size = data_size
         self.data_time = checks.flag("data_time", data_time)
-        self.epoch_time = self._idle_since = time.time()
-        self._idle = 0.0
+        self.epoch_time = self.__idle_since = time.time()
 
     def epoch_begin(self, run_context: RunContext) -> None:
-        self.epoch_time = self._idle_since = time.time()
-        self._idle = 0.0
+        self.epoch_time = self.__idle_since = time.time()
+        self.__idle = 0.0
 
-    def step_begin(self, run_context: RunContext) -> None:
-        self._idle += time.time() - self._idle_since
+    def on_train_step_begin(self, run_context: RunContext) -> None:
+        self.__idle += time.time() - self.__idle_since
+        super().on_train_step_begin(run_context)
 
-    def step_end(self, run_context: RunContext) -> None:
-        self._idle_since = time.time()
+    def on_train_step_end(self, run_context: RunContext) -> None:
+        super().on_train_step_end(run_context)
+        self.__idle_since = time.time()
 
     def epoch_end(self, run_context: RunContext) -> None:
         cb_params, elapsed = run_context.original_args(), 1000 * (time.time() - self.epoch_time)
         steps = checks.integer("data_size", cb_params.get("batch_num") or self.data_size, at_least=1)
         mode = cb_params.get("mode", "").title()
         line = f"{mode} epoch time: {elapsed:5.3f} ms, per step time: {elapsed / steps:5.3f} ms"
-        print(line + (f" (data time: {1000 * self._idle / steps:5.3f} ms)" if self.data_time else ""), flush=True)
+        times_data = self.data_time and mode == "Train"
+        print(line + (f" (data time: {1000 * self.__idle / steps:5.3f} ms)" if times_data else ""), flush=True)
 
 
 class History(Callback):

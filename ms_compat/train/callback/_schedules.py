@@ -54,19 +54,19 @@ class _Watcher(Callback):
         self.min_delta = abs(checks.real("min_delta", min_delta))
         self.patience = checks.integer("patience", patience, at_least=0)
         self.verbose = checks.flag("verbose", verbose)
-        self._sign = -1 if mode == "min" or (mode == "auto" and monitor in _SMALLER_IS_BETTER) else 1
-        self._reset()
+        self.best, self.wait = -self.__sign * math.inf, 0
 
-    def _reset(self) -> None:
-        self.best, self.wait = -self._sign * math.inf, 0
+    @property
+    def __sign(self) -> int:
+        return -1 if self.mode == "min" or (self.mode == "auto" and self.monitor in _SMALLER_IS_BETTER) else 1
 
     def on_train_begin(self, run_context: RunContext) -> None:
-        self._reset()
+        self.best, self.wait = -self.__sign * math.inf, 0
 
     def is_improvement(self, value: float, reference: float) -> bool:
-        return self._sign * value > self._sign * reference + self.min_delta
+        return self.__sign * value > self.__sign * reference + self.min_delta
 
-    def _read(self, cb_params: Any) -> float | None:
+    def _get_monitor_value(self, cb_params: Any) -> float | None:
         """The mean over the processes, so that all of them decide alike."""
         results = {**cb_params.get("eval_results", {}), "loss": _handle_loss(cb_params.get("net_outputs"))}
         if results.get(self.monitor) is None:
@@ -96,19 +96,20 @@ class EarlyStopping(_Watcher):
         super().__init__(monitor, mode, min_delta, patience, verbose)
         self.baseline = None if baseline is None else checks.real("baseline", baseline)
         self.restore_best_weights = checks.flag("restore_best_weights", restore_best_weights)
-
-    def _reset(self) -> None:
-        super()._reset()
         self.stopped_epoch = 0
-        self._best_values: list[tuple[Parameter, Tensor]] = []
+        self.__best_values: list[tuple[Parameter, Tensor]] = []
+
+    def on_train_begin(self, run_context: RunContext) -> None:
+        super().on_train_begin(run_context)
+        self.stopped_epoch, self.__best_values = 0, []
 
     def on_train_epoch_end(self, run_context: RunContext) -> None:
         cb_params = run_context.original_args()
-        if (value := self._read(cb_params)) is None:
+        if (value := self._get_monitor_value(cb_params)) is None:
             return
         improved = self.is_improvement(value, self.best)
-        if self.restore_best_weights and (improved or not self._best_values):
-            self._best_values = [(x, x.value()) for x in cb_params.train_network.get_parameters()]
+        if self.restore_best_weights and (improved or not self.__best_values):
+            self.__best_values = [(x, x.value()) for x in cb_params.train_network.get_parameters()]
         self.best = value if improved else self.best
         self.wait = (
             0 if improved and (self.baseline is None or self.is_improvement(value, self.baseline)) else self.wait + 1
@@ -118,7 +119,7 @@ class EarlyStopping(_Watcher):
             run_context.request_stop()
             if self.verbose and self.restore_best_weights:
                 print("Restoring model weights from the end of the best epoch.")
-            for parameter, best in self._best_values:
+            for parameter, best in self.__best_values:
                 parameter.set_data(best)
 
     def on_train_end(self, run_context: RunContext) -> None:
@@ -145,15 +146,16 @@ class ReduceLROnPlateau(_Watcher):
         self.factor = checks.real("factor", factor, 0, 1, "()")
         self.cooldown = checks.integer("cooldown", cooldown, at_least=0)
         self.min_lr = checks.real("min_lr", min_lr)
+        self.cooldown_counter = 0
 
-    def _reset(self) -> None:
-        super()._reset()
+    def on_train_begin(self, run_context: RunContext) -> None:
+        super().on_train_begin(run_context)
         self.cooldown_counter = 0
 
     def on_train_epoch_end(self, run_context: RunContext) -> None:
         cb_params = run_context.original_args()
         rate = _fixed_rate(self, cb_params)
-        if (value := self._read(cb_params)) is None:
+        if (value := self._get_monitor_value(cb_params)) is None:
             return
         self.cooldown_counter = max(self.cooldown_counter - 1, 0)
         if self.is_improvement(value, self.best):
@@ -163,9 +165,9 @@ class ReduceLROnPlateau(_Watcher):
             if self.wait >= self.patience:
                 self.cooldown_counter, self.wait = self.cooldown, 0
                 if rate > self.min_lr:
-                    self._lower(rate, cb_params.cur_epoch_num)
+                    self.__lower(rate, cb_params.cur_epoch_num)
 
-    def _lower(self, rate: Parameter, epoch: int) -> None:
+    def __lower(self, rate: Parameter, epoch: int) -> None:
         lowered = ops.assign(rate, ops.maximum(rate * self.factor, self.min_lr))
         if self.verbose:
             print(f"Epoch {epoch:05}: ReduceLROnPlateau reducing learning rate to {lowered}.")

@@ -35,12 +35,12 @@ class SummaryCollector(Callback):
 
     @api
     def __init__(self, summary_dir: str | os.PathLike[str], collect_freq: int = 10, *args: Any, **kwargs: Any) -> None:
-        self._folder = writable_folder(summary_dir)
-        self._frequency = checks.integer("collect_freq", collect_freq, at_least=1)
+        self._summary_dir = writable_folder(summary_dir)
+        self._collect_freq = checks.integer("collect_freq", collect_freq, at_least=1)
         kwargs.pop("num_process", None)
-        self._configure(*args[1:] if args and type(args[0]) is int else args, **kwargs)
+        self.__configure(*args[1:] if args and type(args[0]) is int else args, **kwargs)
 
-    def _configure(
+    def __configure(
         self,
         collect_specified_data: dict[str, Any] | None = None,
         keep_default_action: bool = True,
@@ -60,20 +60,20 @@ class SummaryCollector(Callback):
         checks.unsupported("collect_landscape", chosen.get("collect_landscape"))
         checks.instance("custom_lineage_data", custom_lineage_data, dict, type(None))
         defaults = {**dict.fromkeys(_FLAGS, True), "histogram_regular": None}
-        self._chosen: dict[str, Any] = (
+        self.__chosen: dict[str, Any] = (
             {**defaults, **chosen} if checks.flag("keep_default_action", keep_default_action) else chosen
         )
         try:
             re.compile(checks.instance("histogram_regular", chosen.get("histogram_regular"), str, type(None)) or "")
         except re.error as error:
             raise ValueError(f"'histogram_regular' is no regular expression: {error}.") from None
-        self._tensor_frequency = collect_tensor_freq
+        self.__tensor_frequency = collect_tensor_freq
         if collect_tensor_freq is not None:
             checks.integer("collect_tensor_freq", collect_tensor_freq, at_least=1)
-        self._options: dict[str, Any] = {"max_file_size": max_file_size, "export_options": export_options}
+        self.__options: dict[str, Any] = {"max_file_size": max_file_size, "export_options": export_options}
 
     def __enter__(self) -> Self:
-        self._record, self._last_turn = SummaryRecord(self._folder, **self._options), 0
+        self._record, self.__last_turn = SummaryRecord(self._summary_dir, **self.__options), 0
         return self
 
     def __exit__(self, *err: Any) -> None:
@@ -82,47 +82,47 @@ class SummaryCollector(Callback):
     def begin(self, run_context: RunContext) -> None:
         cb_params = run_context.original_args()
         self._record.set_mode(cb_params.mode)
-        if cb_params.mode == "train" and self._chosen.get("collect_graph"):
+        if cb_params.mode == "train" and self.__chosen.get("collect_graph"):
             self._record._watch(cb_params.get("network") or cb_params.train_network)
 
     def step_end(self, run_context: RunContext) -> None:
         cb_params = run_context.original_args()
         if cb_params.mode == "train" and not cb_params.dataset_sink_mode:
-            self._collect(cb_params, cb_params.cur_step_num, cb_params.epoch_num * cb_params.batch_num)
+            self.__collect(cb_params, cb_params.cur_step_num, cb_params.epoch_num * cb_params.batch_num)
 
     def epoch_end(self, run_context: RunContext) -> None:
         cb_params = run_context.original_args()
         if cb_params.mode == "train" and cb_params.dataset_sink_mode:
-            self._collect(cb_params, cb_params.cur_epoch_num, cb_params.epoch_num)
+            self.__collect(cb_params, cb_params.cur_epoch_num, cb_params.epoch_num)
 
-    def _collect(self, cb_params: Any, turn: int, turns: int) -> None:
-        first, self._last_turn = not self._last_turn, turn
-        every = self._tensor_frequency or math.ceil(turns / _TENSOR_RECORDS / self._frequency) * self._frequency
-        tensors_due, rest_due = first or not turn % every, first or not turn % self._frequency
+    def __collect(self, cb_params: Any, turn: int, turns: int) -> None:
+        first, self.__last_turn = not self.__last_turn, turn
+        every = self.__tensor_frequency or math.ceil(turns / _TENSOR_RECORDS / self._collect_freq) * self._collect_freq
+        tensors_due, rest_due = first or not turn % every, first or not turn % self._collect_freq
         if rest_due:
-            self._add_loss_and_images(cb_params)
-            self._add_histograms(cb_params)
+            self.__add_loss_and_images(cb_params)
+            self.__add_histograms(cb_params)
         if rest_due or tensors_due:
             self._record.record(
                 cb_params.cur_step_num, None, lambda kind: tensors_due if kind == "tensor" else rest_due
             )
 
-    def _add_loss_and_images(self, cb_params: Any) -> None:
+    def __add_loss_and_images(self, cb_params: Any) -> None:
         loss, images = (
             x[0] if isinstance(x, tuple | list) and x else x
             for x in (cb_params.net_outputs, cb_params.get("train_dataset_element"))
         )
-        if self._chosen.get("collect_metric") and isinstance(loss, Tensor | int | float):
+        if self.__chosen.get("collect_metric") and isinstance(loss, Tensor | int | float):
             self._record.add_value("scalar", "loss/auto", Tensor(loss, dtypes.float32).mean())
-        if self._chosen.get("collect_input_data") and isinstance(images, Tensor) and images.ndim == 4:
+        if self.__chosen.get("collect_input_data") and isinstance(images, Tensor) and images.ndim == 4:
             self._record.add_value("image", "input_data/auto", images)
 
-    def _add_histograms(self, cb_params: Any) -> None:
-        if "histogram_regular" not in self._chosen:
+    def __add_histograms(self, cb_params: Any) -> None:
+        if "histogram_regular" not in self.__chosen:
             return
         cells = (cell for _, cell in cb_params.train_network.cells_and_names())
         optimizer = next((cell for cell in (cb_params.get("optimizer"), *cells) if isinstance(cell, Optimizer)), None)
-        weights, pattern = optimizer.parameters if optimizer else (), self._chosen["histogram_regular"]
+        weights, pattern = optimizer.parameters if optimizer else (), self.__chosen["histogram_regular"]
         for weight in (
             weights[:_DEFAULT_HISTOGRAMS] if pattern is None else (x for x in weights if re.match(pattern, x.name))
         ):
