@@ -43,7 +43,7 @@ from ms_compat.train.summary.summary_record import writable_folder
     "--compile",
     "compiles",
     is_flag=True,
-    help="Send jit functions, graph-mode Cells and training steps through torch.compile. Default: MS_COMPAT_COMPILE.",
+    help="Trace jit functions, graph-mode Cells and training steps, for inductor. Default: MS_COMPAT_COMPILE.",
 )
 @click.argument("program", nargs=-1, type=click.UNPROCESSED, metavar="(SCRIPT | -m MODULE) [ARGS]...")
 def run(

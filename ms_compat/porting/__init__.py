@@ -7,6 +7,8 @@ from ms_compat.porting._check import CheckReport as CheckReport
 from ms_compat.porting._check import check as check
 from ms_compat.porting._checkpoints import CheckpointReport as CheckpointReport
 from ms_compat.porting._checkpoints import convert_checkpoint as convert_checkpoint
+from ms_compat.porting._compare import CompareReport as CompareReport
+from ms_compat.porting._compare import compare as compare
 from ms_compat.porting._convert import ConvertReport as ConvertReport
 from ms_compat.porting._convert import convert as convert
 from ms_compat.porting._export import export as export

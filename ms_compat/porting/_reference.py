@@ -1,4 +1,4 @@
-"""Running a network in another interpreter, which has real MindSpore."""
+"""Running a user's code in another interpreter, which has real MindSpore."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from ms_compat import _imports
+from ms_compat._core import release
 from ms_compat.porting import _probe
 from ms_compat.porting._jobs import StrPath
 
@@ -30,16 +31,36 @@ def command_for(reference: StrPath | Sequence[str]) -> list[str]:
     return [program, *reference[1:]]
 
 
+def environment() -> dict[str, str]:
+    """Ours, without what `ms-compat run` adds to make `import mindspore` give ms_compat."""
+    paths = os.environ.get("PYTHONPATH", "").split(os.pathsep)
+    real_paths = [path for path in paths if path and not Path(path).is_relative_to(_imports.SITE)]
+    return {**os.environ, "PYTHONPATH": os.pathsep.join(real_paths)}
+
+
+def release_for(reply: dict[str, Any], api: str | None) -> tuple[str, list[str]]:
+    """The release to follow, which is the nearest to the reference's unless `api` names one, and any warnings."""
+
+    def numbers(version: str) -> tuple[int, ...]:
+        return tuple(int(part) for part in version.split(".")[:2])
+
+    theirs, warnings = numbers(reply["version"]), []
+    nearest = min(release.RELEASES, key=lambda key: [abs(a - b) for a, b in zip(numbers(key), theirs, strict=True)])
+    if api is None and numbers(nearest) != theirs:
+        warnings.append(f"the reference is MindSpore {reply['version']}, and we follow the nearest, {nearest}")
+    if not reply["is_real"]:
+        warnings.append("the reference is ms_compat too, and not real MindSpore")
+    return api or nearest, warnings
+
+
 def run_reference(command: list[str], job: dict[str, Any], given: dict[str, Any], folder: Path) -> dict[str, Any]:
     """The probe's reply. The arrays that it lists are in `folder`/recorded.npz."""
     np.savez(folder / "given.npz", **given)
     (folder / "job.json").write_text(json.dumps({**job, "given": str(folder / "given.npz")}))
     probe = shutil.copy(_probe.__file__, folder)  # away from our other modules, which could hide the user's
-    paths = os.environ.get("PYTHONPATH", "").split(os.pathsep)
-    real_paths = [path for path in paths if path and not Path(path).is_relative_to(_imports.SITE)]
     done = subprocess.run(
         [*command, str(probe), str(folder)],
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(real_paths)},
+        env=environment(),
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,

@@ -19,7 +19,7 @@ from ms_compat.porting import _probe
 from ms_compat.porting._checkpoints import read_arrays
 from ms_compat.porting._jobs import Progress, StrPath, silent
 from ms_compat.porting._networks import Input, build, following, make_inputs, users_code
-from ms_compat.porting._reference import command_for, run_reference
+from ms_compat.porting._reference import command_for, release_for, run_reference
 from ms_compat.train._programs import relative_error
 
 _NOISE_FLOOR = 1e-4
@@ -92,16 +92,8 @@ def verify(
 
 
 def _begin(reply: dict[str, Any], api: str | None) -> VerifyReport:
-    def numbers(version: str) -> tuple[int, ...]:
-        return tuple(int(part) for part in version.split(".")[:2])
-
-    theirs = numbers(reply["version"])
-    nearest = min(release.RELEASES, key=lambda key: [abs(a - b) for a, b in zip(numbers(key), theirs, strict=True)])
-    report = VerifyReport(reply["version"], api or nearest)
-    if api is None and numbers(nearest) != theirs:
-        report.warnings.append(f"the reference is MindSpore {reply['version']}, and we follow the nearest, {nearest}")
-    if not reply["is_real"]:
-        report.warnings.append("the reference is ms_compat too, and not real MindSpore")
+    api, warnings = release_for(reply, api)
+    report = VerifyReport(reply["version"], api, warnings=warnings)
     if "no_gradients" in reply:
         report.warnings.append(
             f"gradients were not compared, as the reference cannot take them: {reply['no_gradients']}"
