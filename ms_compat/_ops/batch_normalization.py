@@ -52,14 +52,14 @@ def batch_norm(
     mean, var = mean.detach(), var.detach()
     count = x.numel() // x.shape[1]
     if not checks.flag("training", training) or (count == 0 and group is None):
-        y = torch.batch_norm(x, w, b, mean, var, False, 0.0, eps, torch.backends.cudnn.enabled)
+        y = _kernel(x, w, b, mean, var, False, eps)
         return wrap(_window.restore_channels(y, data_format))
 
     unbiased = release.current().unbiased_moving_variance
     if group is None and count > 1:
         # With a momentum of 1 the kernel leaves the batch's mean and unbiased variance in these two.
         batch_mean, batch_var = x.new_zeros(channels, dtype=dtype), x.new_zeros(channels, dtype=dtype)
-        y = torch.batch_norm(x, w, b, batch_mean, batch_var, True, 1.0, eps, torch.backends.cudnn.enabled)
+        y = _kernel(x, w, b, batch_mean, batch_var, True, eps)
         batch_var = batch_var if unbiased else batch_var * ((count - 1) / count)
     else:
         batch_mean, batch_var, total = moments(x, group)
@@ -68,6 +68,19 @@ def batch_norm(
     writes.assign(running_mean, torch.lerp(mean, batch_mean, momentum))
     writes.assign(running_var, torch.lerp(var, batch_var, momentum))
     return wrap(_window.restore_channels(y, data_format))
+
+
+def _kernel(
+    x: torch.Tensor, w: torch.Tensor, b: torch.Tensor, mean: torch.Tensor, var: torch.Tensor, training: bool, eps: float
+) -> torch.Tensor:
+    """`torch.batch_norm`, with a momentum of 1.
+
+    Its backward kernel for a CPU gives wrong gradients in two cases. It ignores the stride of `w`. And where an axis
+    has length 1, it may take a channels-last input or cotangent for a contiguous one. Three axes have no such layout.
+    """
+    if x.ndim > 3 and x.is_cpu and 1 in x.shape and any(map(torch_internals.may_be_taped, (x, w, b))):
+        return _kernel(x.flatten(2), w, b, mean, var, training, eps).unflatten(2, x.shape[2:])
+    return torch.batch_norm(x, w.contiguous(), b, mean, var, training, 1.0, eps, torch.backends.cudnn.enabled)
 
 
 def moments(x: torch.Tensor, group: dist.ProcessGroup | None = None) -> tuple[torch.Tensor, ...]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import torch
@@ -25,14 +25,21 @@ __all__ = ["batch_to_space_nd", "channel_shuffle", "pixel_shuffle", "pixel_unshu
 def pixel_shuffle(input: TensorBase, upscale_factor: int) -> Tensor:
     """`(..., C * r * r, H, W)` to `(..., C, H * r, W * r)`."""
     factor = checks.integer("upscale_factor", upscale_factor, at_least=1)
-    return wrap(widened(torch.pixel_shuffle, unwrap(input), factor, modular=True))
+    return wrap(_on_images(torch.pixel_shuffle, unwrap(input), factor))
 
 
 @op
 def pixel_unshuffle(input: TensorBase, downscale_factor: int) -> Tensor:
     """The inverse of `pixel_shuffle`."""
     factor = checks.integer("downscale_factor", downscale_factor, at_least=1)
-    return wrap(widened(torch.pixel_unshuffle, unwrap(input), factor, modular=True))
+    return wrap(_on_images(torch.pixel_unshuffle, unwrap(input), factor))
+
+
+def _on_images(kernel: Callable[..., torch.Tensor], t: torch.Tensor, factor: int) -> torch.Tensor:
+    """With five axes, torch's kernels refuse an input or a cotangent whose second axis varies fastest."""
+    if t.ndim == 5:
+        return _on_images(kernel, t.flatten(0, 1), factor).unflatten(0, t.shape[:2])
+    return widened(kernel, t, factor, modular=True)
 
 
 @op

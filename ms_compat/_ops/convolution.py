@@ -143,6 +143,7 @@ class Convolution:
             padding.append(trim)
             extra.append(max(trim - after, 0))
             crop.append(slice(before - trim, before - trim + size))
+        w = w.contiguous() if w.is_cpu else w  # one of torch's backward kernels refuses other layouts
         y = torch.convolution(x, w, b, self.stride, padding, self.dilation, True, extra, self.groups)
         return wrap(_window.restore_channels(y[tuple(crop)], self.data_format))
 

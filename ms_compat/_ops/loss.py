@@ -90,6 +90,7 @@ def _nll(
         classes = classes.squeeze(axis)
     ignore_index = checks.integer("ignore_index", ignore_index)
     log_probs, w = _with_weight(log_probs, weight)
+    log_probs = log_probs.contiguous()  # torch's backward kernel refuses other layouts
     # torch's kernel has no gradient for the weights, and its float16 total overflows.
     is_plain = checks.real("label_smoothing", smoothing, 0, 1) == 0 and (w is None or not may_be_taped(w))
     if is_plain and log_probs.dtype is not torch.float16:

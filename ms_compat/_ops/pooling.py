@@ -28,17 +28,28 @@ def _max_pool1d(x: torch.Tensor, *window: Any) -> torch.Tensor:
     return F.max_pool1d_with_indices(x, *window)[0]
 
 
+def _argmax_pool3d(x: torch.Tensor, *window: Any) -> tuple[torch.Tensor, ...]:
+    """Without a batch axis, torch's kernels refuse an input or a cotangent whose second axis varies fastest."""
+    if x.ndim == 4:
+        return tuple([t.squeeze(0) for t in _argmax_pool3d(x.unsqueeze(0), *window)])
+    return F.max_pool3d_with_indices(x, *window)
+
+
+def _max_pool3d(x: torch.Tensor, *window: Any) -> torch.Tensor:
+    return _argmax_pool3d(x, *window)[0]
+
+
 def _avg_pool3d(x: torch.Tensor, *window: Any) -> torch.Tensor:
     """torch has no kernel for half precision on a CPU."""
     return F.avg_pool3d(x.to(torch.promote_types(x.dtype, torch.float32)), *window).to(x.dtype)
 
 
 _AVERAGE: dict[int, Callable[..., torch.Tensor]] = {1: F.avg_pool1d, 2: F.avg_pool2d, 3: _avg_pool3d}
-_MAX: dict[int, Callable[..., torch.Tensor]] = {1: _max_pool1d, 2: _cpu_pooling.max_pool2d, 3: torch.max_pool3d}
+_MAX: dict[int, Callable[..., torch.Tensor]] = {1: _max_pool1d, 2: _cpu_pooling.max_pool2d, 3: _max_pool3d}
 _ARGMAX: dict[int, Callable[..., Any]] = {
     1: F.max_pool1d_with_indices,
     2: F.max_pool2d_with_indices,
-    3: F.max_pool3d_with_indices,
+    3: _argmax_pool3d,
 }
 
 
