@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import torch
 
-from ms_compat._core.base import TensorBase, unwrap, wrap
+from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap
 from ms_compat._core.dtypes import is_inexact
-from ms_compat._core.promotion import Operand, operand, promote
+from ms_compat._core.promotion import Operand, as_bound, needs_single, operand, promote, unrounded
 from ms_compat._core.unsigned import widened
 
 if TYPE_CHECKING:
@@ -26,14 +26,53 @@ def unary(kernel: Kernel, input: TensorBase, modular: bool = False) -> Tensor:
 
 
 def binary(
-    kernel: Kernel, input: Operand, other: Operand, modular: bool = False, weak_zero_dim: bool = False
+    kernel: Kernel,
+    input: Operand,
+    other: Operand,
+    modular: bool = False,
+    weak_zero_dim: bool = False,
+    stepwise: bool = False,
 ) -> Tensor:
-    """Promote, broadcast and compute."""
-    return wrap(widened(kernel, *promote(input, other, weak_zero_dim), modular=modular))
+    """Promote, broadcast and compute. `promotion.needs_single` says how a scalar meets half precision."""
+    a, b = promote(input, other, weak_zero_dim)
+    dtype = a.dtype
+    first, second = needs_single(input, dtype, stepwise), needs_single(other, dtype, stepwise)
+    if not first and not second:
+        return wrap(widened(kernel, a, b, modular=modular))
+    # These two kernels keep a number in float32 themselves, which saves two passes over the tensor.
+    if (kernel is torch.mul or kernel is torch.div) and not first and not _is_tensor(other):
+        return wrap(kernel(a, operand(other)))
+    if kernel is torch.mul and not second and not _is_tensor(input):
+        return wrap(kernel(b, operand(input)))
+    result = kernel(unrounded(input, a) if first else a.float(), unrounded(other, b) if second else b.float())
+    return wrap(result if result.dtype is torch.bool else result.to(dtype))
+
+
+def _is_tensor(value: object) -> bool:
+    return isinstance(value, TensorBase | torch.Tensor)
+
+
+def is_integral(value: object) -> bool:
+    """Whether an operand holds integers or truth values."""
+    if _is_tensor(value):
+        return not is_inexact(unwrap_exact(value).dtype)
+    return isinstance(operand(value), int | torch.SymInt)
+
+
+def bounding(kernel: Kernel, input: Operand, other: Operand) -> Tensor:
+    """`binary` for a maximum or a minimum, in which a number beyond an integer type stands for that type's limit."""
+    a, b = promote(input, other)
+    if not _is_tensor(input):
+        a = as_bound(operand(input), a.dtype, a.device)
+    if not _is_tensor(other):
+        b = as_bound(operand(other), b.dtype, b.device)
+    return wrap(widened(kernel, a, b))
 
 
 def with_room(input: Operand, other: Operand) -> tuple[Any, Any]:
     """The operands, with an integer tensor as int64 if the other is a number that its own type cannot hold."""
+    if not (is_integral(input) and is_integral(other)):
+        return input, other
     a, b = operand(input), operand(other)
     return (a.long() if _overflows(b, a) else a), (b.long() if _overflows(a, b) else b)
 

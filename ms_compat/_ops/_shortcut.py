@@ -10,6 +10,7 @@ import torch
 
 from ms_compat._core import torch_internals
 from ms_compat._core.base import TensorBase, wrap
+from ms_compat._core.promotion import needs_single
 from ms_compat._core.state import state
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -25,8 +26,9 @@ _numbers: dict[float, torch.Tensor] = {}
 def shortcut(kernel: Callable[..., torch.Tensor]) -> Callable[[F], F]:
     """Skip the body for the call that nearly every program makes, where the body would only call `kernel`.
 
-    That is a floating tensor, alone or with a second operand that is a number or has its type. On small tensors the
-    frames saved cost as much as the kernel. A call that fails goes to the body after all, for its message.
+    That is a floating tensor, alone or with a second operand that has its type or is a number that needs no wider one.
+    On small tensors the frames saved cost as much as the kernel. A call that fails goes to the body after all, for its
+    message.
     """
     reuses_numbers = kernel in _ARITHMETIC
 
@@ -45,9 +47,10 @@ def shortcut(kernel: Callable[..., torch.Tensor]) -> Callable[[F], F]:
                             if (b := other._t).dtype is dtype:
                                 return wrap(kernel(a, b))
                         elif type(other) is float or type(other) is int:
-                            if reuses_numbers and dtype is torch.float32:
-                                other = _reused(other)
-                            return wrap(kernel(a, other))
+                            if dtype is torch.float32:
+                                return wrap(kernel(a, _reused(other) if reuses_numbers else other))
+                            if not needs_single(other, dtype):
+                                return wrap(kernel(a, other))
                 except (RuntimeError, TypeError, ValueError):
                     pass
             return body(*args, **kwargs)

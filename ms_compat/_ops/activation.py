@@ -14,7 +14,7 @@ from ms_compat._core.errors import keywords, op
 from ms_compat._core.promotion import as_type
 from ms_compat._core.torch_internals import may_be_taped
 from ms_compat._ops import arithmetic
-from ms_compat._ops._elementwise import Kernel, unary
+from ms_compat._ops._elementwise import Kernel, unary, with_room
 from ms_compat._ops._overwrite import overwrite
 from ms_compat._ops._shortcut import shortcut
 
@@ -209,7 +209,8 @@ def hardtanh(input: TensorBase, min_val: float = -1.0, max_val: float = 1.0) -> 
 def threshold(input: TensorBase, thr: float, value: float) -> Tensor:
     """`input` where it is above `thr`, and `value` elsewhere."""
     t = unwrap(input)
-    return wrap(torch.where(t > checks.real("thr", thr), t, as_type(checks.real("value", value), t.dtype, t.device)))
+    above = torch.gt(*with_room(t, checks.real("thr", thr)))
+    return wrap(torch.where(above, t, as_type(checks.real("value", value), t.dtype, t.device)))
 
 
 @keywords(x="input")

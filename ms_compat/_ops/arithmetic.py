@@ -10,11 +10,10 @@ import torch
 
 from ms_compat._core import checks, release
 from ms_compat._core.base import TensorBase, unwrap, wrap
-from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.errors import keywords, op
-from ms_compat._core.promotion import Number, Operand, as_type, operand, promote
+from ms_compat._core.promotion import Number, Operand, as_bound, operand, promote
 from ms_compat._core.unsigned import widened
-from ms_compat._ops._elementwise import binary, with_room
+from ms_compat._ops._elementwise import binary, bounding, is_integral, with_room
 from ms_compat._ops._shortcut import shortcut
 
 if TYPE_CHECKING:
@@ -107,13 +106,16 @@ def mul(input: Operand, other: Operand) -> Tensor:
 def div(input: Operand, other: Operand, *, rounding_mode: str | None = None) -> Tensor:
     """`input / other`, rounded toward zero for "trunc" and down for "floor"."""
     meanings = release.current()
-    kernel: Any = _divide_in_type
-    if rounding_mode is None and not meanings.integer_division_truncates:
-        kernel, (input, other) = torch.div, with_room(input, other)
-    elif rounding_mode is not None:
+    weak = meanings.zero_dim_operands_are_weak
+    if rounding_mode is not None:
         checks.one_of("rounding_mode", rounding_mode, (None, "floor", "trunc"))
         kernel = functools.partial(torch.div, rounding_mode=rounding_mode)
-    return binary(kernel, input, other, False, meanings.zero_dim_operands_are_weak)
+        return binary(kernel, input, other, weak_zero_dim=weak, stepwise=True)
+    if not (is_integral(input) and is_integral(other)):
+        return binary(torch.div, input, other, weak_zero_dim=weak)
+    if meanings.integer_division_truncates:
+        return real_div(input, other)
+    return binary(torch.div, *with_room(input, other))
 
 
 def true_divide(dividend: Operand, divisor: Operand) -> Tensor:
@@ -125,11 +127,9 @@ def true_divide(dividend: Operand, divisor: Operand) -> Tensor:
 @op
 def real_div(x: Operand, y: Operand) -> Tensor:
     """Division in the operands' own type: integers truncate in every release."""
-    return binary(_divide_in_type, x, y)
-
-
-def _divide_in_type(a: torch.Tensor, b: torch.Tensor) -> torch.Tensor:
-    return torch.div(a, b) if is_inexact(a.dtype) else torch.div(a, b, rounding_mode="trunc")
+    if is_integral(x) and is_integral(y):
+        return binary(functools.partial(torch.div, rounding_mode="trunc"), x, y)
+    return binary(torch.div, x, y)
 
 
 @keywords(x="input", y="other")
@@ -137,14 +137,14 @@ def _divide_in_type(a: torch.Tensor, b: torch.Tensor) -> torch.Tensor:
 def floor_divide(input: Operand, other: Operand) -> Tensor:
     """`input // other`."""
     # Unlike this form, `torch.floor_divide` has no derivative.
-    return binary(functools.partial(torch.div, rounding_mode="floor"), input, other)
+    return binary(functools.partial(torch.div, rounding_mode="floor"), input, other, stepwise=True)
 
 
 @keywords(x="input", y="other")
 @op
 def remainder(input: Operand, other: Operand) -> Tensor:
     """`input % other`, with the sign of `other`."""
-    return binary(torch.remainder, input, other)
+    return binary(torch.remainder, input, other, stepwise=True)
 
 
 @shortcut(torch.pow)
@@ -158,14 +158,14 @@ def pow(input: Operand, exponent: Operand) -> Tensor:
 @op
 def maximum(input: Operand, other: Operand) -> Tensor:
     """The larger of each pair. A tie shares the gradient."""
-    return wrap(widened(torch.maximum, *promote(input, other)))
+    return bounding(torch.maximum, input, other)
 
 
 @keywords(x="input", y="other")
 @op
 def minimum(input: Operand, other: Operand) -> Tensor:
     """The smaller of each pair. A tie shares the gradient."""
-    return wrap(widened(torch.minimum, *promote(input, other)))
+    return bounding(torch.minimum, input, other)
 
 
 @op
@@ -178,7 +178,7 @@ def clip_by_value(x: Any, clip_value_min: Operand | None = None, clip_value_max:
     t = unwrap(x)
     for kernel, bound in ((torch.maximum, clip_value_min), (torch.minimum, clip_value_max)):
         if bound is not None:
-            t = widened(kernel, t, as_type(operand(bound), t.dtype, t.device))
+            t = widened(kernel, t, as_bound(operand(bound), t.dtype, t.device))
     return wrap(t)
 
 
@@ -205,9 +205,12 @@ def clamp(input: TensorBase, min: Operand | None = None, max: Operand | None = N
     if not release.current().clamp_promotes or isinstance(input, list | tuple):
         return clip_by_value(input, min, max)
     t = unwrap(input)
+    for bound in (min, max):
+        if bound is not None:
+            t, _ = promote(t, bound)
     for kernel, bound in ((torch.clamp_min, min), (torch.clamp_max, max)):
         if bound is not None:
-            t = widened(kernel, *promote(t, bound))
+            t = widened(kernel, t, as_bound(operand(bound), t.dtype, t.device))
     return wrap(t)
 
 

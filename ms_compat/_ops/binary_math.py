@@ -10,10 +10,10 @@ import torch
 from ms_compat._core import checks
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.errors import op
-from ms_compat._core.promotion import Operand, as_type, operand, promote
+from ms_compat._core.promotion import Operand, as_type, needs_single, operand, promote, unrounded
 from ms_compat._core.unsigned import widen
 from ms_compat._ops import arithmetic
-from ms_compat._ops._elementwise import as_inexact, binary
+from ms_compat._ops._elementwise import as_inexact, binary, bounding, is_integral, with_room
 from ms_compat._ops._slopes import with_slopes
 
 if TYPE_CHECKING:
@@ -47,13 +47,13 @@ __all__ = [
 @op
 def atan2(input: Operand, other: Operand) -> Tensor:
     """The angle of the point whose height is `input` and whose distance to the right is `other`."""
-    return binary(torch.atan2, input, other)
+    return binary(torch.atan2, *with_room(input, other))
 
 
 @op
 def hypot(input: Operand, other: Operand) -> Tensor:
     """`sqrt(input**2 + other**2)`, without its overflow."""
-    return wrap(torch.hypot(*map(as_inexact, promote(input, other))))
+    return binary(lambda a, b: torch.hypot(as_inexact(a), as_inexact(b)), *with_room(input, other))
 
 
 @op
@@ -80,9 +80,7 @@ def ldexp(x: Operand, other: Operand) -> Tensor:
 @op
 def nextafter(input: Operand, other: Operand) -> Tensor:
     """The number next to `input` in the direction of `other`."""
-    return binary(
-        functools.partial(with_slopes, torch.nextafter, (lambda a, _: torch.ones_like(a), None)), input, other
-    )
+    return wrap(with_slopes(torch.nextafter, (lambda a, _: torch.ones_like(a), None), *promote(input, other)))
 
 
 @op
@@ -106,13 +104,13 @@ def logaddexp2(input: TensorBase, other: TensorBase) -> Tensor:
 @op
 def fmax(input: Operand, other: Operand) -> Tensor:
     """The larger of each pair, passing over a NaN. A tie goes to `input`."""
-    return binary(torch.fmax, input, other)
+    return bounding(torch.fmax, input, other)
 
 
 @op
 def fmin(input: Operand, other: Operand) -> Tensor:
     """The smaller of each pair, passing over a NaN. A tie goes to `input`."""
-    return binary(torch.fmin, input, other)
+    return bounding(torch.fmin, input, other)
 
 
 @op
@@ -124,22 +122,24 @@ def squared_difference(x: Operand, y: Operand) -> Tensor:
 @op
 def xlogy(input: Operand, other: Operand) -> Tensor:
     """`input * log(other)`, which is 0 wherever `input` is."""
-    a, b = map(as_inexact, promote(input, other))
-    return wrap(a * torch.where(a == 0, 1, b).log() if a.is_complex() else torch.xlogy(a, b))
+    return binary(_xlogy, *with_room(input, other))
+
+
+def _xlogy(a: torch.Tensor, b: torch.Tensor) -> torch.Tensor:
+    return a * torch.where(a == 0, 1, b).log() if a.is_complex() else torch.xlogy(as_inexact(a), as_inexact(b))
 
 
 @op
 def xdivy(x: Operand, y: Operand) -> Tensor:
     """`x / y`, which is 0 wherever `x` is."""
-    a, b = map(as_inexact, promote(x, y))
-    return wrap(torch.where(a == 0, 0, a / torch.where(a == 0, 1, b)))
+    return binary(lambda a, b: torch.where(a == 0, 0, a / torch.where(a == 0, 1, b)), *with_room(x, y))
 
 
 @op
 def div_no_nan(x: Operand, y: Operand) -> Tensor:
     """`x / y`, which is 0 wherever `y` is."""
-    a, b = promote(x, y)
-    return wrap(torch.where(b == 0, 0, unwrap(arithmetic.real_div(wrap(a), wrap(torch.where(b == 0, 1, b))))))
+    divide = functools.partial(torch.div, rounding_mode="trunc" if is_integral(x) and is_integral(y) else None)
+    return binary(lambda a, b: torch.where(b == 0, 0, divide(a, torch.where(b == 0, 1, b))), x, y)
 
 
 @op
@@ -151,19 +151,20 @@ def mul_no_nan(x: Operand, y: Operand) -> Tensor:
 @op
 def truncate_div(x: Operand, y: Operand) -> Tensor:
     """`x / y`, rounded toward zero."""
-    return binary(functools.partial(torch.div, rounding_mode="trunc"), x, y)
+    return binary(functools.partial(torch.div, rounding_mode="trunc"), x, y, stepwise=True)
 
 
 @op
 def truncate_mod(x: Operand, y: Operand) -> Tensor:
     """The exact remainder of `x / y`, with the sign of `x`."""
-    return binary(torch.fmod, x, y)
+    return binary(torch.fmod, x, y, stepwise=True)
 
 
 @op
 def fmod(input: Operand, other: Operand) -> Tensor:
     """`input - trunc(input / other) * other`. That quotient is rounded, so 1 and 0.1 give 0 here but not in C."""
-    return binary(lambda a, b: a - torch.div(a, b, rounding_mode="trunc") * b, input, other)
+    rest = binary(lambda a, b: a - torch.div(a, b, rounding_mode="trunc") * b, *with_room(input, other), stepwise=True)
+    return wrap(rest._t.to(promote(input, other)[0].dtype))
 
 
 @op
@@ -171,25 +172,30 @@ def lerp(input: TensorBase, end: TensorBase, weight: Operand) -> Tensor:
     """`input + weight * (end - input)`."""
     start, stop = checks.floating("input", unwrap(input)), unwrap(end)
     checks.same_dtype("input", start, "end", stop)
+    if needs_single(weight, start.dtype):
+        return wrap(torch.lerp(start.float(), stop.float(), unrounded(weight, start)).to(start.dtype))
     share = operand(weight)
     return wrap(torch.lerp(start, stop, share.to(start.dtype) if isinstance(share, torch.Tensor) else share))
 
 
 @op
 def addcmul(input: TensorBase, tensor1: TensorBase, tensor2: TensorBase, value: Operand = 1) -> Tensor:
-    """`input + value * tensor1 * tensor2`, with `value` cast to their type."""
-    return arithmetic.add(input, arithmetic.mul(_times(tensor1, value), tensor2))
+    """`input + value * tensor1 * tensor2`. `value` does not widen their type."""
+    return arithmetic.add(input, arithmetic.mul(scaled(tensor1, value), tensor2))
 
 
 @op
 def addcdiv(input: TensorBase, tensor1: TensorBase, tensor2: TensorBase, value: Operand = 1) -> Tensor:
-    """`input + value * tensor1 / tensor2`, with `value` cast to their type."""
-    return arithmetic.add(input, arithmetic.real_div(_times(tensor1, value), tensor2))
+    """`input + value * tensor1 / tensor2`. `value` does not widen their type."""
+    return arithmetic.add(input, arithmetic.real_div(scaled(tensor1, value), tensor2))
 
 
-def _times(x: TensorBase, value: Operand) -> Tensor:
+def scaled(x: TensorBase, factor: Operand) -> Tensor:
+    """`x * factor`, in the type of `x`."""
     t = unwrap(x)
-    return arithmetic.mul(x, wrap(as_type(operand(value), t.dtype, t.device)))
+    if needs_single(factor, t.dtype):
+        return wrap(binary(torch.mul, x, factor)._t.to(t.dtype))
+    return arithmetic.mul(x, wrap(as_type(operand(factor), t.dtype, t.device)))
 
 
 arctan2 = atan2

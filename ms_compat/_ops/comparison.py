@@ -52,7 +52,7 @@ __all__ = [
 @op
 def equal(input: Operand, other: Operand) -> Tensor:
     """`input == other`, element by element."""
-    return binary(torch.eq, input, other, modular=True)
+    return wrap(widened(torch.eq, *promote(input, other), modular=True))
 
 
 @shortcut(torch.ne)
@@ -60,7 +60,7 @@ def equal(input: Operand, other: Operand) -> Tensor:
 @op
 def not_equal(input: Operand, other: Operand) -> Tensor:
     """`input != other`, element by element."""
-    return binary(torch.ne, input, other, modular=True)
+    return wrap(widened(torch.ne, *promote(input, other), modular=True))
 
 
 @shortcut(torch.gt)
@@ -68,7 +68,7 @@ def not_equal(input: Operand, other: Operand) -> Tensor:
 @op
 def greater(input: Operand, other: Operand) -> Tensor:
     """`input > other`."""
-    return binary(torch.gt, input, other)
+    return binary(torch.gt, input, other, stepwise=True)
 
 
 @shortcut(torch.ge)
@@ -76,7 +76,7 @@ def greater(input: Operand, other: Operand) -> Tensor:
 @op
 def greater_equal(input: Operand, other: Operand) -> Tensor:
     """`input >= other`."""
-    return binary(torch.ge, input, other)
+    return binary(torch.ge, input, other, stepwise=True)
 
 
 @shortcut(torch.lt)
@@ -84,7 +84,7 @@ def greater_equal(input: Operand, other: Operand) -> Tensor:
 @op
 def less(input: Operand, other: Operand) -> Tensor:
     """`input < other`."""
-    return binary(torch.lt, *with_room(input, other))
+    return binary(torch.lt, *with_room(input, other), stepwise=True)
 
 
 @shortcut(torch.le)
@@ -92,7 +92,7 @@ def less(input: Operand, other: Operand) -> Tensor:
 @op
 def less_equal(input: Operand, other: Operand) -> Tensor:
     """`input <= other`."""
-    return binary(torch.le, input, other)
+    return binary(torch.le, input, other, stepwise=True)
 
 
 @op

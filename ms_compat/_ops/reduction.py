@@ -12,7 +12,7 @@ from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.checks import Axes
 from ms_compat._core.dtypes import Type, is_inexact, torch_dtype
 from ms_compat._core.errors import keywords, op
-from ms_compat._core.promotion import Number, as_type, operand
+from ms_compat._core.promotion import Number, as_bound, operand
 from ms_compat._core.unsigned import widen, widened
 
 if TYPE_CHECKING:
@@ -179,7 +179,7 @@ def _candidates(better: Callable[..., torch.Tensor], input: TensorBase, initial:
         if masked:
             raise ValueError("'where' needs 'initial', the result where nothing is selected.")
         return t
-    floor = as_type(operand(initial), t.dtype, t.device)
+    floor = as_bound(operand(initial), t.dtype, t.device)
     t = widened(better, t, floor)
     if masked:
         mask = checks.boolean("where", torch.as_tensor(operand(where), device=t.device))

@@ -13,6 +13,7 @@ from ms_compat._core.errors import op
 from ms_compat._core.integer_tape import untaped
 from ms_compat._core.promotion import Operand, operand
 from ms_compat._core.unsigned import widen
+from ms_compat._ops._elementwise import with_room
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -33,7 +34,7 @@ def searchsorted(
     """The first place in the last axis where each value keeps the order, or the last place if it goes `right`."""
     if checks.one_of("side", side, (None, "left", "right")) == "left" and right:
         raise ValueError("'side' is 'left', but 'right' is True.")
-    sequence, sought = _searchable(unwrap(sorted_sequence)), operand(values)
+    sequence, sought = with_room(_searchable(unwrap(sorted_sequence)), operand(values))
     found = torch.searchsorted(
         sequence,
         _searchable(sought) if isinstance(sought, torch.Tensor) else sought,

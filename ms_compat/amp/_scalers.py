@@ -10,6 +10,7 @@ import torch
 from ms_compat._core import checks, dtypes, overflow, tree, writes
 from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.errors import api
+from ms_compat._ops import binary_math
 from ms_compat.common import Parameter, Tensor
 
 __all__ = ["DynamicLossScaler", "LossScaler", "StaticLossScaler", "all_finite"]
@@ -48,7 +49,7 @@ class _Scaler(LossScaler):
 
 
 def _times(inputs: Any, factor: torch.Tensor) -> Any:
-    return tree.map_leaves(lambda x: wrap(x._t * factor.to(x._t.dtype)), inputs, TensorBase)
+    return tree.map_leaves(lambda x: binary_math.scaled(x, wrap(factor)), inputs, TensorBase)
 
 
 class StaticLossScaler(_Scaler):

@@ -11,6 +11,7 @@ from ms_compat import ops
 from ms_compat._core import checks, dtypes, overflow, parallel, tree
 from ms_compat._core.base import TensorBase, unwrap_exact, wrap
 from ms_compat._core.errors import api
+from ms_compat._ops import binary_math
 from ms_compat.autodiff._tape import Recording
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
@@ -25,7 +26,7 @@ _grad_scale = ops.MultitypeFuncGraph("grad_scale")
 
 @_grad_scale.register("Tensor", "Tensor")
 def _unscaled(scale: Tensor, gradient: Tensor) -> Tensor:
-    return gradient * ops.reciprocal(scale).astype(gradient.dtype)
+    return binary_math.scaled(gradient, ops.reciprocal(scale))
 
 
 # Hand-written steps that accumulate gradients import these two. Each unscales one gradient, and empties the sum.
@@ -116,8 +117,8 @@ class TrainOneStepWithLossScaleCell(TrainOneStepCell):
         loss = recording.release(recording.output)
         status, scale = self.start_overflow_check(loss, self.scale_sense)
         seeds = [scale._t.reshape(()).to(x._t.dtype).expand_as(x._t) for x in tree.leaves(loss, TensorBase)]
-        inverse = scale._t.reshape(()).reciprocal()
-        gradients = self.grad_reducer(tuple(wrap(x._t * inverse.to(x._t.dtype)) for x in recording.pull_back(seeds)))
+        inverse = wrap(scale._t.reshape(()).reciprocal())
+        gradients = self.grad_reducer(tuple(binary_math.scaled(x, inverse) for x in recording.pull_back(seeds)))
         overflowed = self.get_overflow_status(status, gradients)
         skip = self.process_loss_scale(overflowed)
         if isinstance(skip, Tensor) and type(self.optimizer).__module__.startswith(optim.__name__):
