@@ -1,4 +1,4 @@
-"""Train projects of MindSpore's model zoo, unmodified, on real MindSpore 2.0 and here, with `ms-compat compare`.
+"""Train projects of MindSpore's model zoo, unmodified, on real MindSpore and here, with `ms-compat compare`.
 
 ZOO is your own clone of https://github.com/mindspore-ai/models, at commit eab643f. Each project is copied to a scratch
 folder, given a little synthetic data, sized down through its own flags or configuration file, and run through its own
@@ -28,7 +28,7 @@ VERDICTS = {0: "agrees", 1: "departs"}
 
 
 def compare(recipe: Recipe, folder: Path) -> subprocess.CompletedProcess[str]:
-    reference = ["env", f"PYTHONPATH={PACKAGES / '3.9'}", str(harness.reference_python("2.0"))]
+    reference = ["env", f"PYTHONPATH={PACKAGES / '3.9'}", str(harness.reference_python(recipe.release))]
     command = [sys.executable, "-m", "ms_compat", "compare", "--reference", shlex.join(reference)]
     command += ["--steps", str(STEPS), "train.py", *shlex.split(recipe.flags)]
     paths = os.pathsep.join(filter(None, [str(PACKAGES / "3.11"), os.getenv("PYTHONPATH")]))
@@ -43,7 +43,8 @@ def agrees(recipe: Recipe, zoo: Path, scratch: Path) -> bool:
     start = time.monotonic()
     recipe.prepare(zoo, scratch / recipe.name)
     result = compare(recipe, scratch / recipe.name)
-    print(f"{recipe.name}: {VERDICTS.get(result.returncode, 'fails')} ({time.monotonic() - start:.0f} s)", flush=True)
+    verdict = VERDICTS.get(result.returncode, "fails")
+    print(f"{recipe.name}: {verdict} ({recipe.release}, {time.monotonic() - start:.0f} s)", flush=True)
     if result.returncode:
         print(*(f"  {line}" for line in (result.stdout + result.stderr).splitlines()[-12:]), sep="\n", flush=True)
     return not result.returncode

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import pickle
 import struct
 from collections.abc import Iterable
 from pathlib import Path
@@ -58,6 +59,15 @@ class Data:
         labels = self.ints(10, count).astype(np.uint8).tobytes()
         self.path(f"{prefix}-images-idx3-ubyte").write_bytes(struct.pack(">4I", 2051, count, 28, 28) + pixels)
         self.path(f"{prefix}-labels-idx1-ubyte").write_bytes(struct.pack(">2I", 2049, count) + labels)
+
+    def pickled(self, name: str, value: object) -> None:
+        """For plain Python values: a pickled array may not load under another NumPy."""
+        self.path(name).write_bytes(pickle.dumps(value, protocol=4))
+
+    def checkpoint(self, name: str, **arrays: np.ndarray) -> None:
+        import ms_compat as ms
+
+        ms.save_checkpoint([{"name": key, "data": ms.Tensor(arrays[key])} for key in arrays], str(self.path(name)))
 
     def mindrecord(self, name: str, rows: Iterable[dict[str, Any]]) -> None:
         """One file, whose schema is that of the first row."""

@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from zoo_recipes._data import Data
 
@@ -30,6 +31,8 @@ class Recipe:
     config: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
     """For settings that have no flag: the new values in each of the project's configuration files."""
     environment: Mapping[str, str] = field(default_factory=dict)
+    release: str = "2.0"
+    """The reference. It is "1.10" only where 2.0 itself cannot run the project."""
     write: Callable[[Data], object] = lambda data: None
 
     @property
@@ -43,15 +46,9 @@ class Recipe:
         self.write(Data(folder / "synthetic"))
 
 
-def recipe(
-    path: str,
-    *kinds: Kind,
-    flags: str = "",
-    config: Mapping[str, Mapping[str, object]] | None = None,
-    environment: Mapping[str, str] | None = None,
-) -> Callable[[Callable[[Data], object]], Recipe]:
+def recipe(path: str, *kinds: Kind, **fields: Any) -> Callable[[Callable[[Data], object]], Recipe]:
     """Decorate the function that writes a project's data, which its flags find in the folder `synthetic`."""
-    return lambda write: Recipe(path, kinds, flags, config or {}, environment or {}, write)
+    return lambda write: Recipe(path, kinds, write=write, **fields)
 
 
 def _configure(file: Path, settings: Mapping[str, object]) -> None:

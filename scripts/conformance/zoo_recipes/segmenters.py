@@ -1,0 +1,23 @@
+"""Models that give each pixel a class."""
+
+from __future__ import annotations
+
+from zoo_recipes._data import Data, encoded
+from zoo_recipes._recipe import Kind, recipe
+
+DEEPLAB = "--device_target CPU --data_file synthetic/voc.mindrecord --train_dir output --batch_size 4 --crop_size 65"
+
+
+def voc_masks(data: Data) -> None:
+    rows = ({"data": encoded(data.picture(80, 80)), "label": encoded(data.mask(80, 80, 21))} for _ in range(32))
+    data.mindrecord("voc.mindrecord", rows)
+
+
+@recipe("official/cv/DeepLabv3", Kind.SEGMENTER, flags=DEEPLAB)
+def deeplab_v3(data: Data) -> None:
+    voc_masks(data)
+
+
+@recipe("official/cv/DeepLabV3P", Kind.SEGMENTER, flags=DEEPLAB)
+def deeplab_v3_plus(data: Data) -> None:
+    voc_masks(data)

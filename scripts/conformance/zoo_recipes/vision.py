@@ -1,0 +1,41 @@
+"""Models that classify, embed or denoise images."""
+
+from __future__ import annotations
+
+import numpy as np
+import scipy.io
+
+from zoo_recipes._data import Data
+from zoo_recipes._recipe import Kind, recipe
+
+
+@recipe("research/cv/brdnet", Kind.OWN_STEP, flags="--train_data synthetic --batch_size 4")
+def brdnet(data: Data) -> None:
+    data.images("{}.bmp", 32, 16, 16)
+
+
+@recipe(
+    "research/cv/DeepID", Kind.OWN_STEP, flags="--device_target CPU --data_url synthetic --batch_size 8 --num_class 10"
+)
+def deepid(data: Data) -> None:
+    names = data.images("crop_images_DB/{}.png", 64, 47, 55)
+    for part in ("train", "valid"):
+        data.lines(f"{part}_set.csv", (f"{index}.png {index % 10}" for index in range(len(names))))
+
+
+@recipe("research/cv/dem", Kind.OWN_STEP, flags="--device_target CPU --data_path synthetic --batch_size 8")
+def dem(data: Data) -> None:
+    for file, variable, array in [
+        ("train_attr", "train_attr", data.floats(64, 312)),
+        ("train_cub_googlenet_bn", "train_cub_googlenet_bn", data.floats(64, 1024)),
+        ("test_cub_googlenet_bn", "test_cub_googlenet_bn", data.floats(8, 1024)),
+        ("test_proto", "test_proto", data.floats(4, 312)),
+        ("test_labels_cub", "test_labels_cub", data.ints(4, 8)),
+        ("testclasses_id", "testclasses_id", np.arange(4)),
+    ]:
+        scipy.io.savemat(data.path(f"CUB_data/{file}.mat"), {variable: array})
+
+
+@recipe("research/cv/dncnn", flags="--dataset_path synthetic --batch_size 2")
+def dncnn(data: Data) -> None:
+    data.images("train/{}.png", 8, 64, 64)
