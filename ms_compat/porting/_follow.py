@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import dataclasses
+import itertools
 import json
 import math
 import sys
+import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,11 +16,11 @@ import numpy as np
 import torch
 
 from ms_compat import Parameter, Tensor, ops
-from ms_compat.dataset import _random
 from ms_compat.porting import _measures
 from ms_compat.porting._compare import StepComparison
 from ms_compat.porting._measures import Change
 from ms_compat.porting._probe import tensors_in
+from ms_compat.porting._script import machine
 from ms_compat.porting._script.patches import around
 from ms_compat.porting._script.record import described, is_array
 from ms_compat.porting._script.watch import Watcher
@@ -47,16 +49,14 @@ class Follower(Watcher):
         return self._theirs["record"][self.step - 1]
 
     def install(self) -> None:
-        def draw(original: Any) -> Any:
-            self.on_drawn()
-            return original()
-
         def drop_nothing(original: Any, *args: Any) -> Any:
             with torch.random.fork_rng(devices=[]):
                 return original(*args)
 
         super().install()
-        around(_random, "generator", draw)
+        machine.fall_back_to_cpu(self._theirs["refused"])
+        for target in self._theirs["refused"]:
+            self._warn(f"the script asks for {target}, which the reference lacks, so both sides ran it on the CPU")
         for primitive in (ops.Dropout, ops.Dropout2D, ops.Dropout3D) if self._fixes_chance else ():
             around(primitive, "__call__", drop_nothing)  # it still draws a mask, which is no cause for a warning
 
@@ -110,11 +110,10 @@ class Follower(Watcher):
                 continue
             saved = next((saved for when, saved in reversed(versions) if when <= now), versions[0][1])
             is_new = key not in self._before
-            if is_new and not self._fits("starting weight", key, (str(self.parameters[key].dtype), value), saved):
+            if (theirs := self._counterpart("starting weight", key, value, saved)) is None:
                 continue
-            theirs = _load(saved)
-            may_be_drawn = self._fixes_chance and key not in self._theirs["loaded"] and value.shape == theirs.shape
-            error = _measures.largest_error(value, theirs) if value.shape == theirs.shape else math.inf
+            may_be_drawn = self._fixes_chance and key not in self._theirs["loaded"]
+            error = _measures.largest_error(value, theirs)
             is_drawn = may_be_drawn and error > self.job["tolerance"] and _measures.are_two_draws(value, theirs)
             if is_drawn and (is_new or self.step == 1):
                 self._add("starting weight", key, 0, 0, "drawn at random, from a like distribution")
@@ -124,6 +123,19 @@ class Follower(Watcher):
                 continue  # what the script has made of it belongs to this step
             self._take(key, theirs)
         self._torch_state = torch.get_rng_state()
+
+    def _counterpart(self, kind: str, key: str, value: np.ndarray, saved: Saved) -> np.ndarray | None:
+        """The reference's value of a Parameter, if it fits. Releases differ in the rank of an optimizer's counters."""
+        theirs = _load(saved)
+        is_counter = value.size == theirs.size == 1 and key in self._optimizer_state()
+        ours = str(self.parameters[key].dtype), value.reshape(theirs.shape) if is_counter else value
+        return theirs.reshape(value.shape) if self._fits(kind, key, ours, saved) else None
+
+    def _trained(self) -> set[str]:
+        return {self.key(p) for optimizer in self.optimizers for p in optimizer.parameters}
+
+    def _optimizer_state(self) -> set[str]:
+        return {self.key(p) for optimizer in self.optimizers for p in optimizer.get_parameters()} - self._trained()
 
     def _take(self, key: str, value: np.ndarray) -> None:
         self.set_value(key, value)
@@ -137,15 +149,14 @@ class Follower(Watcher):
         ours = [described(tensor) for tensor in tensors_in(tensors)]
         callee = call.removesuffix(" #1")
         floor = _measures.floor_of(_measures.size(array) for array in map(_load, expected) if array.dtype.kind == "f")
-        for index in range(max(len(ours), len(expected))):
-            mine, saved = (items[index] if index < len(items) else None for items in (ours, expected))
+        for index, (mine, saved) in enumerate(itertools.zip_longest(ours, expected)):
             is_loss = mine is not None and mine[1].dtype.kind == "f" and mine[1].size == 1
-            is_loss = is_loss and mine is not None and (index == 0 or mine[1].ndim == 0)
+            is_loss = is_loss and (index == 0 or mine[1].ndim == 0)
             kind = "batch" if side == "inputs" else "loss" if is_loss else "output"
             name = f"{'input' if side == 'inputs' else 'result'} {index + 1} of {callee}"
             if not self._fits(kind, name, mine, saved):
                 continue
-            value, theirs = ours[index][1], _load(expected[index])
+            value, theirs = mine[1], _load(saved)
             if kind == "loss":
                 error = _measures.largest_error(value, theirs, _SMALL_LOSS)
                 self._add(
@@ -169,21 +180,16 @@ class Follower(Watcher):
             self._warn("a step's loss was not compared, as no call gave one on both sides")
         if not torch.equal(self._torch_state, torch.get_rng_state()):
             self._warn("a random operator ran, and its numbers are not the reference's")
-        trained = [self.key(p) for optimizer in self.optimizers for p in optimizer.parameters]
-        for key in sorted(values.keys() ^ expected.keys()):
-            if key in trained or key in self._record["trained"]:
-                note = "only the reference has it" if key in expected else "the reference has no such Parameter"
-                self._add("Parameter", key, math.inf, 0, note)
-            else:
-                self._warn(
-                    f"{key} was not compared, as only {'the reference' if key in expected else 'ms_compat'} has it"
-                )
-        changes = {
-            key: Change(self._before[key], value, _load(expected[key]))
-            for key, value in values.items()
-            if key in self._before
-            and self._fits("Parameter", key, (str(self.parameters[key].dtype), value), expected.get(key))
-        }
+        trained, changes = self._trained(), {}
+        for key in sorted(trained.symmetric_difference(self._record["trained"])):
+            self._add(
+                "Parameter", key, math.inf, 0, f"only {'ms_compat' if key in trained else 'the reference'} trains it"
+            )
+        for key in (key for key in values if key in self._before and key in expected):
+            if (theirs := self._counterpart("Parameter", key, values[key], expected[key])) is not None:
+                changes[key] = Change(self._before[key], values[key], theirs)
+        if lone := sorted(values.keys() - changes.keys() | expected.keys() - changes.keys()):
+            self._warn(f"Parameters with no counterpart were not compared: {textwrap.shorten(', '.join(lone), 200)}")
         if not all(np.isfinite(change.theirs).all() for key, change in changes.items() if key in trained):
             self._warn("the reference's weights are not finite, so an agreement says little")
         self._compare_changes(changes)
@@ -197,8 +203,8 @@ class Follower(Watcher):
         for optimizer in self.optimizers:
             weights, *states = ([self.key(p) for p in group] for group in _groups(optimizer))
             errors.update(_measures.update_errors(changes, weights, states, self.job["update_tolerance"]))
-        trained = {self.key(p) for optimizer in self.optimizers for p in optimizer.parameters}
-        owned = {self.key(p) for optimizer in self.optimizers for p in optimizer.get_parameters()} | errors.keys()
+        trained = self._trained()
+        owned = self._optimizer_state() | errors.keys()
         fixed = [key for key in changes if key not in owned and not self.parameters[key].requires_grad]
         for group in (fixed, [key for key in changes if key not in owned and self.parameters[key].requires_grad]):
             errors.update(_measures.errors_of({key: changes[key] for key in group}))

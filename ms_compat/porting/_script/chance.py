@@ -2,20 +2,32 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import importlib
-import inspect
 import random
+import re
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from .patches import around
+from .patches import around, force
 
 ms: Any = importlib.import_module("mindspore")
 ops, nn = ms.ops, ms.nn
 
 _OPERATOR_MODULES = ("ops", "ops.operations", "ops.functional", "ops.composite", "ops.function", "mint")
+_RANDOM_TRANSFORM = re.compile("Random|Augment|Cut[Oo]ut|CutMix|MixUp|Masking|Dither")
+_CERTAIN: dict[str, dict[str, Any]] = {
+    "RandomColorAdjust": {"brightness": (1, 1), "contrast": (1, 1), "saturation": (1, 1), "hue": (0, 0)},
+    "RandomErasing": {"prob": 0.0},
+    "RandomGrayscale": {"prob": 0.0},
+    "RandomHorizontalFlip": {"prob": 1.0},
+    "RandomResizedCrop": {"scale": (1.0, 1.0), "ratio": (1.0, 1.0)},
+    "RandomVerticalFlip": {"prob": 1.0},
+}
+"""The arguments that leave a transform nothing to draw."""
 
 
 def seed() -> None:
@@ -51,34 +63,46 @@ def divert_generators(is_script: Callable[[], bool], on_diverted: Callable[[], N
     np.random.default_rng = lambda seed=None: default_rng(np.random.randint(2**31) if seed is None else seed)
 
 
+def fix_transforms(on_random: Callable[[], None]) -> None:
+    """`on_random` is called when the script makes one that stays random."""
+
+    def make(original: Any, transform: Any, *args: Any, **kwargs: Any) -> None:
+        if type(transform).__name__ not in _CERTAIN:
+            on_random()
+        original(transform, *args, **kwargs)
+
+    topics = [f"dataset.{topic}" for topic in ("vision", "transforms", "audio")]
+    older = [f"{topic}.{kind}_transforms" for topic in topics[:2] for kind in ("c", "py")]
+    for module in _modules("dataset", *topics, *older):
+        for name in filter(_RANDOM_TRANSFORM.search, dir(module)):
+            if name == "RandomCropDecodeResize":
+                setattr(module, name, functools.partial(_decode_and_resize, module))
+            elif name in _CERTAIN:
+                force(getattr(module, name), "__init__", **_CERTAIN[name])
+            elif isinstance(getattr(module, name), type) and not name.endswith("Sampler"):
+                around(getattr(module, name), "__init__", make)
+
+
+def _decode_and_resize(vision: Any, size: Any, *args: Any, **kwargs: Any) -> Any:
+    """MindSpore's own decodes the window alone, which changes the colours at its edge."""
+    transforms = ms.dataset.transforms
+    compose = transforms.c_transforms.Compose if vision.__name__.endswith("c_transforms") else transforms.Compose
+    return compose([vision.Decode(), vision.RandomResizedCrop(size, *args, **kwargs)])
+
+
 def stop_dropout() -> None:
     for name in ("Dropout", "Dropout1d", "Dropout2d", "Dropout3d"):
         for namespace in _modules("nn", "mint.nn"):
             if hasattr(namespace, name):
                 getattr(namespace, name).construct = _pass_on
     for name in ("Dropout", "Dropout2D", "Dropout3D"):
-        _force(getattr(ops, name), "keep_prob", 1.0)
+        force(getattr(ops, name), "__init__", keep_prob=1.0)
     for name in ("RNN", "GRU", "LSTM", "MultiheadAttention"):
         if hasattr(nn, name):
-            _force(getattr(nn, name), "dropout", 0.0)
+            force(getattr(nn, name), "__init__", dropout=0.0)
     gives_mask = ms.__version__.startswith("1.")
     for name in ("dropout", "dropout1d", "dropout2d", "dropout3d"):
         _stand_in(name, _keep_with_mask if gives_mask else _keep, ("mint.nn.functional", *_OPERATOR_MODULES))
-
-
-def _force(cls: Any, name: str, value: float) -> None:
-    """Give that argument of the constructor, whatever the caller gives."""
-    signatures = (inspect.signature(vars(base)["__init__"]) for base in cls.__mro__[:-1] if "__init__" in vars(base))
-    names = next(list(each.parameters) for each in signatures if name in each.parameters)
-    place = names.index(name) - ("mode" in names)  # MindSpore's recurrent layers add `mode` to what they are given
-
-    def init(original: Any, *args: Any, **kwargs: Any) -> None:
-        if len(args) > place:
-            original(*args[:place], value, *args[place + 1 :], **kwargs)
-        else:
-            original(*args, **{**kwargs, name: value})
-
-    around(cls, "__init__", init)
 
 
 def _pass_on(self: Any, x: Any) -> Any:
@@ -104,8 +128,11 @@ def fix_operators() -> None:
 
 def _modules(*names: str) -> list[Any]:
     """Those that this release has."""
-    has_mint = ms.__name__ != "mindspore" or hasattr(ms, "mint")
-    return [importlib.import_module(f"mindspore.{name}") for name in names if has_mint or "mint" not in name]
+    modules = []
+    for name in names:
+        with contextlib.suppress(ModuleNotFoundError):
+            modules.append(importlib.import_module(f"mindspore.{name}"))
+    return modules
 
 
 def _stand_in(name: str, new: Any, module_names: tuple[str, ...]) -> None:
@@ -155,7 +182,7 @@ def randint(low: int, high: int, size: Any, seed: Any = None, dtype: Any = None)
     return uniform(size, low, high, None, ms.int64 if dtype is None else dtype)
 
 
-class StandIn(nn.Cell):
+class StandIn(nn.Cell):  # type: ignore[name-defined]
     """It takes the place of a Primitive."""
 
     def __init__(self, seed: int = 0, seed2: int = 0) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from .._probe import array_of, tensors_in
+from . import machine
 from .patches import around
 from .watch import Watcher, ms
 
@@ -32,7 +33,7 @@ class Recorder(Watcher):
 
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
-        self.reply.update(rows={}, record=[_new_step()], loaded=[])
+        self.reply.update(rows={}, record=[_new_step()], loaded=[], refused=[])
         self._numbers = itertools.count()
         self._row_bytes = 0
         self._saved: dict[str, tuple[np.ndarray, list[str]]] = {}
@@ -47,6 +48,7 @@ class Recorder(Watcher):
 
         super().install()
         around(ms, "load_checkpoint", load)
+        machine.fall_back_to_cpu(self.reply["refused"])
 
     def on_row(self, place: str, columns: dict[str, Any]) -> dict[str, Any]:
         if self._row_bytes < _ROW_BYTES_KEPT:

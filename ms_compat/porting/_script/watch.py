@@ -28,7 +28,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from .._probe import array_of, in_one_line
-from . import chance
+from . import chance, machine
 from .journal import Journal
 from .patches import around
 
@@ -74,7 +74,7 @@ class Watcher:
         raise NotImplementedError
 
     def on_drawn(self) -> None:
-        """A data pipeline draws a random number, in any thread or process."""
+        """A data pipeline is random. This is called in any thread or process."""
         (self.folder / "drawn").touch()
 
     def ends_step(self, call: str, changed: set[str]) -> bool:
@@ -111,9 +111,11 @@ class Watcher:
         for name in ("dataset", "mindrecord", "train.serialization"):
             importlib.import_module(f"mindspore.{name}")
         chance.seed()
+        machine.use_one_worker()
         if not self.job["keep_randomness"]:
             chance.stop_dropout()
             chance.fix_operators()
+            chance.fix_transforms(self.on_drawn)
             chance.divert_generators(self._is_script, lambda: None if "init" in self._inside else self.on_drawn())
             around(ms.common.initializer.Initializer, "__call__", functools.partial(self._apart, "init"))
         for name in ("__init__", "__setstate__"):
