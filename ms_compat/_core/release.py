@@ -100,6 +100,8 @@ class Release:
     """`TFRecordDataset` pads strings with spaces to one length under a schema too. Otherwise it joins them there."""
 
     # Tensor methods.
+    sum_method_restores_type: bool
+    """Under `to_float`, `x.sum()` casts its result back to the type of `x`. Otherwise it has the Cell's type."""
     max_returns_indices: bool
     """`x.max(1)` gives values and indices."""
     transpose_swaps: bool
@@ -127,6 +129,8 @@ class Release:
     hooks_take_the_cell: bool
     """A Cell's hook gets the Cell, and a backward hook then the gradients of the inputs. Otherwise it gets a string
     that names the Cell, and a backward hook then the gradients of the outputs."""
+    backward_hooks_span_forward_hooks: bool
+    """A backward hook sees a Cell and its forward hooks as one. Otherwise it sees `construct` alone."""
 
     # Parameters, layers and optimizers.
     set_data_converts: bool
@@ -236,6 +240,7 @@ _V2_0 = Release(
     record_bytes_are_uint8=True,
     record_shards_are_blocks=True,
     example_bytes_are_padded=True,
+    sum_method_restores_type=True,
     max_returns_indices=False,
     transpose_swaps=False,
     repeat_tiles=False,
@@ -247,6 +252,7 @@ _V2_0 = Release(
     frozen_weights_get_gradients=False,
     cell_hooks_run=True,
     hooks_take_the_cell=False,
+    backward_hooks_span_forward_hooks=False,
     set_data_converts=False,
     numbers_unnamed_parameters=False,
     fan_in_initialization=False,
@@ -300,6 +306,7 @@ _V2_10 = Release(
     record_bytes_are_uint8=False,
     record_shards_are_blocks=False,
     example_bytes_are_padded=False,
+    sum_method_restores_type=False,
     max_returns_indices=True,
     transpose_swaps=True,
     repeat_tiles=True,
@@ -311,6 +318,7 @@ _V2_10 = Release(
     frozen_weights_get_gradients=False,
     cell_hooks_run=True,
     hooks_take_the_cell=True,
+    backward_hooks_span_forward_hooks=True,
     set_data_converts=True,
     numbers_unnamed_parameters=True,
     fan_in_initialization=True,

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 import torch
 
 from ms_compat._core import checks
-from ms_compat._core.base import TensorBase, unwrap, wrap, wrap_view
+from ms_compat._core.aliasing import wrap_copy
+from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.checks import Shape
 from ms_compat._core.errors import op
 from ms_compat._core.unsigned import widened
@@ -49,7 +50,7 @@ def channel_shuffle(x: TensorBase, groups: int) -> Tensor:
     if t.ndim < 2:
         raise ValueError(f"'x' must have a batch axis and a channel axis, but got shape {tuple(t.shape)}.")
     each = _quotient(t, 1, "groups", checks.integer("groups", groups, at_least=1))
-    return wrap_view(t.unflatten(1, (groups, each)).transpose(1, 2).flatten(1, 2), x)
+    return wrap_copy(t.unflatten(1, (groups, each)).transpose(1, 2).flatten(1, 2), x)
 
 
 @op
@@ -57,7 +58,7 @@ def depth_to_space(x: TensorBase, block_size: int) -> Tensor:
     """`(N, b * b * C, H, W)` to `(N, C, H * b, W * b)`. Unlike in `pixel_shuffle`, `C` varies fastest."""
     t = checks.rank("x", unwrap(x), 4)
     blocks = t.unflatten(1, (block_size, block_size, _quotient(t, 1, "block_size ** 2", block_size**2)))
-    return wrap_view(blocks.permute(0, 3, 4, 1, 5, 2).flatten(4).flatten(2, 3), x)
+    return wrap_copy(blocks.permute(0, 3, 4, 1, 5, 2).flatten(4).flatten(2, 3), x)
 
 
 @op
@@ -66,7 +67,7 @@ def space_to_depth(x: TensorBase, block_size: int) -> Tensor:
     t = checks.rank("x", unwrap(x), 4)
     height, width = (_quotient(t, axis, "block_size", block_size) for axis in (2, 3))
     blocks = t.reshape(*t.shape[:2], height, block_size, width, block_size)
-    return wrap_view(blocks.permute(0, 3, 5, 1, 2, 4).flatten(1, 3), x)
+    return wrap_copy(blocks.permute(0, 3, 5, 1, 2, 4).flatten(1, 3), x)
 
 
 @op
@@ -95,7 +96,7 @@ def batch_to_space_nd(input_x: TensorBase, block_shape: Shape, crops: Any) -> Te
                 f"'crops' must leave something of axis {axis}, of length {t.shape[axis]}, but got {widths}."
             )
         t = t.narrow(axis, before, t.shape[axis] - before - after)
-    return wrap_view(t, input_x)
+    return wrap_copy(t, input_x)
 
 
 def read_blocks(name: str, block: Shape, widths_name: str, widths: Any) -> tuple[tuple[int, ...], padding.Widths]:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import torch
 
 from ms_compat._core import checks, release
+from ms_compat._core.aliasing import wrap_copy
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.checks import Ints
 from ms_compat._core.errors import keywords, op
@@ -164,7 +165,8 @@ def einsum(equation: str | TensorBase, *operands: Any) -> Tensor:
     ts = [unwrap(x) for x in operands]
     for t in ts[1:]:
         checks.same_dtype("operands[0]", ts[0], "each other operand", t)
-    return wrap(multiply(partial(torch.einsum, checks.instance("equation", equation, str)), *ts).to(ts[0].dtype))
+    result = multiply(partial(torch.einsum, checks.instance("equation", equation, str)), *ts).to(ts[0].dtype)
+    return wrap_copy(result, operands[0]) if len(ts) == 1 else wrap(result)
 
 
 def _from_sublists(*arguments: Any) -> tuple[str, tuple[Any, ...]]:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import torch
 
 from ms_compat._core import checks, rng
-from ms_compat._core.base import TensorBase, unwrap, wrap, wrap_view
+from ms_compat._core.aliasing import wrap_copy, wrap_same
+from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.errors import op
 
 if TYPE_CHECKING:
@@ -22,9 +23,10 @@ def dropout(input: TensorBase, p: float = 0.5, training: bool = True, seed: int 
     t = unwrap(input)
     checks.real("p", p, 0, 1)
     if not checks.flag("training", training):
-        return wrap_view(t, input)
+        return wrap_same(t, input)
     if seed is None:
-        return wrap(torch.dropout(checks.floating("input", t), p, True))  # one fused kernel on CUDA
+        y = torch.dropout(checks.floating("input", t), p, True)  # one fused kernel on CUDA
+        return wrap_copy(y, input) if y is t else wrap(y)
     return dropout_with_mask(t, 1 - p, rng.stream(seed, t.device))[0]
 
 
@@ -78,5 +80,5 @@ def drop_channels_with_mask(x: TensorBase, rank: int, keep_prob: float) -> tuple
 def _channel_dropout(input: TensorBase, rank: int, p: float, training: bool, *ndims: int) -> Tensor:
     t, keep_prob = unwrap(input), 1 - checks.real("p", p, 0, 1)
     if not checks.flag("training", training):
-        return wrap_view(t, input)
+        return wrap_same(t, input)
     return wrap(drop_channels(checks.rank("input", t, *ndims), rank, keep_prob)[0])

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import torch
 
-from ms_compat._core import arrays, integer_tape, writes
+from ms_compat._core import arrays, integer_tape, release, writes
+from ms_compat._core.aliasing import wrap_copy, wrap_same
 from ms_compat._core.base import ParameterBase, TensorBase, wrap_view
 from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.errors import op, summarize
@@ -31,6 +32,8 @@ _SAME_SIZE_SIGNED = dict(zip(WIDE_UNSIGNED, (torch.int16, torch.int32, torch.int
 
 @op
 def getitem(x: TensorBase, index: Any) -> Tensor:
+    if index is Ellipsis and (whole := wrap_same(x._t, x)) is x:
+        return whole
     if isinstance(index, TensorBase) and index._t.dtype in (torch.int32, torch.int64) and x._t.ndim:
         result = gather(x, index, 0)  # which knows what each release does past the end
     else:
@@ -40,8 +43,10 @@ def getitem(x: TensorBase, index: Any) -> Tensor:
         for axis, positions in reversals:
             source = source[(_ALL,) * axis + (positions,)].flip(axis)
         picked = source[items]
-        result = wrap_view(picked if picked.dtype is t.dtype else picked.view(t.dtype), x)
-    result._indexed_from = (x, index)
+        wrapper = wrap_copy if isinstance(index, tuple) and any(map(_is_scalar_tensor, index)) else wrap_view
+        result = wrapper(picked if picked.dtype is t.dtype else picked.view(t.dtype), x)
+    if index is not None:
+        result._indexed_from = (x, index)
     return result
 
 
@@ -51,12 +56,14 @@ def setitem(x: TensorBase, index: Any, value: Any, independent: Container[int] =
     t = x._t
     new = _as_value(value, t)
     if isinstance(x, ParameterBase):
-        if state.tape is None:
+        if state.tape is not None:
+            writes.assign(x, _write(t.detach().clone(), index, new.detach()))
+        elif _is_basic(index) or _lists_rows(index) or not release.current().views_share_writes:
             _write(writes.storage(x), index, new.detach().clone())
         else:
-            writes.assign(x, _write(t.detach().clone(), index, new.detach()))
+            writes.replace(x, _write(t.detach().clone(), index, new.detach()))
         return
-    in_place = writes.may_write_in_place(t, new)
+    in_place = _is_basic(index) and writes.may_write_in_place(t, new)
     if in_place:
         _write(t, index, new.clone() if _overlap(t, new) else new)
     else:
@@ -69,6 +76,22 @@ def setitem(x: TensorBase, index: Any, value: Any, independent: Container[int] =
         source, source_index = x._indexed_from
         if not (in_place and _overlap(t, source._t)):
             setitem(source, source_index, x, independent)
+
+
+def _is_basic(index: Any) -> bool:
+    """Whether MindSpore writes through `index` in place. With any other it makes new memory, which views do not see."""
+    if isinstance(index, tuple):
+        return all(item is None or item is Ellipsis or _is_basic(item) for item in index)
+    return isinstance(index, int | np.integer | slice | torch.SymInt) and not isinstance(index, bool)
+
+
+def _lists_rows(index: Any) -> bool:
+    """A Parameter is written in place through such an index too."""
+    return isinstance(index, list | np.ndarray) or (isinstance(index, TensorBase) and not _is_mask(index._t))
+
+
+def _is_scalar_tensor(item: Any) -> bool:
+    return isinstance(item, TensorBase) and item._t.ndim == 0
 
 
 def _write(t: torch.Tensor, index: Any, value: torch.Tensor) -> torch.Tensor:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import torch
 
 from ms_compat._core import checks, device, integer_tape, release
+from ms_compat._core.aliasing import wrap_copy, wrap_same
 from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap, wrap_view
 from ms_compat._core.checks import Axes, Ints, Shape
 from ms_compat._core.dtypes import Type, from_torch_dtype, torch_dtype
@@ -91,7 +92,7 @@ def cast(input: Operand, dtype: Type) -> Tensor:
         return wrap(as_type(operand(input), target, device.current()))
     t = input._t
     if t.dtype is target:
-        return wrap_view(t, input)
+        return wrap_same(t, input) if release.current().views_share_writes else wrap_view(t, input)
     if t.is_complex() and not target.is_complex and target is not torch.bool:
         t = t.real
     return wrap(integer_tape.cast(t, target))
@@ -171,7 +172,16 @@ def same_type_shape(input_x: TensorBase, input_y: TensorBase) -> Tensor:
 
 @op
 def flatten(input: TensorBase, order: str = "C", *, start_dim: int = 1, end_dim: int = -1) -> Tensor:
-    """Merge the axes from `start_dim` to `end_dim`. Order "F" reverses all axes first."""
+    """Merge the axes from `start_dim` to `end_dim`. Order "F" reverses all axes first.
+
+    Merging all axes but the first gives a copy, and any other choice a view.
+    """
+    merged = flatten_view(input, order, start_dim, end_dim)
+    is_copy = (start_dim, end_dim) == (1, -1) and unwrap_exact(input).ndim > 1
+    return wrap_copy(merged._t, merged) if is_copy else merged
+
+
+def flatten_view(input: TensorBase, order: str, start_dim: int, end_dim: int) -> Tensor:
     t = unwrap(input)
     if checks.one_of("order", checks.instance("order", order, str), ("C", "F")) == "F":
         t = t.permute(tuple(reversed(range(t.ndim))))
@@ -228,8 +238,8 @@ def atleast_3d(inputs: TensorBase | Sequence[TensorBase]) -> Any:
 
 def _each(kernel: Callable[[torch.Tensor], torch.Tensor], inputs: TensorBase | Sequence[TensorBase]) -> Any:
     if isinstance(inputs, tuple | list):
-        return tuple([wrap_view(kernel(unwrap(x)), x) for x in inputs])
-    return wrap_view(kernel(unwrap(inputs)), inputs)
+        return tuple([wrap_same(kernel(unwrap(x)), x) for x in inputs])
+    return wrap_same(kernel(unwrap(inputs)), inputs)
 
 
 @keywords(input_x="input", size="shape")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ms_compat._core.base import unwrap
 from ms_compat._core.checks import Axes, Shape
 from ms_compat._core.dtypes import int64, is_inexact
-from ms_compat._core.errors import api
+from ms_compat._core.errors import api, op
 from ms_compat._ops import diagonals, joining, shaping
 from ms_compat._ops.diagonals import tril, triu
 from ms_compat._ops.joining import dstack, hstack, tile
@@ -54,8 +54,9 @@ def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
     return shaping.swapaxes(input, dim0, dim1)
 
 
+@op
 def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
-    return shaping.flatten(input, start_dim=start_dim, end_dim=end_dim)
+    return shaping.flatten_view(input, "C", start_dim, end_dim)
 
 
 def squeeze(input: Tensor, dim: Axes = None) -> Tensor:

@@ -77,20 +77,21 @@ class Hooks:
                 gradients = _replaced(gradients, hook.function(who, *both))
             return gradients
 
-        if self._registered["backward"]:
-            args = intercept(args, at_inputs, anchors=cell.trainable_params())
+        def watched(output: Any) -> Any:
+            is_wanted = self._registered["backward"] or self._registered["backward_pre"]
+            return intercept(output, at_outputs) if is_wanted else output
+
+        spans = release.current().backward_hooks_span_forward_hooks
+        inputs = intercept(args, at_inputs, anchors=cell.trainable_params()) if self._registered["backward"] else args
+        shown = inputs if spans else args
         try:
             with self.saving, self._replacing_parameters(cell):
-                output = compute(args, kwargs)
+                output = compute(inputs, kwargs)
         except Exception:
-            self._after(who, args, kwargs, None, failed=True)
+            self._after(who, shown, kwargs, None, failed=True)
             raise
-        output = self._after(who, args, kwargs, output, failed=False)
-        return (
-            intercept(output, at_outputs)
-            if self._registered["backward"] or self._registered["backward_pre"]
-            else output
-        )
+        output = self._after(who, shown, kwargs, output if spans else watched(output), failed=False)
+        return watched(output) if spans else output
 
     def _replacing_parameters(self, cell: Cell) -> contextlib.AbstractContextManager[Any]:
         values: dict[int, tuple[Parameter, Any]] = {}

@@ -9,7 +9,7 @@ from typing import TypeAlias
 import torch
 
 from ms_compat._core import checks
-from ms_compat._core.base import TensorBase, unwrap, wrap
+from ms_compat._core.base import TensorBase, unwrap, wrap, wrap_view
 from ms_compat._core.checks import Ints, Shape
 from ms_compat._core.errors import api, op
 from ms_compat._ops import joining
@@ -114,7 +114,7 @@ def array_split(x: TensorBase, indices_or_sections: Ints, axis: int = 0) -> Sequ
         lengths = [length // count + (i < length % count) for i in range(count)]
     if min(lengths) <= 0:
         raise ValueError(f"'{name}' must leave no piece of {length} elements empty, but got {indices_or_sections}.")
-    pieces = [wrap(piece.clone()) for piece in t.split(lengths, axis)]
+    pieces = [wrap_view(piece, x) for piece in t.split(lengths, axis)]
     return pieces if isinstance(indices_or_sections, list | tuple) else tuple(pieces)
 
 

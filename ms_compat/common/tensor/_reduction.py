@@ -12,6 +12,7 @@ from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api, keywords
 from ms_compat._core.old_calls import either
 from ms_compat._core.promotion import Number
+from ms_compat._core.state import state
 from ms_compat._ops import _old_forms, arithmetic, counting, cumulative, reduction, segments, shaping, statistics
 
 if TYPE_CHECKING:
@@ -60,10 +61,13 @@ def _sum(
     x: TensorBase, axis: Axes = None, dtype: Any = None, keepdims: bool = False, initial: Number | None = None
 ) -> Tensor:
     total = reduction.sum(x, axis, bool(checks.instance("keepdims", keepdims, bool, int)), dtype=_named_type(dtype))
-    if initial is None:
-        return total
-    with_initial = arithmetic.add(total, initial)
-    return with_initial if release.current().integer_reductions_widen else shaping.cast(with_initial, total.dtype)
+    meanings = release.current()
+    if initial is not None:
+        with_initial = arithmetic.add(total, initial)
+        total = with_initial if meanings.integer_reductions_widen else shaping.cast(with_initial, total.dtype)
+    if state.precision is not None and meanings.sum_method_restores_type and x._t.is_floating_point():
+        return shaping.cast(total, _named_type(dtype) or shaping.dtype(x))
+    return total
 
 
 class ReductionMethods(TensorBase):

@@ -1,6 +1,9 @@
 """Primitives that change a variable, order such changes, or cut the tape."""
 
-from ms_compat._ops import effects
+from typing import Any
+
+from ms_compat._core.base import TensorBase
+from ms_compat._ops import effects, shaping
 from ms_compat.ops.primitive import Primitive
 
 __all__ = ["Assign", "AssignAdd", "AssignSub", "Depend", "Identity", "StopGradient"]
@@ -31,9 +34,10 @@ class Depend(Primitive):
 
 
 class Identity(Primitive):
-    """Primitive form of `ops.identity`."""
+    """A copy of a tensor, unlike `ops.identity`. Any other value stays as it is."""
 
-    __call__ = staticmethod(effects.identity)
+    def __call__(self, x: Any) -> Any:
+        return shaping.deepcopy(x) if isinstance(x, TensorBase) else x
 
 
 class StopGradient(Primitive):
