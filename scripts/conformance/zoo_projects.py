@@ -8,6 +8,7 @@ train.py for five updates. zoo_recipes/ says how. This runs the zoo's code, and 
 from __future__ import annotations
 
 import argparse
+import json
 import os
 import re
 import shlex
@@ -16,45 +17,56 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import _harness as harness
 from zoo_recipes import all_recipes
 from zoo_recipes._recipe import Kind, Recipe
 
 STEPS = 5
+MEASURED = ("loss", "Parameter", "moving statistic")
 PACKAGES = harness.REFERENCES / "zoo"
 """What the projects import, in a folder for each Python: the same versions on both sides."""
-VERDICTS = {0: "agrees", 1: "departs"}
 
 
-def compare(recipe: Recipe, folder: Path) -> subprocess.CompletedProcess[str]:
+def compare(recipe: Recipe, folder: Path) -> dict[str, Any]:
+    """The report, or an "error". What the project prints goes to `folder`.log."""
     reference = ["env", f"PYTHONPATH={PACKAGES / '3.9'}", str(harness.reference_python(recipe.release))]
-    command = [sys.executable, "-m", "ms_compat", "compare", "--reference", shlex.join(reference)]
+    command = [sys.executable, "-m", "ms_compat", "compare", "--json", "--reference", shlex.join(reference)]
     command += ["--steps", str(STEPS), "train.py", *shlex.split(recipe.flags)]
     paths = os.pathsep.join(filter(None, [str(PACKAGES / "3.11"), os.getenv("PYTHONPATH")]))
     environment = {**os.environ, "PYTHONPATH": paths, "MS_COMPAT_DEVICE": "cpu", "GLOG_v": "3", **recipe.environment}
-    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False)
+    with folder.with_suffix(".log").open("w") as log, folder.with_suffix(".json").open("w") as report:
+        status = subprocess.call(command, cwd=folder, env=environment, stdout=report, stderr=log)
+    return json.loads(folder.with_suffix(".json").read_text() or json.dumps({"error": f"ended with status {status}"}))
+
+
+def verdict(report: dict[str, Any]) -> str:
+    if "error" in report:
+        return f"cannot be compared: {report['error'][:400]}"
+    if first := report["first_departure"]:
+        where = f"step {first['step']}, {first['kind']} {first['name']}"
+        return f"departs in {where}: {first['note'] or format(float(first['error']), '.1e')}"
+    errors = {kind: [item["error"] for item in report["comparisons"] if item["kind"] == kind] for kind in MEASURED}
+    return "agrees: " + ", ".join(f"{kind} within {max(found):.0e}" for kind, found in errors.items() if found)
 
 
 def agrees(recipe: Recipe, zoo: Path, scratch: Path) -> bool:
-    if not (zoo / recipe.path).is_dir():
-        print(f"{recipe.name}: the clone has no {recipe.path}", flush=True)
-        return False
     start = time.monotonic()
-    recipe.prepare(zoo, scratch / recipe.name)
-    result = compare(recipe, scratch / recipe.name)
-    verdict = VERDICTS.get(result.returncode, "fails")
-    print(f"{recipe.name}: {verdict} ({recipe.release}, {time.monotonic() - start:.0f} s)", flush=True)
-    if result.returncode:
-        print(*(f"  {line}" for line in (result.stdout + result.stderr).splitlines()[-12:]), sep="\n", flush=True)
-    return not result.returncode
+    if (zoo / recipe.path).is_dir():
+        recipe.prepare(zoo, scratch / recipe.name)
+        report = compare(recipe, scratch / recipe.name)
+    else:
+        report = {"error": f"the clone has no {recipe.path}"}
+    print(f"{recipe.name:22} {recipe.release:4} {time.monotonic() - start:4.0f} s  {verdict(report)}", flush=True)
+    return "error" not in report and report["first_departure"] is None
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("zoo", type=Path, metavar="ZOO")
     parser.add_argument("-k", default="", metavar="REGEX", help="only the projects whose names match")
-    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="put the copies in this folder, and leave them")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the copies, logs and reports in this folder")
     args = parser.parse_args()
     recipes = [recipe for recipe in all_recipes() if re.search(args.k, recipe.name)]
     if not recipes:
