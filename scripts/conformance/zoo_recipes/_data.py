@@ -60,6 +60,11 @@ class Data:
         self.path(f"{prefix}-images-idx3-ubyte").write_bytes(struct.pack(">4I", 2051, count, 28, 28) + pixels)
         self.path(f"{prefix}-labels-idx1-ubyte").write_bytes(struct.pack(">2I", 2049, count) + labels)
 
+    def cifar10(self, name: str, count: int) -> None:
+        """`name` ends in "data_batch_1.bin" or "test_batch.bin"."""
+        rows = [[self.random.randint(10), *np.transpose(self.picture(32, 32), (2, 0, 1)).flat] for _ in range(count)]
+        self.path(name).write_bytes(np.array(rows, np.uint8).tobytes())
+
     def pickled(self, name: str, value: object) -> None:
         """For plain Python values: a pickled array may not load under another NumPy."""
         self.path(name).write_bytes(pickle.dumps(value, protocol=4))

@@ -60,3 +60,20 @@ def centernet_det(data: Data) -> None:
 )
 def centernet_resnet50(data: Data) -> None:
     coco_boxes(data, 16, 96, 80)
+
+
+@recipe(
+    "research/cv/advanced_east",
+    Kind.DETECTOR,
+    Kind.OWN_STEP,
+    flags="--device_target GPU",
+    config={"src/config.py": {"data_dir": "synthetic", "vgg_weights": "synthetic/vgg.ckpt"}},
+)
+def advanced_east(data: Data) -> None:
+    def row() -> dict[str, object]:
+        label = np.concatenate([data.floats(3, 8, 8).round(), 8 * data.floats(4, 8, 8)])
+        return {"image": encoded(data.picture(32, 32)), "label": label}
+
+    data.checkpoint("vgg.ckpt", unused=data.floats(1))
+    for side, count in ((256, 48), (384, 4), (448, 2)):
+        data.mindrecord(f"advanced-east_{side}.mindrecord", (row() for _ in range(count)))
