@@ -60,10 +60,10 @@ class Data:
         self.path(f"{prefix}-images-idx3-ubyte").write_bytes(struct.pack(">4I", 2051, count, 28, 28) + pixels)
         self.path(f"{prefix}-labels-idx1-ubyte").write_bytes(struct.pack(">2I", 2049, count) + labels)
 
-    def cifar10(self, name: str, count: int) -> None:
-        """`name` ends in "data_batch_1.bin" or "test_batch.bin"."""
-        rows = [[self.random.randint(10), *np.transpose(self.picture(32, 32), (2, 0, 1)).flat] for _ in range(count)]
-        self.path(name).write_bytes(np.array(rows, np.uint8).tobytes())
+    def cifar10(self, name: str) -> None:
+        """`name` ends in "data_batch_1.bin" or "test_batch.bin". MindSpore wants all of a file's 10,000 rows."""
+        pixels = np.stack([np.transpose(self.picture(32, 32), (2, 0, 1)).ravel() for _ in range(100)])
+        np.tile(np.hstack([self.ints(10, 100, 1), pixels]).astype(np.uint8), (100, 1)).tofile(self.path(name))
 
     def pickled(self, name: str, value: object) -> None:
         """For plain Python values: a pickled array may not load under another NumPy."""

@@ -75,5 +75,5 @@ def advanced_east(data: Data) -> None:
         return {"image": encoded(data.picture(32, 32)), "label": label}
 
     data.checkpoint("vgg.ckpt", unused=data.floats(1))
-    for side, count in ((256, 48), (384, 4), (448, 2)):
+    for side, count in ((256, 48), (384, 8), (448, 4)):
         data.mindrecord(f"advanced-east_{side}.mindrecord", (row() for _ in range(count)))
