@@ -26,7 +26,7 @@ def around(owner: Any, name: str, wrapper: Callable[..., Any]) -> None:
 def force(owner: Any, method: str, **values: Any) -> None:
     """From now on, that method gets these arguments, if it has them, whatever its caller gives."""
     definitions = [vars(base)[method] for base in owner.__mro__[:-1] if inspect.isfunction(vars(base).get(method))]
-    signatures = (inspect.signature(definition).parameters.values() for definition in definitions)
+    signatures = (inspect.signature(_undecorated(definition)).parameters.values() for definition in definitions)
     named = ([each.name for each in signature if each.kind == each.POSITIONAL_OR_KEYWORD] for signature in signatures)
     names = next((found for found in named if len(found) > 1), [])  # some pass all on to their base
     names = [name for name in names if name != "mode"]  # which MindSpore's recurrent layers add as they do that
@@ -38,6 +38,12 @@ def force(owner: Any, method: str, **values: Any) -> None:
 
     if values.keys() & names:
         around(owner, method, call)
+
+
+def _undecorated(function: Any) -> Any:
+    """MindSpore's decorator for deprecated transforms hides their signatures."""
+    function = inspect.unwrap(function)
+    return inspect.getclosurevars(function).nonlocals["op"] if "op" in function.__code__.co_freevars else function
 
 
 def replace(old: Any, new: Any) -> None:
