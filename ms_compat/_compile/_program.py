@@ -5,22 +5,19 @@ from __future__ import annotations
 import copy
 import dataclasses
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
 import torch
 
+from ms_compat._compile._signature import Skeleton, Slot, rebuilt
 from ms_compat._compile._snapshot import Snapshot
 from ms_compat._compile._trace import Trace
-from ms_compat._core import device, torch_internals, tree
+from ms_compat._core import device, torch_internals
 from ms_compat._core.aten import aten
-from ms_compat._core.base import wrap
+from ms_compat._core.base import TensorBase, wrap_all
 
 Compiled = Callable[..., Sequence[torch.Tensor]]
-
-
-class Slot:
-    """The place of a tensor in what a call returns."""
 
 
 @dataclasses.dataclass
@@ -29,13 +26,31 @@ class Program:
 
     trace: Trace
     snapshot: Snapshot
+    held_arguments: list[int | None]
+    """The `id` of each tensor argument that the call could also reach in another way."""
     output: Any
     """What the call returned, with a `Slot` for each tensor."""
+    output_key: Hashable
     strikes: int = 0
     """How many traces in a row before this one it does not repeat."""
     is_confirmed: bool = False
     """It repeats the trace before it. The next call compiles it."""
     compiled: Compiled | None = None
+
+    @classmethod
+    def of(cls, trace: Trace, snapshot: Snapshot, given: Skeleton, output: Any, returned: Skeleton) -> Program:
+        slots = {id(x): Slot(i) for i, x in enumerate(returned.tensors)}
+        template = rebuilt(output, lambda leaf: slots.get(id(leaf), leaf), snapshot.reached)
+        return cls(trace, snapshot, _held(given.tensors, snapshot), template, returned.key)
+
+    def fits(self, arguments: list[TensorBase]) -> bool:
+        if self.is_confirmed and _held(arguments, self.snapshot) != self.held_arguments:
+            return False
+        return self.snapshot.guards.changed() is None
+
+    def output_with(self, results: Iterable[torch.Tensor]) -> Any:
+        tensors = wrap_all(results)
+        return rebuilt(self.output, lambda x: tensors[x.index] if type(x) is Slot else x, self.snapshot.reached)
 
     def writes_to_shared_memory(self, arguments: list[torch.Tensor]) -> bool:
         """Whether a written input shares memory with another, which compiled code takes to be apart from it."""
@@ -71,4 +86,8 @@ class Program:
             results = iter(self.compiled(*arguments, *self.trace.held))
         for action, count in self.trace.actions:
             action(*itertools.islice(results, count))
-        return tree.map_leaves(lambda _: wrap(next(results)), self.output, Slot)
+        return self.output_with(results)
+
+
+def _held(arguments: list[TensorBase], snapshot: Snapshot) -> list[int | None]:
+    return [key if key in snapshot.reached else None for key in map(id, arguments)]

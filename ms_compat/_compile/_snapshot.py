@@ -1,146 +1,317 @@
-"""The Python values on which the kernels of a call may depend."""
+"""The Python values on which the kernels of a call may depend.
+
+The walk starts from the call's objects and from the globals of the code that ran. It takes all that a container holds,
+and those attributes whose names are in that code. If the code can compute a name, it takes every attribute. Whatever it
+meets is guarded, known to be constant, or else an obstacle.
+"""
 
 from __future__ import annotations
 
-import collections
-import functools
-import random
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from types import BuiltinMethodType, CellType, FunctionType, MemberDescriptorType, MethodType, ModuleType
+import importlib.util
+import sys
+from collections.abc import Iterable, Iterator
+from types import CodeType, FunctionType, MemberDescriptorType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 import torch
 
-from ms_compat._compile._watch import Watch, global_names, is_framework, is_library
-from ms_compat._core.base import ParameterBase, TensorBase
+from ms_compat._compile import _natives
+from ms_compat._compile._guards import Guards
+from ms_compat._compile._watch import OURS, Run, Watch, is_framework, is_pythons
 
-PLAIN = (type(None), bool, int, float, complex, str, bytes, np.generic, torch.dtype, torch.Size, slice, range)
-"""Values that count by equality."""
+_MAX_VALUES, _MAX_BYTES = 200_000, 64 << 20
+_ABSENT = _natives.Absent.ABSENT
+_LEAVES = frozenset([type(None), bool, int, float, complex, str, bytes, _natives.Absent])
 
-_MAX_VALUES, _MAX_ARRAY_BYTES = 200_000, 64 << 20
-_ABSENT = object()
+_MACHINERY = f"{OURS}._compile", f"{OURS}._graph"
+"""What these keep for a call does not change once it is there."""
+_WITH_SETTINGS = OURS, "torch.nn.modules"
+"""The frameworks' modules whose variables count."""
+_SCRATCH = frozenset(["_numbers", "_serial_numbers", "_tracked", "after_update"])
+"""Variables of ours that change, and choose no kernel."""
+_PARTS_OF_FUNCTIONS = frozenset(["__closure__", "__code__", "__defaults__", "__globals__", "__kwdefaults__"])
+_REWINDING = frozenset(["seed", "get_state", "set_state", "getstate", "setstate", "bit_generator"])
+
+
+class TooLarge(Exception):
+    def __init__(self, name: str, reason: str) -> None:
+        super().__init__(reason)
+        self.name = name
+
+
+class _Reflects(Exception):
+    """The call can reach a function such as `getattr`."""
+
+
+class Snapshot:
+    """Guards for all that a call which ran under `watch` could reach from `roots`."""
+
+    def __init__(self, roots: Iterable[Any], watch: Watch) -> None:
+        walk = _Walk(roots, watch, reflects=False)
+        try:
+            walk.finish()
+        except _Reflects:
+            walk = _Walk(roots, watch, reflects=True)
+            walk.finish()
+        self.guards = walk.guards
+        self.obstacle = walk.obstacle
+        """The name of something that cannot be guarded, and why."""
+        self._generators = walk.generators
+        self.reached = walk.reached
+        """The objects, by `id`."""
+        self._reflects = walk.reflects
+        self._uses = {(id(run.globals), use.verb, use.name) for run in watch.users.values() for use in run.uses}
+
+    def covers(self, later: Snapshot) -> bool:
+        """Whether these guards would have seen any change that the `later` call made."""
+        return later._uses <= self._uses and later._reflects <= self._reflects
+
+    def random_states(self) -> set[tuple[str, str | None]]:
+        """Other code may draw from a generator between calls, so these count only across a call."""
+        return {(name, _natives.random_state(generator)) for name, generator in self._generators}
+
+
+class _Walk:
+    def __init__(self, roots: Iterable[Any], watch: Watch, reflects: bool) -> None:
+        self._watch = watch
+        self._users_names = {use.name for run in watch.users.values() for use in run.uses if use.is_of_an_attribute}
+        self._names = self._users_names.union(*(_names_in(run.code) for run in watch.frameworks.values()))
+        """What may be read of a framework's object."""
+        self._plain_names = self._users_names.union(*(run.code.co_names for run in watch.frameworks.values()))
+        """What may be read of any other. A framework calls no `getattr` on those."""
+        self._ran = {id(run.code) for run in watch.frameworks.values()}
+        self._files = {run.code.co_filename for run in watch.users.values()}
+        """A function of the user's may have run as a graph's copy, which has other code and the same file."""
+        self._pending: list[tuple[Any, str]] = [(root, "an argument") for root in roots]
+        self._classes: dict[type, list[MemberDescriptorType]] = {}
+        self.reflects = reflects or not self._users_names.isdisjoint(_natives.REFLECTIVE_ATTRIBUTES)
+        self.guards = Guards()
+        self.reached: dict[int, Any] = {}
+        self._variables: set[tuple[int, str]] = set()
+        self.generators: list[tuple[str, Any]] = []
+        self.obstacle: tuple[str, str] | None = None
+
+    def finish(self) -> None:
+        for run in self._watch.users.values():
+            self._users_variables(run)
+        for run in self._watch.frameworks.values():
+            self._settings(run.globals, run.code.co_names)
+        while self._pending:
+            value, name = self._pending.pop()
+            if type(value) not in _LEAVES and id(value) not in self.reached:
+                self.reached[id(value)] = value
+                self._visit(value, name)
+            if len(self.reached) + len(self._pending) > _MAX_VALUES:
+                raise TooLarge(name, f"it can reach more than {_MAX_VALUES} Python values")
+
+    # Where it starts.
+
+    def _users_variables(self, run: Run) -> None:
+        for use in run.uses:
+            if use.is_of_a_global:
+                self._variable(run.globals, use.name)
+                if use.name not in run.globals:
+                    self._variable(run.builtins, use.name)
+            elif use.verb == "IMPORT_NAME":
+                path = importlib.util.resolve_name(use.name, run.globals.get("__package__") or "__main__")
+                self._variable(sys.modules, path)
+                self._variable(sys.modules, path.partition(".")[0])
+
+    def _settings(self, namespace: dict[str, Any], names: Iterable[str]) -> None:
+        """The variables of a framework's module, as opposed to its functions, classes and constants."""
+        module = namespace.get("__name__") or ""
+        if module.startswith(_WITH_SETTINGS) and not module.startswith(_MACHINERY):
+            for name in (namespace.keys() & names) - _SCRATCH:
+                value = namespace[name]
+                if isinstance(value, ModuleType):
+                    if (id(namespace), name) not in self._variables:
+                        self._variables.add((id(namespace), name))
+                        self._settings(vars(value), names)
+                elif name.islower() and not name.startswith("__") and not callable(value):
+                    self._variable(namespace, name)
+
+    def _variable(self, namespace: dict[str, Any], name: str) -> None:
+        if (id(namespace), name) not in self._variables:
+            self._variables.add((id(namespace), name))
+            self._pending.append((self.guards.same(name, dict.get, namespace, name, _ABSENT), name))
+
+    # What it meets.
+
+    def _visit(self, value: Any, name: str) -> None:
+        kind = type(value)
+        if _defined_in(kind).startswith(_MACHINERY):
+            return
+        if issubclass(kind, type):
+            self._visit_class(value)
+            if _natives.is_native(value):
+                self._visit_native(value, name)
+        elif kind is FunctionType:
+            self._visit_function(value, name)
+        elif issubclass(kind, ModuleType):
+            self._visit_module(value, name)
+        elif _natives.random_state(value) is not None:
+            self.generators.append((name, value))
+            if not self._users_names.isdisjoint(_REWINDING):
+                self._refuse(name, "it draws random numbers from Python or NumPy")
+        elif _natives.is_function(value):
+            self._visit_native(value, name)
+        else:
+            self._visit_attributes(value, name)  # first, since it may give the object a `__dict__` to hold
+            self._visit_contents(value, name)
+
+    def _visit_native(self, function: Any, name: str) -> None:
+        self._notice_reflection(function.__name__)
+        owner = getattr(function, "__self__", None)
+        if not isinstance(owner, ModuleType):
+            self._pending.append((owner, name))
+        if not _natives.is_pure(function) and _natives.random_state(owner) is None:
+            self._refuse(name, f"it uses {_natives.full_name(function)}")
+
+    def _visit_function(self, function: FunctionType, name: str) -> None:
+        code = function.__code__
+        if code.co_filename in self._files or not self._users_names.isdisjoint(_PARTS_OF_FUNCTIONS):
+            self._pending += [(part, name) for part in self.guards.same_items(name, _parts, function)]
+            if "__globals__" in self._users_names:
+                self._pending.append((function.__globals__, name))
+        elif id(code) not in self._ran:
+            if not is_framework(function.__globals__.get("__name__")):
+                self._entries(vars(function), name, False, self._users_names)
+            return
+        self._pending += zip(function.__closure__ or (), code.co_freevars, strict=True)
+        self._entries(vars(function), name, self.reflects, self._users_names)
+
+    def _visit_module(self, module: ModuleType, name: str) -> None:
+        namespace = vars(module)
+        if not (is_framework(module.__name__) or is_pythons(namespace)) or module.__name__.startswith("numpy.random"):
+            self._entries(namespace, name, self.reflects, self._users_names | {"__getattr__"})
+            return
+        for key in namespace.keys() & self._users_names:
+            self._variable(namespace, key)
+        if self.reflects:
+            self.guards.same_items(name, _first_values, namespace, len(namespace))
+
+    def _visit_class(self, cls: type) -> list[MemberDescriptorType]:
+        """The slots of its instances that the call may read."""
+        if cls not in self._classes:
+            self._classes[cls] = []
+            if not _natives.is_native(cls):
+                self._visit_members(cls)
+            inherited = [slot for base in (*cls.__bases__, type(cls)) for slot in self._visit_class(base)]
+            own = [member for member in vars(cls).values() if type(member) is MemberDescriptorType]
+            self._classes[cls] = [
+                slot
+                for slot in dict.fromkeys([*own, *inherited])
+                if not _natives.is_native(slot.__objclass__) and (self.reflects or slot.__name__ in self._names)
+                if issubclass(cls, slot.__objclass__)
+            ]
+        return self._classes[cls]
+
+    def _visit_members(self, cls: type) -> None:
+        members, is_users = vars(cls), not is_framework(cls.__module__)
+        self.guards.equal(cls.__name__, list if is_users else len, members)
+        if is_users:
+            self.guards.same(cls.__name__, getattr, cls, "__mro__")
+        for key, member in members.items():
+            is_special = key.startswith("__") and callable(member) and not isinstance(member, type)
+            if key in self._names or is_special or (self.reflects and not key.startswith("__")):
+                self.guards.same(key, _member, members, key)
+                if is_users or key in self._names or not callable(member):
+                    self._pending.append((member, key))
+
+    def _visit_contents(self, value: Any, name: str) -> None:
+        base = _natives.native_base(type(value))
+        self._notice_reflection(base.__name__)
+        if isinstance(value, torch.Tensor):
+            self.guards.equal(name, _layout, value)
+            if "grad" in self._users_names and value.is_leaf:
+                self._pending.append((self.guards.same(name, getattr, value, "grad"), name))
+        elif base is np.ndarray and not value.dtype.hasobject:
+            self._check_size(name, value.nbytes)
+            self.guards.equal(name, _elements, value)
+        elif base in _natives.FIXED:
+            self._pending += [(item, name) for item in _natives.CONTENTS[base](value)]
+        elif base in _natives.CONTENTS:
+            if base is _natives.CACHE and is_framework(value.__module__):
+                return
+            if base in _natives.BUFFERS:
+                self._check_size(name, memoryview(value).nbytes)
+            self._pending += [(item, name) for item in self.guards.same_items(name, _natives.CONTENTS[base], value)]
+        elif isinstance(value, Iterator) and base is not object:
+            self._refuse(name, f"{name!r} is an iterator or a file")
+        elif not _natives.is_immutable(base):
+            self._refuse(name, f"{name!r} holds a {_natives.full_name(base)}, whose state cannot be seen")
+
+    def _visit_attributes(self, value: Any, name: str) -> None:
+        kind = type(value)
+        slots = self._visit_class(kind)
+        if not _natives.is_native(kind):
+            self.guards.same(name, type, value)
+        for slot in slots:
+            read = MemberDescriptorType.__get__ if _slot(slot, value) is not _ABSENT else _slot
+            self._pending.append((self.guards.same(slot.__name__, read, slot, value), slot.__name__))
+        if (attributes := _attributes(value)) is not None:
+            self.guards.same(name, _natives.attribute_reader(kind), value, "__dict__")
+            # In C, a SimpleNamespace compares and prints all its attributes.
+            is_whole = self.reflects or id(value) in self._watch.inspected or issubclass(kind, SimpleNamespace)
+            names = self._names if any(is_framework(cls.__module__) for cls in kind.__mro__) else self._plain_names
+            self._entries(attributes, f"the attributes of {kind.__name__}", is_whole, names)
+
+    def _entries(self, namespace: dict[str, Any], name: str, is_whole: bool, names: set[str]) -> None:
+        self.guards.equal(name, list, namespace)
+        for key in list(namespace):
+            if key in names or (is_whole and not str(key).startswith("__")):
+                self._pending.append((self.guards.same(key, dict.get, namespace, key, _ABSENT), key))
+
+    def _notice_reflection(self, name: str) -> None:
+        if name in _natives.REFLECTION and not self.reflects:
+            raise _Reflects
+
+    def _check_size(self, name: str, size: int) -> None:
+        if size > _MAX_BYTES:
+            raise TooLarge(name, f"{name!r} is an array of more than {_MAX_BYTES >> 20} MiB")
+
+    def _refuse(self, name: str, reason: str) -> None:
+        self.obstacle = self.obstacle or (name, reason)
+
+
+def _names_in(code: CodeType) -> tuple[str, ...]:
+    return code.co_name, *code.co_names, *(constant for constant in code.co_consts if type(constant) is str)
+
+
+def _defined_in(cls: type) -> str:
+    return str(cls.__module__)
+
+
+def _attributes(value: Any) -> dict[str, Any] | None:
+    try:
+        return _natives.attribute_reader(type(value))(value, "__dict__")
+    except AttributeError:
+        return None
+
+
+def _slot(slot: MemberDescriptorType, value: Any) -> Any:
+    try:
+        return slot.__get__(value)
+    except AttributeError:
+        return _ABSENT
+
+
+_member = type(vars(object)).get
+
+
+def _parts(function: FunctionType) -> tuple[Any, ...]:
+    return function.__code__, function.__defaults__, function.__kwdefaults__
+
+
+def _first_values(namespace: dict[str, Any], count: int) -> tuple[Any, ...]:
+    """A package gains a member whenever one of its modules is imported."""
+    return tuple(namespace.values())[:count]
 
 
 def _layout(t: torch.Tensor) -> tuple[Any, ...]:
     return t.shape, t.stride(), t.dtype, t.device, t.requires_grad
 
 
-def _is_random(value: Any) -> bool:
-    """Reading `np.random` imports it, which `import ms_compat` must not pay for."""
-    return isinstance(value, random.Random | np.random.RandomState | np.random.Generator)
-
-
-class Unwatchable(Exception):
-    """The call can reach something whose changes a snapshot would miss."""
-
-    def __init__(self, name: str, reason: str) -> None:
-        super().__init__(reason)
-        self.name = name
-
-
-class Snapshot:
-    """What can be reached from `roots` and from the user's globals, through the names in the code that ran."""
-
-    def __init__(self, roots: Iterable[Any], watch: Watch) -> None:
-        self._users_names = watch.users_names()
-        self._all_names = self._users_names | watch.our_names
-        self._guards: list[tuple[Callable[[], Any], Any, str]] = []
-        self._layouts: list[tuple[torch.Tensor, tuple[Any, ...], str]] = []
-        self._visited: dict[int, Any] = {}
-        self._pending: list[tuple[Any, str]] = [(root, "an argument") for root in roots]
-        for code, namespace in watch.users_code.items():
-            self._entries(namespace, global_names(code))
-        while self._pending:
-            value, name = self._pending.pop()
-            if not isinstance(value, PLAIN) and id(value) not in self._visited:
-                self._visited[id(value)] = value
-                self._visit(value, name)
-            if len(self._visited) + len(self._pending) > _MAX_VALUES:
-                raise Unwatchable(name, f"it can reach more than {_MAX_VALUES} Python values")
-
-    def changed(self) -> str | None:
-        """The name of something that is no longer as it was."""
-        for read, value, name in self._guards:
-            if (now := read()) is not value and not _same(now, value):
-                return name
-        return next((name for t, layout, name in self._layouts if _layout(t) != layout), None)
-
-    def guard(self, read: Callable[[], Any], name: str) -> Any:
-        self._guards.append((read, value := read(), name))
-        return value
-
-    def _follow(self, read: Callable[[], Any], name: str) -> None:
-        self._pending.append((self.guard(read, name), name))
-
-    def _entries(self, namespace: Mapping[str, Any], names: Iterable[str]) -> None:
-        for name in namespace.keys() & names:
-            self._follow(functools.partial(namespace.get, name, _ABSENT), name)
-
-    def _visit(self, value: Any, name: str) -> None:
-        if isinstance(value, ParameterBase):
-            self._follow(functools.partial(getattr, value, "_p"), name)
-        elif isinstance(value, TensorBase):
-            if not value._is_placeholder:
-                self.guard(functools.partial(getattr, value, "_t"), name)
-        elif isinstance(value, torch.Tensor):
-            self._layouts.append((value, _layout(value), name))
-        elif isinstance(value, np.ndarray):
-            if value.nbytes > _MAX_ARRAY_BYTES:
-                raise Unwatchable(name, f"{name!r} is a NumPy array of more than {_MAX_ARRAY_BYTES >> 20} MiB")
-            self.guard(value.tobytes, name)
-        elif _is_random(value):
-            raise Unwatchable(name, "it draws random numbers from Python or NumPy")
-        elif isinstance(value, Iterator):
-            raise Unwatchable(name, f"{name!r} is an iterator")
-        elif isinstance(value, tuple | frozenset):
-            self._pending += [(item, name) for item in value]
-        elif isinstance(value, list | set | collections.deque):
-            self._follow(functools.partial(tuple, value), name)
-        elif isinstance(value, dict):
-            self._follow(lambda: (*value, *value.values()), name)
-        elif isinstance(value, CellType):
-            self._follow(functools.partial(_contents, value), name)
-        elif isinstance(value, FunctionType):
-            self._pending += zip(value.__closure__ or (), value.__code__.co_freevars, strict=True)
-            self._pending += [(value.__defaults__, name), (value.__kwdefaults__, name)]
-            self._entries(vars(value), self._users_names)
-        elif isinstance(value, MethodType | BuiltinMethodType) or _is_random(getattr(value, "__self__", None)):
-            self._pending += [(getattr(value, part, None), name) for part in ("__self__", "__func__")]
-        elif isinstance(value, functools.partial):
-            self._pending.append(((value.func, value.args, value.keywords), name))
-        elif isinstance(value, ModuleType):
-            if not is_framework(value.__name__):
-                self._entries(vars(value), self._users_names)
-        elif isinstance(value, type):
-            if not is_library(value.__module__):
-                self._entries(vars(value), self._all_names - {"__dict__"})
-                self._pending.append((value.__bases__, name))
-        else:
-            self._visit_instance(value, name)
-
-    def _visit_instance(self, value: Any, name: str) -> None:
-        classes = type(value).__mro__
-        names = self._all_names if any(is_framework(cls.__module__) for cls in classes) else self._users_names
-        self._pending.append((type(value), name))
-        if hasattr(value, "__dict__"):
-            self._entries(vars(value), names)
-            self.guard(vars(value).__len__, f"the attributes of {type(value).__name__}")
-        for cls in classes:
-            for slot in vars(cls).keys() & names:
-                if isinstance(vars(cls)[slot], MemberDescriptorType):
-                    self._follow(functools.partial(getattr, value, slot, _ABSENT), slot)
-
-
-def _contents(cell: CellType) -> Any:
-    return _ABSENT if cell == CellType() else cell.cell_contents
-
-
-def _same(now: Any, then: Any) -> bool:
-    if type(now) is not type(then):
-        return False
-    if isinstance(now, (*PLAIN, torch.device)):
-        return bool(now == then)
-    if type(now) is tuple:
-        return len(now) == len(then) and all(a is b or _same(a, b) for a, b in zip(now, then, strict=True))
-    return False
+def _elements(array: np.ndarray) -> tuple[Any, ...]:
+    return array.shape, array.dtype, np.ndarray.tobytes(array)

@@ -2,26 +2,20 @@
 
 from __future__ import annotations
 
-import dataclasses
-import functools
-import importlib
 import sys
 import warnings
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from typing import Any
 
 import torch
 
 from ms_compat._compile import _kernels
-from ms_compat._compile._program import Program, Slot
-from ms_compat._compile._snapshot import PLAIN, Snapshot, Unwatchable
-from ms_compat._compile._trace import Trace
-from ms_compat._compile._watch import Place, Watch, users_place
-from ms_compat._core import device, release, summaries, torch_internals, tree
-from ms_compat._core.base import ParameterBase, TensorBase, wrap
+from ms_compat._compile._attempt import Attempt, Function
+from ms_compat._compile._program import Program
+from ms_compat._compile._signature import Skeleton, modes
+from ms_compat._compile._watch import Place, users_place
+from ms_compat._core import torch_internals
 from ms_compat._core.state import open_tapes, override, settings, state
-
-Function = Callable[[tuple[Any, ...], dict[str, Any]], Any]
 
 MAX_VARIANTS = 16
 """How many programs a function may have, and how many of its traces may go unrepeated."""
@@ -56,14 +50,13 @@ class _Variants:
         self._warned = False
 
     def __call__(self, function: Function, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        arguments: list[TensorBase] = []
-        objects: list[Any] = [function]
-        signature = _settings(), _skeleton((args, kwargs) if kwargs else args, arguments, objects)
-        tensors = [x._t for x in arguments]
+        given = Skeleton((args, kwargs) if kwargs else args)
+        signature = modes(), given.key
+        tensors = [x._t for x in given.tensors]
         if reason := _obstacle(tensors):
             self._warn(users_place(), reason)
             return _eagerly(function, args, kwargs)
-        known = next((p for p in self._programs.get(signature, ()) if p.snapshot.changed() is None), None)
+        known = next((p for p in self._programs.get(signature, ()) if p.fits(given.tensors)), None)
         if known is not None and known.is_confirmed:
             if known.writes_to_shared_memory(tensors):
                 self._warn(users_place(), "it writes to memory that two tensors share")
@@ -73,7 +66,13 @@ class _Variants:
         # A profiler holds the hook that tracing needs.
         if self._closed or sys.getprofile() is not None:
             return _eagerly(function, args, kwargs)
-        return self._traced(function, (args, kwargs), arguments, objects, signature, known)
+        attempt = Attempt(function, args, kwargs, known)
+        if (program := attempt.program()) is not None:
+            self._keep(signature, program, known)
+        else:
+            assert attempt.trace.obstacle is not None
+            self._close(*attempt.trace.obstacle)
+        return attempt.output
 
     def _compile(self, signature: Hashable, program: Program, arguments: list[torch.Tensor]) -> bool:
         try:
@@ -83,70 +82,13 @@ class _Variants:
             self._close(users_place(), f"torch.compile failed: {_first_paragraph(error)}")
         return program.compiled is not None
 
-    def _traced(
-        self,
-        function: Function,
-        inputs: Any,
-        arguments: list[TensorBase],
-        objects: list[Any],
-        signature: Hashable,
-        earlier: Program | None,
-    ) -> Any:
-        importlib.import_module("torch._inductor.lowering")  # which the recorded kernels would do, under the watch
-        # An argument may also be a tensor that the function holds. In a later call it need not be.
-        aliases = [x._t.detach() for x in arguments]
-        stand_ins = [_stand_in(x, t) for x, t in zip(arguments, aliases, strict=True)]
-        trace = Trace(aliases)
-        with override(in_program=True, trace=trace), trace, Watch(trace.read) as watch:
-            output = function(*_with_tensors(inputs, stand_ins))
-        for argument, stand_in, alias in zip(arguments, stand_ins, aliases, strict=True):
-            if stand_in._t is not alias:
-                argument._t = stand_in._t
-                trace.refuse("it assigns to an argument")
-        results: list[TensorBase] = []
-        _skeleton(output, results, [])
-        trace.finish([x._t for x in results])
-        template = _with_tensors(output, [Slot() for _ in results])
-        program = self._judge(trace, watch, objects, template, earlier)
-        if program is not None:
-            self._keep(signature, program, earlier)
-        return output
-
-    def _judge(
-        self, trace: Trace, watch: Watch, objects: list[Any], output: Any, earlier: Program | None
-    ) -> Program | None:
-        """The program of a traced call, confirmed if it repeats the `earlier` one. A first call may set things up."""
-        snapshot = None
-        try:
-            snapshot = Snapshot([*trace.held, *objects], watch)
-        except Unwatchable as error:
-            trace.refuse(str(error), watch.place_of(error.name))
-        if earlier is not None and (name := earlier.snapshot.changed()):
-            trace.refuse(f"it changes {name!r}", watch.place_of(name))
-        if earlier is not None and watch.output:
-            trace.refuse("it prints, or writes a file", watch.output)
-        if trace.obstacle is None and snapshot is not None:
-            program = Program(trace, snapshot, output)
-            for t in trace.frozen:
-                snapshot.guard(functools.partial(torch_internals.fingerprint, t), "a tensor that it reads in Python")
-            if earlier is None:
-                return program
-            if trace.repeats(earlier.trace) and _skeleton(output, [], []) == _skeleton(earlier.output, [], []):
-                return dataclasses.replace(program, is_confirmed=True)
-            if not earlier.strikes:
-                return dataclasses.replace(program, strikes=1)
-            trace.refuse("it computes or returns something else in each call")
-        assert trace.obstacle is not None
-        self._close(*trace.obstacle)
-        return None
-
     def _keep(self, signature: Hashable, program: Program, earlier: Program | None) -> None:
         programs = self._programs.setdefault(signature, [])
         programs[:] = [program, *(p for p in programs if p is not earlier)]
         every = [p for programs in self._programs.values() for p in programs]
         confirmed = sum(p.is_confirmed for p in every)
         if max(confirmed, len(every) - confirmed) > MAX_VARIANTS:
-            name = programs[1].snapshot.changed() if len(programs) > 1 else None
+            name = programs[1].snapshot.guards.changed() if len(programs) > 1 else None
             cause = repr(name) if name else "the shapes or the Python values of its arguments"
             self._close(users_place(), f"it has had more than {MAX_VARIANTS} variants, through {cause}")
 
@@ -182,39 +124,3 @@ def _first_paragraph(error: Exception) -> str:
 def _eagerly(function: Function, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     with override(in_program=True):
         return function(args, kwargs)
-
-
-def _settings() -> Hashable:
-    """All that our own code reads, outside the objects of the call, to choose its kernels."""
-    flags = settings.graph_mode, torch.is_grad_enabled(), bool(summaries.after_update), state.updating
-    return release.current().version, device.current(), state.precision, flags
-
-
-def _skeleton(value: Any, tensors: list[TensorBase], objects: list[Any]) -> Hashable:
-    """What two values share if they differ only in the contents of `tensors`. Other `objects` count by identity."""
-    if isinstance(value, TensorBase) and not isinstance(value, ParameterBase):
-        tensors.append(value)
-        t = value._t
-        return t.shape, t.stride(), t.dtype, t.device
-    if isinstance(value, tuple | list):
-        return type(value), *[_skeleton(item, tensors, objects) for item in value]
-    if isinstance(value, dict):
-        return type(value), tuple(value), *[_skeleton(item, tensors, objects) for item in value.values()]
-    if isinstance(value, (*PLAIN, Slot)):
-        return Slot if isinstance(value, Slot) else repr(value)
-    objects.append(value)
-    return id(value)
-
-
-def _with_tensors(value: Any, replacements: list[Any]) -> Any:
-    """`value`, with a replacement for each tensor that `_skeleton` lists."""
-    remaining = iter(replacements)
-    return tree.map_leaves(
-        lambda x: x if isinstance(x, ParameterBase | tree.Holder) else next(remaining), value, (TensorBase, tree.Holder)
-    )
-
-
-def _stand_in(argument: TensorBase, t: torch.Tensor) -> TensorBase:
-    stand_in = wrap(t)
-    vars(stand_in).update(vars(argument))
-    return stand_in

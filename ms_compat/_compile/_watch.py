@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import dis
+import dataclasses
 import functools
+import os
 import sys
 from collections.abc import Callable
 from types import CodeType, FrameType
@@ -11,12 +12,12 @@ from typing import Any, NamedTuple
 
 import torch
 
+from ms_compat._compile import _bytecode, _natives
 from ms_compat._core.state import state
 
-_OURS = __name__.partition(".")[0]
-_FOREIGN = frozenset([*sys.stdlib_module_names, "torch", "numpy"])
+OURS = __name__.partition(".")[0]
+_PYTHONS_FOLDER = os.path.dirname(dataclasses.__file__) + os.sep
 _READS = frozenset(["numpy", "tolist"])
-_OUTPUT = frozenset(["print", "write", "open"])
 
 
 class Place(NamedTuple):
@@ -24,84 +25,161 @@ class Place(NamedTuple):
     line: int
 
 
-def is_library(module: str | None) -> bool:
-    """Whether a module is ours, torch's, NumPy's or Python's."""
-    root = (module or "").partition(".")[0]
-    return root == _OURS or root in _FOREIGN
-
-
 def is_framework(module: str | None) -> bool:
-    return (module or "").partition(".")[0] in (_OURS, "torch")
+    """Whether a module is ours, torch's or NumPy's. Their code is trusted to compute from what it is given."""
+    return (module or "").partition(".")[0] in (OURS, "torch", "numpy")
 
 
-def users_place() -> Place:
+def _module(frame: FrameType) -> str:
+    return frame.f_globals.get("__name__") or ""
+
+
+def is_pythons(namespace: dict[str, Any]) -> bool:
+    """Whether a module is in Python's library. Its name would not tell, since users call theirs `profile` or `code`."""
+    is_named_so = (namespace.get("__name__") or "").partition(".")[0] in sys.stdlib_module_names
+    return is_named_so and (namespace.get("__file__") or _PYTHONS_FOLDER).startswith(_PYTHONS_FOLDER)
+
+
+def _is_users(frame: FrameType) -> bool:
+    """Python's own library, and our logger, count as whoever called them."""
+    while frame.f_back and (is_pythons(frame.f_globals) or _module(frame) == f"{OURS}.log"):
+        frame = frame.f_back
+    return not is_framework(_module(frame))
+
+
+def users_place(frame: FrameType | None = None) -> Place:
     """The innermost line of the user's code that is running."""
-    frame = sys._getframe()
-    while frame.f_back and is_library(frame.f_globals.get("__name__")):
+    frame = frame or sys._getframe()
+    while frame.f_back and (is_framework(_module(frame)) or is_pythons(frame.f_globals) or not _module(frame)):
         frame = frame.f_back
     return Place(frame.f_code.co_filename, frame.f_lineno)
 
 
+@dataclasses.dataclass
+class Run:
+    """A function that ran."""
+
+    code: CodeType
+    globals: dict[str, Any]
+    builtins: dict[str, Any]
+    lines: set[int] | None = None
+    """Those that ran, if that is known."""
+    caller: Place | None = None
+    """For a function of a library, the user's line that led to it."""
+
+    @functools.cached_property
+    def uses(self) -> list[_bytecode.Use]:
+        return list(_bytecode.uses(self.code, self.lines))
+
+    def note_line(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if self.lines is not None:
+            self.lines.add(frame.f_lineno)
+        return self.note_line
+
+
 class Watch:
-    """A profile function, for the length of a block."""
+    """A profile function, and unless a debugger has that hook, a trace function, for the length of a block."""
 
     def __init__(self, on_read: Callable[[torch.Tensor], None]) -> None:
         self._on_read = on_read
-        self._seen: set[CodeType] = set()
-        self.users_code: dict[CodeType, dict[str, Any]] = {}
-        """Each function of the user's that ran, with its globals."""
-        self.our_names: set[str] = {"_hooks", "bprop"}
-        """The attributes that our own code may have read."""
-        self.output: Place | None = None
-        """Where the call first printed or opened something."""
+        self._sees_lines = sys.gettrace() is None
+        self._recorder: FrameType | None = None
+        """The frame that is recording a kernel, which is no part of the call."""
+        self.users: dict[tuple[int, int], Run] = {}
+        self.frameworks: dict[tuple[int, int], Run] = {}
+        self.inspected: dict[int, Any] = {}
+        """The objects whose methods, in a framework, may have read attributes by computed names."""
+        self.effect: tuple[str, Place] | None = None
+        """The first thing that the call did which compiled code would not."""
+        self._jumps: list[tuple[torch.Generator, torch.Tensor, Place]] = []
+        """The state of a generator before each `set_state`, and after it."""
 
     def __enter__(self) -> Watch:
+        if self._sees_lines:
+            sys.settrace(_no_lines)
         sys.setprofile(self._notice)
         return self
 
     def __exit__(self, *exception: object) -> None:
         sys.setprofile(None)
+        if sys.gettrace() is _no_lines:
+            sys.settrace(None)
 
     def _notice(self, frame: FrameType, event: str, callee: Any) -> None:
-        if state.trace is None:  # a deferred action, which is repeated as it is
-            return
-        if event == "call" and frame.f_code not in self._seen:
-            self._seen.add(code := frame.f_code)
-            module = frame.f_globals.get("__name__") or ""
-            if not is_library(module):
-                self.users_code[code] = frame.f_globals
-            elif module.startswith((_OURS, "torch.nn.modules")) and not module.startswith(__package__):
-                self.our_names.update(code.co_names)
+        if self._recorder is not None:
+            if event == "return" and frame is self._recorder:
+                self._recorder = None
+        elif state.trace is None or frame.f_code is _EXIT:  # a deferred action is repeated as it is
+            pass
+        elif event == "call":
+            self._enter(frame)
         elif event == "c_call":
-            if callee.__name__ in _READS and isinstance(callee.__self__, torch.Tensor):
-                self._on_read(callee.__self__)
-            elif callee.__name__ in _OUTPUT and self.output is None:
-                self.output = users_place()
+            self._call(frame, callee)
+        elif event == "c_return" and callee.__name__ == "set_state":
+            self._note_jump(frame, callee.__self__)
 
-    def users_names(self) -> set[str]:
-        """The attributes that the user's code may have read, also through `getattr`."""
-        return {name for code in self.users_code for name in (*code.co_names, *code.co_consts) if type(name) is str}
+    def _enter(self, frame: FrameType) -> None:
+        code = frame.f_code
+        key = id(code), id(frame.f_globals)
+        if code.co_name == "__torch_dispatch__" and _module(frame).startswith(__package__):
+            self._recorder = frame
+        elif _is_users(frame):
+            if key not in self.users:
+                place = users_place(frame)
+                caller = None if place.file == code.co_filename else place
+                lines: set[int] | None = set() if self._sees_lines else None
+                self.users[key] = Run(code, frame.f_globals, frame.f_builtins, lines, caller)
+            if self._sees_lines:
+                frame.f_trace = self.users[key].note_line
+        elif key not in self.frameworks and not _module(frame).startswith(__package__):
+            self.frameworks[key] = Run(code, frame.f_globals, frame.f_builtins)
+
+    def _call(self, frame: FrameType, callee: Any) -> None:
+        name, owner = callee.__name__, callee.__self__
+        if name in _READS and isinstance(owner, torch.Tensor):
+            self._on_read(owner)
+        elif name == "set_state" and isinstance(owner, torch.Generator):
+            self._note_jump(frame, owner)
+        elif _is_users(frame):
+            if not _natives.is_pure(callee):
+                self._note_effect(frame, callee)
+        elif _natives.reaches_outside(callee):
+            self._note_effect(frame, callee)
+        elif name in _natives.REFLECTION and _module(frame).startswith(OURS):
+            inspected = frame.f_locals.get("self")
+            self.inspected[id(inspected)] = inspected
+
+    def _note_effect(self, frame: FrameType, callee: Any) -> None:
+        self.effect = self.effect or (f"it calls {_natives.full_name(callee)}", users_place(frame))
+
+    def _note_jump(self, frame: FrameType, generator: Any) -> None:
+        if isinstance(generator, torch.Generator):
+            self._jumps.append((generator, generator.get_state(), users_place(frame)))
+
+    def rewind(self) -> Place | None:
+        """Where a generator was moved, if it was then drawn from or not moved back, as by a recomputed dropout."""
+        away: dict[torch.Generator, tuple[torch.Tensor, torch.Tensor, Place]] = {}
+        for (generator, before, place), (_, after, _) in zip(self._jumps[::2], self._jumps[1::2], strict=False):
+            home, left_at, _ = away.pop(generator, (before, before, place))
+            if not torch.equal(before, left_at):
+                return place
+            if not torch.equal(after, home):
+                away[generator] = home, after, place
+        return next((place for *_, place in away.values()), None)
 
     def place_of(self, name: str) -> Place | None:
         """A line of the user's that names a variable or an attribute. One that assigns to it comes first."""
-        uses = [
-            (not verb.startswith("STORE"), Place(code.co_filename, line))
-            for code in self.users_code
-            for verb, operand, line in _uses(code)
-            if operand == name
+        places = [
+            (bool(run.caller), not use.verb.startswith("STORE"), run.caller or Place(run.code.co_filename, use.line))
+            for run in self.users.values()
+            for use in run.uses
+            if use.name == name
         ]
-        return min(uses)[1] if uses else None
+        return min(places)[2] if places else None
 
 
-def global_names(code: CodeType) -> set[str]:
-    return {operand for verb, operand, _ in _uses(code) if verb.endswith("_GLOBAL")}
+def _no_lines(frame: FrameType, event: str, argument: Any) -> None:
+    """Frames that are given a trace function of their own use it only while there is a global one."""
 
 
-@functools.cache
-def _uses(code: CodeType) -> list[tuple[str, str, int]]:
-    starts, line, found = dict(dis.findlinestarts(code)), code.co_firstlineno, []
-    for instruction in dis.get_instructions(code):
-        line = starts.get(instruction.offset) or line
-        if isinstance(instruction.argval, str):
-            found.append((instruction.opname, instruction.argval, line))
-    return found
+_EXIT = Watch.__exit__.__code__

@@ -32,3 +32,16 @@ def runs(monkeypatch):
 
     monkeypatch.setattr(torch_internals, "inductor", without_inductor)
     return found
+
+
+@pytest.fixture
+def replays(monkeypatch):
+    """Like `runs`, for tests of the Python side alone. The graph runs as it was recorded, which is quicker."""
+    found = []
+
+    def as_recorded(module, inputs, options):
+        calls = itertools.count()
+        return lambda *inputs: (found.extend([module] if next(calls) else []), module(*inputs))[1]
+
+    monkeypatch.setattr(torch_internals, "inductor", as_recorded)
+    return found
