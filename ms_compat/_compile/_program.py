@@ -15,7 +15,7 @@ from ms_compat._compile._snapshot import Snapshot
 from ms_compat._compile._trace import Trace
 from ms_compat._core import device, torch_internals
 from ms_compat._core.aten import aten
-from ms_compat._core.base import TensorBase, wrap_all
+from ms_compat._core.base import TensorBase, wrap
 
 Compiled = Callable[..., Sequence[torch.Tensor]]
 
@@ -49,7 +49,9 @@ class Program:
         return self.snapshot.guards.changed() is None
 
     def output_with(self, results: Iterable[torch.Tensor]) -> Any:
-        tensors = wrap_all(results)
+        tensors = [wrap(t) for t in results]
+        if type(self.output) is Slot:
+            return tensors[0]
         return rebuilt(self.output, lambda x: tensors[x.index] if type(x) is Slot else x, self.snapshot.reached)
 
     def writes_to_shared_memory(self, arguments: list[torch.Tensor]) -> bool:

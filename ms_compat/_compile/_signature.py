@@ -67,7 +67,8 @@ class Skeleton:
             self.objects.append(value)
             return id(value)
         self.objects.append(kind)
-        attributes = getattr(value, "__dict__", {})
+        if not (attributes := getattr(value, "__dict__", None)):
+            return kind, parts
         return kind, parts, *[self._key(item) for item in attributes.items() if _counts(item[0])]
 
 

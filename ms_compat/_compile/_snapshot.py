@@ -7,10 +7,14 @@ meets is guarded, known to be constant, or else an obstacle.
 
 from __future__ import annotations
 
+import functools
+import gc
 import importlib.util
+import inspect
+import operator
 import sys
 from collections.abc import Iterable, Iterator
-from types import CodeType, FunctionType, MemberDescriptorType, ModuleType, SimpleNamespace
+from types import CodeType, FunctionType, MappingProxyType, MemberDescriptorType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -84,8 +88,9 @@ class _Walk:
         self._files = {run.code.co_filename for run in watch.users.values()}
         """A function of the user's may have run as a graph's copy, which has other code and the same file."""
         self._pending: list[tuple[Any, str]] = [(root, "an argument") for root in roots]
-        self._classes: dict[type, list[MemberDescriptorType]] = {}
+        self._classes: set[int] = set()
         self.reflects = reflects or not self._users_names.isdisjoint(_natives.REFLECTIVE_ATTRIBUTES)
+        self._slots = functools.cache(_slots)
         self.guards = Guards()
         self.reached: dict[int, Any] = {}
         self._variables: set[tuple[int, str]] = set()
@@ -154,6 +159,10 @@ class _Walk:
             self.generators.append((name, value))
             if not self._users_names.isdisjoint(_REWINDING):
                 self._refuse(name, "it draws random numbers from Python or NumPy")
+        elif kind is functools.partial and not vars(value):  # as `jit` makes one for each call
+            self._pending.append(((value.func, value.args, value.keywords), name))
+        elif kind in _natives.FIXED:
+            self._visit_contents(value, name)
         elif _natives.is_function(value):
             self._visit_native(value, name)
         else:
@@ -170,16 +179,16 @@ class _Walk:
 
     def _visit_function(self, function: FunctionType, name: str) -> None:
         code = function.__code__
+        variables = zip(function.__closure__ or (), code.co_freevars, strict=True)
         if code.co_filename in self._files or not self._users_names.isdisjoint(_PARTS_OF_FUNCTIONS):
+            self._pending += variables
             self._pending += [(part, name) for part in self.guards.same_items(name, _parts, function)]
             if "__globals__" in self._users_names:
                 self._pending.append((function.__globals__, name))
-        elif id(code) not in self._ran:
-            if not is_framework(function.__globals__.get("__name__")):
-                self._entries(vars(function), name, False, self._users_names)
-            return
-        self._pending += zip(function.__closure__ or (), code.co_freevars, strict=True)
-        self._entries(vars(function), name, self.reflects, self._users_names)
+        elif id(code) in self._ran:  # a framework's, such as a gradient function, which keeps what it was made from
+            self._pending += [(held, key) for cell, key in variables for held in gc.get_referents(cell)]
+        if not is_framework(function.__globals__.get("__name__")) or not self._users_names.isdisjoint(vars(function)):
+            self._entries(vars(function), name, self.reflects and code.co_filename in self._files, self._users_names)
 
     def _visit_module(self, module: ModuleType, name: str) -> None:
         namespace = vars(module)
@@ -191,33 +200,34 @@ class _Walk:
         if self.reflects:
             self.guards.same_items(name, _first_values, namespace, len(namespace))
 
-    def _visit_class(self, cls: type) -> list[MemberDescriptorType]:
-        """The slots of its instances that the call may read."""
-        if cls not in self._classes:
-            self._classes[cls] = []
-            if not _natives.is_native(cls):
-                self._visit_members(cls)
-            inherited = [slot for base in (*cls.__bases__, type(cls)) for slot in self._visit_class(base)]
-            own = [member for member in vars(cls).values() if type(member) is MemberDescriptorType]
-            self._classes[cls] = [
-                slot
-                for slot in dict.fromkeys([*own, *inherited])
-                if not _natives.is_native(slot.__objclass__) and (self.reflects or slot.__name__ in self._names)
-                if issubclass(cls, slot.__objclass__)
-            ]
-        return self._classes[cls]
+    def _visit_class(self, cls: type) -> None:
+        for each in (*cls.__mro__, *type(cls).__mro__):
+            if id(each) not in self._classes and not _natives.is_native(each):
+                self._classes.add(id(each))
+                if is_framework(each.__module__):
+                    self._visit_frameworks_class(each)
+                else:
+                    self._visit_users_class(each)
 
-    def _visit_members(self, cls: type) -> None:
-        members, is_users = vars(cls), not is_framework(cls.__module__)
-        self.guards.equal(cls.__name__, list if is_users else len, members)
-        if is_users:
-            self.guards.same(cls.__name__, getattr, cls, "__mro__")
+    def _visit_users_class(self, cls: type) -> None:
+        self.guards.same(cls.__name__, getattr, cls, "__mro__")
+        self.guards.equal(cls.__name__, list, members := vars(cls))
         for key, member in members.items():
-            is_special = key.startswith("__") and callable(member) and not isinstance(member, type)
-            if key in self._names or is_special or (self.reflects and not key.startswith("__")):
-                self.guards.same(key, _member, members, key)
-                if is_users or key in self._names or not callable(member):
-                    self._pending.append((member, key))
+            if key in self._names or (callable(member) or key == "__new__" if _is_special(key) else self.reflects):
+                self._pending.append((self.guards.same(key, MappingProxyType.get, members, key), key))
+
+    def _visit_frameworks_class(self, cls: type) -> None:
+        """Programs do replace methods of Tensor. There are many, so they share one guard."""
+        self.guards.equal(cls.__name__, len, members := vars(cls))
+        methods = []
+        for key, member in members.items():
+            if type(member) is FunctionType and (key in self._names or _is_special(key) or self.reflects):
+                methods.append(key)
+                self._pending.append((member, key))
+            elif not _is_special(key) and (key in self._names or self.reflects):
+                self._pending.append((self.guards.same(key, MappingProxyType.get, members, key), key))
+        if methods:
+            self.guards.equal(cls.__name__, operator.itemgetter(*methods), members)
 
     def _visit_contents(self, value: Any, name: str) -> None:
         base = _natives.native_base(type(value))
@@ -231,11 +241,12 @@ class _Walk:
             self.guards.equal(name, _elements, value)
         elif base in _natives.FIXED:
             self._pending += [(item, name) for item in _natives.CONTENTS[base](value)]
+        elif base in _natives.BUFFERS:
+            self._check_size(name, memoryview(value).nbytes)
+            self.guards.equal(name, _natives.CONTENTS[base], value)
         elif base in _natives.CONTENTS:
             if base is _natives.CACHE and is_framework(value.__module__):
                 return
-            if base in _natives.BUFFERS:
-                self._check_size(name, memoryview(value).nbytes)
             self._pending += [(item, name) for item in self.guards.same_items(name, _natives.CONTENTS[base], value)]
         elif isinstance(value, Iterator) and base is not object:
             self._refuse(name, f"{name!r} is an iterator or a file")
@@ -244,12 +255,13 @@ class _Walk:
 
     def _visit_attributes(self, value: Any, name: str) -> None:
         kind = type(value)
-        slots = self._visit_class(kind)
+        self._visit_class(kind)
         if not _natives.is_native(kind):
             self.guards.same(name, type, value)
-        for slot in slots:
-            read = MemberDescriptorType.__get__ if _slot(slot, value) is not _ABSENT else _slot
-            self._pending.append((self.guards.same(slot.__name__, read, slot, value), slot.__name__))
+        for slot in self._slots(kind):
+            if self.reflects or slot.__name__ in self._names:
+                read = MemberDescriptorType.__get__ if _slot(slot, value) is not _ABSENT else _slot
+                self._pending.append((self.guards.same(slot.__name__, read, slot, value), slot.__name__))
         if (attributes := _attributes(value)) is not None:
             self.guards.same(name, _natives.attribute_reader(kind), value, "__dict__")
             # In C, a SimpleNamespace compares and prints all its attributes.
@@ -260,7 +272,7 @@ class _Walk:
     def _entries(self, namespace: dict[str, Any], name: str, is_whole: bool, names: set[str]) -> None:
         self.guards.equal(name, list, namespace)
         for key in list(namespace):
-            if key in names or (is_whole and not str(key).startswith("__")):
+            if key in names or (is_whole and not _is_special(key)):
                 self._pending.append((self.guards.same(key, dict.get, namespace, key, _ABSENT), key))
 
     def _notice_reflection(self, name: str) -> None:
@@ -297,7 +309,14 @@ def _slot(slot: MemberDescriptorType, value: Any) -> Any:
         return _ABSENT
 
 
-_member = type(vars(object)).get
+def _is_special(name: object) -> bool:
+    return str(name).startswith("__") and str(name).endswith("__")
+
+
+def _slots(cls: type) -> list[MemberDescriptorType]:
+    members = (member for base in cls.__mro__ if not _natives.is_native(base) for member in vars(base).values())
+    slots = (member for member in members if type(member) is MemberDescriptorType)
+    return [slot for slot in slots if inspect.getattr_static(cls, slot.__name__, None) is slot]
 
 
 def _parts(function: FunctionType) -> tuple[Any, ...]:
