@@ -43,6 +43,7 @@ class Trace(DispatchMode):
         self._outputs: list[fx.Node] = []
         self._reads: list[tuple[fx.Node, Place]] = []
         self._written: set[StorageWeakRef] = set()
+        self._homes: dict[fx.Node, fx.Node] = {}
         self._recording = True
         for t in arguments:
             self._bind(t, self._placeholder(None))
@@ -73,8 +74,20 @@ class Trace(DispatchMode):
         finally:
             self._recording = recording
 
+    def move(self, t: torch.Tensor, memory: torch.Tensor) -> None:
+        """`t` is about to leave its memory for `memory`. Compiled code copies that back to its input at the end."""
+        if self._recording:
+            old = self._node(t)
+            home = self._homes.pop(old, old)
+            self._nodes[t] = self._node(memory)
+            if home in self._inputs:
+                self._homes[self._nodes[t]] = home
+
     def finish(self, results: Sequence[torch.Tensor]) -> None:
         if self._recording:
+            for node, home in self._homes.items():
+                self._written.add(home.meta["storage"])
+                self.graph.call_function(aten.copy_.default, (home, node))
             self.graph.output((*self._outputs, *map(self._node, results)))
         self._recording = False
         self.written_inputs = [i for i, node in enumerate(self._inputs) if node.meta.get("storage") in self._written]

@@ -26,7 +26,7 @@ class TensorBase:
     """The tensor and index that gave this one, so that `a[i][j] = v` reaches `a`."""
 
     _argument_of: TensorBase | None = None
-    """The caller's tensor, if this one stands for it inside a graph."""
+    """The caller's tensor, if this one stands for it in a function of a graph that has no source."""
 
     _gradient_hooks: dict[int, Any] | None = None
     """What `register_hook` was given while this tensor was off the tape."""

@@ -120,8 +120,20 @@ class Release:
     """A write is seen by every view of the tensor."""
     augmented_assignment_writes: bool
     """`a += b` changes the tensor. Otherwise it rebinds the name."""
+    graphs_change_member_containers: bool
+    """In a graph, `extend`, `insert` and `reverse` change a list that is an attribute, and code outside sees an item
+    that is stored in such a dict."""
+    graphs_compile_plain_methods: bool
+    """A graph compiles the methods of any class. Otherwise only those of a Cell or a `jit_class`."""
+    constexpr_uses_share_results: bool
+    """Two uses of a `constexpr` with the same arguments in one graph make one call."""
 
     # Gradients.
+    graphs_merge_ready_made_gradients: bool
+    """A gradient function that was made outside a graph shares a forward pass inside it too."""
+    keeps_several_forward_passes: bool
+    """Eager gradients reuse the forward pass of any Cell with `set_grad()`. Otherwise only the very last such pass is
+    kept, and `value_and_grad` does not reuse it."""
     frozen_weights_get_gradients: bool
     """A weight that is asked for gets its gradient even if `requires_grad` is False. Otherwise it gets zeros."""
     cell_hooks_run: bool
@@ -249,6 +261,11 @@ _V2_0 = Release(
     gather_zero_fills=True,
     views_share_writes=False,
     augmented_assignment_writes=False,
+    graphs_change_member_containers=False,
+    graphs_compile_plain_methods=False,
+    constexpr_uses_share_results=True,
+    graphs_merge_ready_made_gradients=False,
+    keeps_several_forward_passes=False,
     frozen_weights_get_gradients=False,
     cell_hooks_run=True,
     hooks_take_the_cell=False,
@@ -315,6 +332,11 @@ _V2_10 = Release(
     gather_zero_fills=False,
     views_share_writes=True,
     augmented_assignment_writes=False,
+    graphs_change_member_containers=True,
+    graphs_compile_plain_methods=True,
+    constexpr_uses_share_results=False,
+    graphs_merge_ready_made_gradients=True,
+    keeps_several_forward_passes=True,
     frozen_weights_get_gradients=False,
     cell_hooks_run=True,
     hooks_take_the_cell=True,

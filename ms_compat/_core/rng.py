@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, device
 from ms_compat._core.errors import api
 
 
@@ -90,17 +90,26 @@ def stream(seed: Seed, device: torch.device) -> torch.Generator | None:
     return _streams[seed].on(device)
 
 
-def positions() -> dict[torch.Generator, torch.Tensor]:
-    """How far each stream has got. torch's own generator is not among them."""
-    return {generator: generator.get_state() for generator in list(_tracked)}
+Positions: TypeAlias = dict[torch.Generator, torch.Tensor]
+
+
+def positions() -> Positions:
+    """How far each stream has got, and torch's own generators."""
+    return {generator: generator.get_state() for generator in _generators()}
+
+
+def _generators() -> list[torch.Generator]:
+    place = device.current()
+    on_gpu = [torch.cuda.default_generators[place.index or 0]] if place.type == "cuda" else []
+    return [torch.default_generator, *on_gpu, *_tracked]
 
 
 @contextlib.contextmanager
-def rewound(earlier: dict[torch.Generator, torch.Tensor]) -> Iterator[None]:
+def rewound(earlier: Positions) -> Iterator[None]:
     """A block that draws what was drawn after the `earlier` positions, and leaves each stream where it found it."""
 
-    def go_to(places: dict[torch.Generator, torch.Tensor]) -> None:
-        for generator in list(_tracked):
+    def go_to(places: Positions) -> None:
+        for generator in _generators():
             if generator in places:
                 generator.set_state(places[generator])
             else:

@@ -3,19 +3,23 @@
 import os
 import threading
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import torch
 
+if TYPE_CHECKING:
+    from ms_compat._graph import Run
+
 
 class Tape(dict[int, torch.Tensor]):
-    """The tensor that each target Parameter hands out during a transform, by the Parameter's `id`."""
+    """The tensor that each target Parameter of a transform, or of one around it, hands out, by the Parameter's `id`."""
 
     missed = False
     """Another thread used one of those Parameters, whose tensor belongs to a `torch.func` transform of this one."""
 
-    def __init__(self, stand_ins: dict[int, torch.Tensor]) -> None:
-        super().__init__(stand_ins)
+    def __init__(self, outer: dict[int, torch.Tensor] | None, stand_ins: dict[int, torch.Tensor]) -> None:
+        super().__init__({**(outer or {}), **stand_ins})
+        self.depth: int = getattr(outer, "depth", 0) + 1
         self.thread = threading.get_ident()
 
 
@@ -30,14 +34,17 @@ class State(threading.local):
     live: bool = False
     """A Cell was entered from torch, so every Parameter hands out its `torch.nn.Parameter`."""
 
-    graph: bool = False
-    """MindSpore would be running a compiled graph here: in `jit`, or in a Cell under GRAPH_MODE."""
+    graph: "Run | None" = None
+    """Where MindSpore would be running a compiled graph, in `jit` or in a Cell under GRAPH_MODE: this run of it."""
 
     precision: torch.dtype | None = None
     """The type that `Cell.to_float` asked the innermost such Cell to compute in."""
 
     rehearsal: bool = False
     """The call is a repeat or a trial, and must leave the members of Cells as they are."""
+
+    replay: bool = False
+    """The call has been made already, so it prints and reports nothing."""
 
     updating: bool = False
     """An optimizer is running, so one that it calls does not make a step of its own."""
@@ -69,12 +76,14 @@ settings = Settings()
 
 
 def set_compile(enabled: bool = True) -> None:
-    """Send `jit` functions, Cells in graph mode and training steps through `torch.compile`."""
+    """Send `jit` functions, Cells in graph mode and training steps through inductor."""
     settings.compile = bool(enabled)
 
 
 def after_graph(action: Callable[..., None], *tensors: torch.Tensor) -> None:
     """Call `action`, which reads `tensors` or changes Python's state. A compiled graph does so after each run."""
+    if state.replay:
+        return
     if state.trace is None:
         action(*tensors)
     else:

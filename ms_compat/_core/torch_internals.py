@@ -148,6 +148,11 @@ def fingerprint(t: torch.Tensor) -> object:
     return repr(t.tolist()) if t.is_cpu or isinstance(t, torch.nn.Parameter) else t._version
 
 
+def version(t: torch.Tensor) -> int:
+    """How often the memory of `t` has been written to."""
+    return 0 if t.is_inference() else t._version
+
+
 def end_workers(batches: Any) -> None:
     """End the workers of a DataLoader's iterator now. They would last as long as any traceback that holds it."""
     batches._shutdown_workers()

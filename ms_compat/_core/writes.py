@@ -2,26 +2,51 @@
 
 import torch
 
-from ms_compat._core import release, torch_internals
+from ms_compat._core import integer_tape, release, torch_internals
 from ms_compat._core.base import ParameterBase, TensorBase
-from ms_compat._core.state import state
+from ms_compat._core.state import open_tapes, state
 
 
 def storage(parameter: ParameterBase) -> torch.Tensor:
     """The tensor to update `parameter` through, in place and off the tape.
 
     `.data` skips torch's version check, so a backward pass that comes after the update sees the new value, as in
-    MindSpore. A tracer would silently drop a write to `.data`, and gets the Parameter's own tensor.
+    eager MindSpore. A tracer would silently drop a write to `.data`, and gets the Parameter's own tensor.
     """
     if state.rehearsal:
         return parameter._p.detach().clone()
+    if state.graph is not None:
+        state.graph.before_write(parameter)
     return parameter._p.detach() if torch.compiler.is_compiling() else parameter._p.data
 
 
 def storages(parameters: list[ParameterBase]) -> list[torch.Tensor]:
-    if state.rehearsal or torch.compiler.is_compiling():
+    if state.rehearsal or torch.compiler.is_compiling() or (state.graph is not None and state.graph.guards_memory()):
         return [storage(parameter) for parameter in parameters]
     return [parameter._p.data for parameter in parameters]
+
+
+def relocate(parameter: ParameterBase) -> None:
+    """Move `parameter` to a copy of its memory, so that a write leaves alone what was read from it."""
+    if torch_internals.in_functorch_transform() or torch.compiler.is_compiling():
+        return
+    old = parameter._p.detach()
+    memory = old.clone()
+    for tape in (state.tape or {}, *open_tapes.values()):
+        stand_in = tape.get(id(parameter))
+        if type(stand_in) is torch.Tensor and stand_in.untyped_storage() is old.untyped_storage():
+            with torch.enable_grad():
+                tape[id(parameter)] = _moved(stand_in.clone(), memory)
+        elif isinstance(stand_in, integer_tape.TapedInteger):
+            tape[id(parameter)] = integer_tape.pair(memory, stand_in.twin)
+    _moved(parameter._p, memory)
+
+
+def _moved(t: torch.Tensor, memory: torch.Tensor) -> torch.Tensor:
+    if state.trace is not None:
+        state.trace.move(t, memory)
+    t.data = memory
+    return t
 
 
 def may_write_in_place(*tensors: torch.Tensor) -> bool:
@@ -60,6 +85,8 @@ def replace(target: TensorBase, value: torch.Tensor) -> None:
     else:
         if state.trace:
             state.trace.refuse("it changes the shape or the type of a Parameter")
+        if state.graph is not None:
+            state.graph.passes.note_write(target._p, "data")
         if not value.is_floating_point() and not value.is_complex():
             target._p.requires_grad_(False)
         target._p.data = value.detach().to(target._p.device, memory_format=torch.contiguous_format, copy=True)

@@ -14,6 +14,7 @@ from ms_compat._core.errors import summarize
 from ms_compat._core.integer_tape import differentiable, untaped
 from ms_compat._core.promotion import operand
 from ms_compat._core.state import override, snapshot, state
+from ms_compat._graph import graph_form
 from ms_compat.autodiff._series import leave_taylor_mode
 from ms_compat.autodiff._tape import TENSORS
 from ms_compat.common.tensor import Tensor
@@ -107,7 +108,7 @@ def call_with_bprop(
 
     def backward(inputs: tuple[Tensor, ...], outputs: tuple[Tensor, ...], cotangents: tuple[Tensor, ...]) -> list[Any]:
         results = (tree.with_leaves(output, tensors, TensorBase) for tensors in (outputs, cotangents))
-        given = bprop(*tree.with_leaves(template, inputs, TensorBase), *results)
+        given = graph_form(bprop)(*tree.with_leaves(template, inputs, TensorBase), *results)
         of_weights: dict[Any, Any] = {}
         if isinstance(given, tuple) and len(given) == 2 and isinstance(given[0], tuple) and isinstance(given[1], dict):
             given, of_weights = given
@@ -149,9 +150,9 @@ class custom_vjp:
         self.bwd = bwd
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return call_with_bprop(self.fwd, self._backward, args, kwargs)
+        return call_with_bprop(graph_form(self.fwd), self._backward, args, kwargs)
 
     def _backward(self, *args: Any) -> Any:
         if self.bwd is None:
             raise TypeError(f"For 'custom_vjp', call 'defbwd' before taking a gradient through {self.fwd}.")
-        return self.bwd(*args)
+        return graph_form(self.bwd)(*args)

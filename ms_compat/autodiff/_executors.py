@@ -10,8 +10,8 @@ import torch
 from ms_compat._core import device, release, rng, tree
 from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.errors import summarize
-from ms_compat._core.graph import call_as_graph
 from ms_compat._core.state import override
+from ms_compat.autodiff._jit import call_as_graph
 
 
 class _GraphExecutor:
@@ -36,9 +36,8 @@ class _GraphExecutor:
         is_new = name not in self._phases.get(obj, ())
         if is_new:
             copies = tree.map_leaves(lambda x: x if x._is_member else wrap(x._t), (args, kwargs), TensorBase)
-            gpus = [device.current()] if device.current().type == "cuda" else []
-            with override(rehearsal=True), torch.random.fork_rng(gpus), rng.rewound(rng.positions()):
-                call_as_graph(obj, *copies)
+            with override(rehearsal=True), rng.rewound(rng.positions()):
+                _as_graph(obj, *copies)
             self._phases.setdefault(obj, set()).add(name)
         return name, is_new
 
@@ -46,12 +45,16 @@ class _GraphExecutor:
         """Run a Cell that has been compiled."""
         if obj not in self._phases:
             raise KeyError(f"This {type(obj).__name__} has not been compiled. Call 'compile' first.")
-        return call_as_graph(obj, self._spread(args), {})
+        return _as_graph(obj, self._spread(args), {})
 
     run = __call__
 
     def _spread(self, args: tuple[Any, ...]) -> tuple[Any, ...]:
         return args
+
+
+def _as_graph(obj: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    return obj._as_graph(args, kwargs) if hasattr(obj, "_as_graph") else call_as_graph(obj, args, kwargs)
 
 
 class _OldGraphExecutor(_GraphExecutor):

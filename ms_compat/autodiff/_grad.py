@@ -8,10 +8,9 @@ from typing import Any
 from ms_compat._core import checks, release, tree
 from ms_compat._core.base import TensorBase
 from ms_compat._core.errors import api, summarize
-from ms_compat._core.state import state
-from ms_compat.autodiff import _cotangents
+from ms_compat._core.state import settings, state
+from ms_compat.autodiff import _cotangents, _passes
 from ms_compat.autodiff._jit import compiled_in_graph_mode
-from ms_compat.autodiff._tape import Recording
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
 
@@ -22,6 +21,8 @@ Weights = Tensor | Sequence[Tensor] | None
 
 class Grad:
     """Makes gradient functions. `docs/gradients.md` shows what each flag does to the result."""
+
+    _last: tuple[Any, Function] | None = None
 
     @api
     def __init__(
@@ -50,12 +51,23 @@ class Grad:
         if not callable(fn):
             raise TypeError(f"'fn' must be a function or a Cell, but got {summarize(fn)}.")
         positions = checked_positions(grad_position) if self.get_by_position else None
+        is_ready_made = state.graph is None
+        # MindSpore hands out its last function again, and with it the graphs of that.
+        is_compiled = settings.graph_mode and is_ready_made
+        key = fn, tuple(map(id, tree.leaves(weights, TensorBase))), type(weights), positions
+        if is_compiled and self._last is not None and self._last[0] == key:
+            return self._last[1]
 
         @compiled_in_graph_mode
         def gradient(*args: Any, **kwargs: Any) -> Any:
-            return self._evaluate(fn, weights, positions, args, kwargs)
+            return self._evaluate(fn, weights, positions, args, kwargs, is_ready_made)
 
+        if is_compiled:
+            self._last = key, gradient
         return gradient
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_last": None}
 
     def _evaluate(
         self,
@@ -64,6 +76,7 @@ class Grad:
         positions: Sequence[int] | None,
         args: tuple[Any, ...],
         kwargs: dict[str, Any],
+        is_ready_made: bool,
     ) -> Any:
         if self.sens_param:
             if not args and "sens" not in kwargs:
@@ -72,15 +85,11 @@ class Grad:
         arguments = [*args, *kwargs.values()]
         inputs = self._choose_inputs(arguments, positions)
         parameters = self._choose_weights(fn, weights)
-
-        def call(stand_ins: list[Tensor]) -> Any:
-            if not inputs:
-                return fn(*args, **kwargs)
-            replaced = tree.with_leaves(inputs, stand_ins, TensorBase)
-            values = [replaced.get(position, value) for position, value in enumerate(arguments)]
-            return fn(*values[: len(args)], **dict(zip(kwargs, values[len(args) :], strict=True)))
-
-        recording = Recording(call, [*tree.leaves(inputs, TensorBase), *parameters])
+        if state.graph is not None:
+            may_share = not is_ready_made or release.current().graphs_merge_ready_made_gradients
+        else:
+            may_share = not self.get_value or release.current().keeps_several_forward_passes
+        recording = _passes.recording(fn, args, kwargs, _passes.Targets(list(inputs), parameters), may_share)
         main, aux = _cotangents.split_aux(recording.output) if self.has_aux else (recording.output, ())
         if self.sens_param and self.has_aux and isinstance(sens, tuple) and isinstance(main, TensorBase):
             sens = sens[0]  # one was given for every output

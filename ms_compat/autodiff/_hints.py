@@ -1,7 +1,8 @@
-"""Marks for MindSpore's graph compiler. Code that runs eagerly has no use for them, so they change nothing."""
+"""Marks for MindSpore's graph compiler. Only `constexpr` and `jit_class` change a result."""
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -9,6 +10,7 @@ import torch
 
 from ms_compat._core import release
 from ms_compat._core.errors import api, summarize
+from ms_compat._graph import constant_call
 
 T = TypeVar("T")
 
@@ -29,10 +31,19 @@ def core(fn: Any = None, **flags: Any) -> Any:
 def constexpr(
     fn: Any = None, get_instance: bool = True, name: str | None = None, reuse_result: bool = True, check: bool = True
 ) -> Any:
-    """Mark a function of constants. Without `get_instance`, the result must be called once to give the function."""
+    """Mark a function of constants. A graph runs it as plain Python, once for each choice of its arguments.
+
+    Without `reuse_result` each use has a result of its own. Without `get_instance`, the result must be called once
+    to give the function.
+    """
     if fn is None:
-        return lambda decorated: constexpr(decorated, get_instance)
-    return fn if get_instance else lambda: fn
+        return lambda decorated: constexpr(decorated, get_instance, name, reuse_result)
+
+    @functools.wraps(fn, updated=())
+    def constant(*args: Any, **kwargs: Any) -> Any:
+        return constant_call(fn, args, kwargs, reuse_result and release.current().constexpr_uses_share_results)
+
+    return constant if get_instance else lambda: constant
 
 
 @api
@@ -40,6 +51,7 @@ def jit_class(cls: type[T]) -> type[T]:
     """Mark a plain class as one that a graph may use."""
     if not isinstance(cls, type) or issubclass(cls, torch.nn.Module):
         raise TypeError(f"'cls' must be a class other than a Cell, but got {summarize(cls)}.")
+    cls.__ms_class__ = True  # type: ignore[attr-defined]
     return cls
 
 

@@ -11,8 +11,9 @@ import torch
 from ms_compat import _compile
 from ms_compat._core import release
 from ms_compat._core.errors import api, keywords, summarize
-from ms_compat._core.graph import call_as_graph
 from ms_compat._core.state import settings, state
+from ms_compat._graph import Graph, Graphs, Run, compiled_form
+from ms_compat.autodiff._passes import GraphPasses
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -51,23 +52,49 @@ def jit(
     if unknown := sorted(options.keys() - _COMPILER_OPTIONS):
         raise ValueError(f"there is no option named {unknown[0]!r}.")
     if fn is None:
-        return jit
+        return functools.partial(jit, input_signature=input_signature)
     if not callable(fn):
         raise TypeError(f"'fn' must be callable, but got {summarize(fn)}.")
+    with_shapes = input_signature is None
 
     @functools.wraps(fn, updated=())
     def graph(*args: Any, **kwargs: Any) -> Any:  # `rewrite` copies this with another `fn` in its closure
-        if not _compile.may_compile():
-            return call_as_graph(fn, args, kwargs)
-        owner = args[0] if args and isinstance(args[0], torch.nn.Module) else graph  # a Cell's programs go with it
-        return _compile.call(owner, functools.partial(call_as_graph, fn), args, kwargs, id(fn))
+        def body(*args: Any, **kwargs: Any) -> Any:
+            return compiled_form(fn)(*args, **kwargs)
+
+        if state.graph is not None:
+            return state.graph.passes.call(graph, body, args, kwargs)
+        owner = args[0] if args and isinstance(args[0], torch.nn.Module) else graph  # a Cell's graphs go with it
+        run = functools.partial(call_as_graph, body, owner=owner, mode=fn, with_shapes=with_shapes)
+        return _compile.call(owner, run, args, kwargs, id(fn)) if _compile.may_compile() else run(args, kwargs)
 
     return graph
 
 
+def call_as_graph(
+    function: Callable[..., Any],
+    args: tuple[Any, ...],
+    kwargs: dict[str, Any],
+    owner: Any = None,
+    mode: Any = None,
+    with_shapes: bool = True,
+) -> Any:
+    """`owner` keeps a graph for each `mode` and signature. Without one, the graph is compiled for this call alone."""
+    if state.graph is not None:
+        return function(*args, **kwargs)
+    if owner is None or torch.compiler.is_compiling():
+        graph = Graph()
+    else:
+        graph = Graphs.of(owner).find((mode, args, kwargs), with_shapes)
+    return Run(graph, GraphPasses(graph))(function, args, kwargs)
+
+
 def compiled_in_graph_mode(function: F) -> F:
-    """For what MindSpore compiles under GRAPH_MODE although it is no Cell, such as a gradient function."""
-    run, has_run = functools.partial(call_as_graph, function), False
+    """For a function that a transform returns. MindSpore compiles that under GRAPH_MODE, although it is no Cell."""
+    has_run = False
+
+    def run(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        return call_as_graph(function, args, kwargs, function)
 
     @functools.wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
@@ -76,9 +103,19 @@ def compiled_in_graph_mode(function: F) -> F:
             return function(*args, **kwargs)
         # Many programs make a new gradient function for each call, and tracing that would gain nothing.
         if has_run and _compile.may_compile():
-            return _compile.call(call, run, args, kwargs)
+            return _compile.call(function, run, args, kwargs)
         has_run = True
         return run(args, kwargs)
+
+    return cast(F, call)
+
+
+def compiled_for_each_call(function: F) -> F:
+    """For a transform that is given the function together with its inputs."""
+
+    @functools.wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        return call_as_graph(function, args, kwargs) if settings.graph_mode else function(*args, **kwargs)
 
     return cast(F, call)
 

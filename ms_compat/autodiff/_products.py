@@ -14,9 +14,10 @@ from ms_compat._core import checks, tree
 from ms_compat._core.base import TensorBase, wrap, wrap_all
 from ms_compat._core.errors import api
 from ms_compat._core.integer_tape import untaped
-from ms_compat.autodiff import _cotangents
+from ms_compat._graph import graph_form
+from ms_compat.autodiff import _cotangents, _passes
 from ms_compat.autodiff._grad import Function, Positions, Weights, checked_positions, checked_weights
-from ms_compat.autodiff._jit import compiled_in_graph_mode
+from ms_compat.autodiff._jit import compiled_for_each_call, compiled_in_graph_mode
 from ms_compat.autodiff._tape import Recording
 from ms_compat.autodiff._vmap import vmap
 from ms_compat.common.tensor import Tensor
@@ -28,7 +29,8 @@ class _Linearization:
     def __init__(self, fn: Function, inputs: Sequence[Tensor], has_aux: bool, weights: Sequence[Tensor] = ()) -> None:
         checks.flag("has_aux", has_aux)
         self.inputs = [checks.instance("inputs", x, Tensor) for x in inputs]
-        self._recording = Recording(lambda stand_ins: fn(*stand_ins[: len(inputs)]), [*inputs, *weights])
+        targets = _passes.Targets(range(len(inputs)), weights)
+        self._recording = _passes.recording(fn, tuple(inputs), {}, targets)
         output = self._recording.release(self._recording.output)
         self.output, self._aux = _cotangents.split_aux(output) if has_aux else (output, ())
         self.ends: list[Tensor] = tree.leaves(self.output, TensorBase)
@@ -54,7 +56,7 @@ class _Linearization:
         return tree.with_leaves(self.output, self.transpose().pull_back(seeds), TensorBase)
 
 
-@compiled_in_graph_mode
+@compiled_for_each_call
 @api
 def vjp(fn: Function, *inputs: Tensor, weights: Weights = None, has_aux: bool = False) -> tuple[Any, ...]:
     """The output, and a function from its cotangents to a tuple of the inputs' gradients.
@@ -77,7 +79,7 @@ def vjp(fn: Function, *inputs: Tensor, weights: Weights = None, has_aux: bool = 
     return linear.output, pullback, *linear.aux
 
 
-@compiled_in_graph_mode
+@compiled_for_each_call
 @api
 def jvp(fn: Function, inputs: Any, v: Any, has_aux: bool = False) -> tuple[Any, ...]:
     """The output, and its derivative along `v`, which holds a tensor for each input."""
@@ -86,7 +88,7 @@ def jvp(fn: Function, inputs: Any, v: Any, has_aux: bool = False) -> tuple[Any, 
     return linear.output, linear.forward(v), *linear.aux
 
 
-@compiled_in_graph_mode
+@compiled_for_each_call
 @api
 def linearize(fn: Function, inputs: Any) -> tuple[Any, Callable[[Any], Any]]:
     """The output, and a function from `v` to the derivative along it. `fn` runs only once."""
@@ -134,7 +136,7 @@ def _jacobian(
 
         def of_chosen(*chosen: Tensor) -> Any:
             replaced = dict(zip(positions, chosen, strict=True))
-            return fn(*(replaced.get(position, arg) for position, arg in enumerate(args)))
+            return graph_form(fn)(*(replaced.get(position, arg) for position, arg in enumerate(args)))
 
         linear = _Linearization(of_chosen, [args[position] for position in positions], has_aux)
         result = _lone([_lone(row) for row in blocks(linear)])

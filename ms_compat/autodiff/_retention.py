@@ -14,6 +14,7 @@ from ms_compat._core.base import ParameterBase, TensorBase, unwrap_exact, wrap
 from ms_compat._core.errors import summarize
 from ms_compat._core.state import override, snapshot, state
 from ms_compat._core.torch_internals import in_functorch_transform
+from ms_compat._graph import graph_form
 from ms_compat.autodiff._series import leave_taylor_mode
 
 
@@ -34,7 +35,7 @@ def recompute(
     if not callable(block):
         raise TypeError(f"For 'recompute', 'block' must be a Cell or a function, but got {summarize(block)}.")
     if state.tape is None or not torch.is_grad_enabled() or in_functorch_transform():
-        return block(*args, **kwargs)
+        return graph_form(block)(*args, **kwargs)
     leave_taylor_mode()
     context, positions = snapshot(), rng.positions()
     calls: list[None] = []
@@ -47,7 +48,7 @@ def recompute(
         with override(**context), repeat:
             calls.append(None)
             context["rehearsal"] = True  # from the second call on
-            return block(*given_args, **given_kwargs)
+            return graph_form(block)(*given_args, **given_kwargs)
 
     contexts = context_fn or (lambda: (contextlib.nullcontext(), contextlib.nullcontext()))
     with torch.utils.checkpoint.set_checkpoint_early_stop(early_stop):

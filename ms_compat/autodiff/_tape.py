@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import weakref
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -25,10 +26,10 @@ TENSORS = (TensorBase, torch.Tensor)
 def substituted(targets: Sequence[Tensor], tensors: Sequence[torch.Tensor]) -> Iterator[list[Tensor]]:
     """Yield a stand-in over each of `tensors`. A Parameter is its own: it hands the tensor out wherever it is used."""
     leave_taylor_mode()
-    tape = Tape({id(x): t for x, t in zip(targets, tensors, strict=True) if isinstance(x, Parameter)})
+    tape = Tape(state.tape, {id(x): t for x, t in zip(targets, tensors, strict=True) if isinstance(x, Parameter)})
     open_tapes[id(tape)] = tape
     try:
-        with override(tape={**(state.tape or {}), **tape}):
+        with override(tape=tape):
             yield [x if isinstance(x, Parameter) else wrap(t) for x, t in zip(targets, tensors, strict=True)]
     finally:
         del open_tapes[id(tape)]
@@ -41,11 +42,14 @@ class Recording:
 
     output: Any
     """What `function` returned. `release` takes it off the tape."""
+    is_spent = False
+    """Whether it has been pulled back for the last time."""
 
     def __init__(self, function: Callable[[list[Tensor]], Any], targets: Sequence[Tensor]) -> None:
         if torch.is_inference_mode_enabled():
             raise RuntimeError("A gradient cannot be taken under torch.inference_mode(). Use torch.no_grad().")
-        self._function = function
+        if state.graph is not None:
+            state.graph.recordings.append(weakref.ref(self))
         # A Parameter that is named twice has one place on the tape. Any other tensor has one for each naming.
         keys = [id(x) if isinstance(x, Parameter) else -position for position, x in enumerate(targets)]
         by_key = dict(zip(keys, targets, strict=True))
@@ -61,18 +65,18 @@ class Recording:
         if in_functorch_transform():
             with GradLevel() as level, torch.enable_grad():
                 self._leaves = [level.leaf(t) for t in primals]
-                self._ends = self._run()
+                self._ends = self._run(function)
                 self.output = tree.map_leaves(lambda x: wrap(on_both(level.outside, x._t)), self.output, TensorBase)
         else:
             with torch.enable_grad():
                 self._leaves = [self._leaf(t) for t in primals]
-                self._ends = self._run()
+                self._ends = self._run(function)
 
     def _leaf(self, t: torch.Tensor) -> torch.Tensor:
         """A tensor of its own, so that a target which is also closed over is told apart from that use."""
         return t.view_as(t) if self._nested and t.requires_grad else t.detach().requires_grad_()
 
-    def _run(self) -> list[torch.Tensor]:
+    def _run(self, function: Callable[[list[Tensor]], Any]) -> list[torch.Tensor]:
         tensors = list(self._sources)
         for i, leaf in zip(self._active, self._leaves, strict=True):
             tensors[i] = leaf if is_inexact(tensors[i].dtype) else integer_tape.pair(untaped(tensors[i]), leaf)
@@ -80,9 +84,18 @@ class Recording:
             for i in set(range(len(tensors))).difference(self._active):
                 tensors[i] = tensors[i].detach()
         with substituted(self._targets, tensors) as stand_ins:
-            output = self._function([stand_ins[place] for place in self._places])
+            output = function([stand_ins[place] for place in self._places])
             self.output = tree.map_leaves(lambda x: wrap(unwrap_exact(x)), output, TENSORS)
         return [differentiable(x._t) for x in tree.leaves(self.output, TensorBase)]
+
+    def narrow(self, chosen: Sequence[int]) -> Recording:
+        """Keep only some of the targets, which are given by their positions."""
+        places = [self._places[position] for position in chosen]
+        kept = {place: i for i, place in enumerate(dict.fromkeys(places))}
+        leaves = {kept[place]: leaf for place, leaf in zip(self._active, self._leaves, strict=True) if place in kept}
+        self._targets, self._sources = [self._targets[i] for i in kept], [self._sources[i] for i in kept]
+        self._places, self._active, self._leaves = [kept[place] for place in places], list(leaves), [*leaves.values()]
+        return self
 
     def pull_back(self, cotangents: Sequence[torch.Tensor | None], again: bool = False) -> tuple[Tensor, ...]:
         """The gradient of each target, given a cotangent or None for each tensor in the output.
@@ -91,6 +104,7 @@ class Recording:
         """
         seeds = [_seed(c, end) for c, end in zip(cotangents, self._ends, strict=True)]
         found = dict(zip(self._active, self._backward(seeds, again), strict=False))
+        self.is_spent = not again and not self._nested
         taken = {id(_owner(seed)) for seed in seeds if seed is not None}
         gradients = [_finish(found.get(i), x, self._sources[i], taken) for i, x in enumerate(self._targets)]
         if overflow.watching and not in_functorch_transform():

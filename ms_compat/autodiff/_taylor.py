@@ -12,15 +12,16 @@ from ms_compat._core import checks, tree
 from ms_compat._core.base import TensorBase, unwrap_exact, wrap, wrap_all
 from ms_compat._core.errors import api
 from ms_compat._core.state import override
+from ms_compat._graph import graph_form
 from ms_compat.autodiff._grad import Function
-from ms_compat.autodiff._jit import compiled_in_graph_mode
+from ms_compat.autodiff._jit import compiled_for_each_call
 from ms_compat.autodiff._products import jvp
 from ms_compat.autodiff._series import NoTaylorRule, Series, Terms, leave_taylor_mode
 from ms_compat.autodiff._tape import TENSORS
 from ms_compat.common.tensor import Tensor
 
 
-@compiled_in_graph_mode
+@compiled_for_each_call
 @api
 def jet(fn: Function, primals: Any, series: Any) -> tuple[Any, Any]:
     """The output and its derivatives, where row `k - 1` of each of `series` is derivative number `k` of an input."""
@@ -38,7 +39,7 @@ def jet(fn: Function, primals: Any, series: Any) -> tuple[Any, Any]:
     return _expand(fn, inputs, lambda terms: torch.stack(terms[1:]))
 
 
-@compiled_in_graph_mode
+@compiled_for_each_call
 @api
 def derivative(fn: Function, primals: Any, order: int) -> tuple[Any, Any]:
     """The output, and its derivative number `order` as all inputs grow together."""
@@ -54,6 +55,7 @@ def _floating(name: str, given: Any) -> list[torch.Tensor]:
 
 def _expand(fn: Function, inputs: list[Terms], pick: Callable[[Terms], torch.Tensor]) -> tuple[Any, Any]:
     """The value and the picked derivatives: two tensors, or for several outputs, two lists."""
+    fn = graph_form(fn)
     leave_taylor_mode()
     try:
         outputs = _by_rules(fn, inputs)

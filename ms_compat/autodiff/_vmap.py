@@ -10,10 +10,11 @@ import torch
 from ms_compat._core import integer_tape, tree
 from ms_compat._core.base import TensorBase, unwrap_exact, wrap
 from ms_compat._core.errors import summarize
-from ms_compat._core.graph import call_as_graph
 from ms_compat._core.promotion import NUMBER_TYPES
 from ms_compat._core.torch_internals import MapLevel, is_mapped_here
+from ms_compat._graph import graph_form
 from ms_compat._ops import joining
+from ms_compat.autodiff._jit import call_as_graph
 from ms_compat.autodiff._tape import TENSORS, substituted, writable
 from ms_compat.common.tensor import Tensor
 
@@ -41,11 +42,14 @@ def vmap(fn: Callable[..., Any], in_axes: Any = 0, out_axes: Any = 0) -> Callabl
             remaining = iter(slices)
             chosen = [x if axis is None else next(remaining) for x, axis in tensors]
             values = tree.with_leaves(arguments, chosen, TensorBase)
-            return call_as_graph(function, values[: len(args)], dict(zip(kwargs, values[len(args) :], strict=True)))
+            return graph_form(function)(*values[: len(args)], **dict(zip(kwargs, values[len(args) :], strict=True)))
 
         return (_map_cells if is_cell_list else _map_function)(fn, call, inputs, out_axes)
 
-    return mapped
+    def in_graph(*args: Any, **kwargs: Any) -> Any:
+        return call_as_graph(mapped, args, kwargs, mapped)
+
+    return in_graph
 
 
 def _map_function(fn: Any, call: Callable[..., Any], inputs: list[tuple[Tensor, int]], out_axes: Any) -> Any:

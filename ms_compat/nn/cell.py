@@ -15,10 +15,12 @@ from ms_compat._core import checks, dtypes, release, tree
 from ms_compat._core.base import ParameterBase, TensorBase, unwrap_exact, wrap
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api, summarize
-from ms_compat._core.graph import call_as_graph
 from ms_compat._core.state import override, settings, state
+from ms_compat._graph import compiled_form
 from ms_compat.autodiff import _cell_graph_executor, recompute, saved_tensors_hooks
 from ms_compat.autodiff._custom import call_with_bprop
+from ms_compat.autodiff._jit import call_as_graph
+from ms_compat.autodiff._passes import kept
 from ms_compat.common.parameter import Parameter, ParameterTuple
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn._hints import Hints
@@ -42,6 +44,7 @@ class Cell(Hints, State):
 
     cast = Cast()
     phase: str
+    requires_grad: bool
     bprop: Any = None
     """A subclass may define `bprop(self, *inputs, out, dout)`, which returns the gradient of each input."""
 
@@ -91,17 +94,39 @@ class Cell(Hints, State):
             return self._run(args, kwargs)
 
     def _run(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        if self._precision is None:
-            if settings.graph_mode or state.graph:
-                return call_as_graph(self._hooked, args, kwargs)
-            if self._hooks is None and self.bprop is None and self._recompute is None:
-                return self.construct(*args, **kwargs)
+        if state.graph is not None:
+            return state.graph.passes.call(self, self._in_graph, args, kwargs)
+        if settings.graph_mode:
+            return self._as_graph(args, kwargs)
+        if self.requires_grad:
+            return kept.call(self, self._eagerly, args, kwargs)
+        if self._precision is None and self._hooks is None and self.bprop is None and self._recompute is None:
+            return self.construct(*args, **kwargs)
+        return self._eagerly(*args, **kwargs)
+
+    def _eagerly(self, /, *args: Any, **kwargs: Any) -> Any:
+        with override(precision=self._precision or state.precision):
             return self._hooked(*args, **kwargs)
-        with override(precision=self._precision):
-            if not (settings.graph_mode or state.graph):
-                return self._hooked(*args, **kwargs)
-            inputs = tree.map_leaves(functools.partial(_in_precision, self._precision), (args, kwargs), TensorBase)
-            return call_as_graph(self._hooked, *inputs)
+
+    def _as_graph(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        """As the outermost Cell, which has its own graphs for training and for evaluation."""
+        mode = self.training, self.phase
+        return call_as_graph(self._in_graph, args, kwargs, self, mode, self._dynamic_shape_inputs is None)
+
+    def _in_graph(self, /, *args: Any, **kwargs: Any) -> Any:
+        assert state.graph is not None
+        old = state.graph.constants.settings(self)
+        if not old and self._precision is None:
+            return self._hooked(*args, **kwargs)
+        if self._precision is not None:
+            cast = functools.partial(_in_precision, self._precision)
+            args, kwargs = tree.map_leaves(cast, (args, kwargs), TensorBase)
+        present = {name: vars(self)[name] for name in old}
+        vars(self).update(old)
+        try:
+            return self._eagerly(*args, **kwargs)
+        finally:
+            vars(self).update(present)
 
     def _hooked(self, /, *args: Any, **kwargs: Any) -> Any:
         if self._hooks is not None and release.current().cell_hooks_run:
@@ -109,11 +134,12 @@ class Cell(Hints, State):
         return self._compute(args, kwargs)
 
     def _compute(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        construct = self.construct if state.graph is None else compiled_form(self.construct)
         if self.bprop is not None and (state.tape is not None or state.taylor):
-            return call_with_bprop(self.construct, self.bprop, args, kwargs, self.trainable_params())
+            return call_with_bprop(construct, self.bprop, args, kwargs, self.trainable_params())
         if self._recompute is not None:
             return recompute(functools.partial(self.construct, **kwargs), *args, **self._recompute)
-        return self.construct(*args, **kwargs)
+        return construct(*args, **kwargs)
 
     def compile(self, *args: Any, **kwargs: Any) -> None:
         """Try this Cell as a graph, without changing it. To have torch compile it, call `torch.compile`."""
@@ -121,7 +147,7 @@ class Cell(Hints, State):
 
     def compile_and_run(self, *args: Any, **kwargs: Any) -> Any:
         """Call this Cell as a graph, whatever the mode."""
-        return call_as_graph(self, args, kwargs)
+        return self._as_graph(args, kwargs)
 
     def recompute(
         self,
@@ -294,7 +320,7 @@ class Cell(Hints, State):
         return self.add_flags_recursive(training=mode)
 
     def set_grad(self: C, requires_grad: bool = True) -> C:
-        """Record the flag. Gradients are available whatever it says."""
+        """Tape each eager call, so that a gradient on the same arguments does not make it again."""
         self.requires_grad = requires_grad
         return self
 

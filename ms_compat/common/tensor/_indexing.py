@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from ms_compat._core.base import TensorBase
 from ms_compat._core.errors import keywords
-from ms_compat._core.state import state
 from ms_compat._ops import gathering, indexing
 
 if TYPE_CHECKING:
@@ -29,9 +27,7 @@ class IndexingMethods(TensorBase):
     take = keywords(index="indices")(gathering.take_along)
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        # In a graph `a[0][1] = v` changes `a`, and `b = a[0]; b[1] = v` does not. Only the name tells them apart.
-        ambiguous = state.graph and self._indexed_from is not None
-        indexing.setitem(self, index, value, set(map(id, sys._getframe(1).f_locals.values())) if ambiguous else ())
+        indexing.setitem(self, index, value)
 
     def __len__(self) -> int:
         if self._t.ndim == 0:

@@ -26,6 +26,8 @@ _CPU_BATCH = 1 << 18
 class Stepping(Cell):
     """A Cell of which each call is one step of training."""
 
+    _is_optimizer = True
+
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if not summaries.after_update or state.updating or state.rehearsal:
             return super().__call__(*args, **kwargs)

@@ -122,11 +122,11 @@ class Optimizer(OptimizerBase):
             if not skip:
                 self(gradients)
             return
-        held = [writes.storage(p) for p in {id(p): p for p in (*self.parameters, *self.get_parameters())}.values()]
-        before, skipped = [t.clone() for t in held], skip._t.reshape(())
+        held = list({id(p): p for p in (*self.parameters, *self.get_parameters())}.values())
+        before, skipped = [p._p.detach().clone() for p in held], skip._t.reshape(())
         with override(updating=True):
             self(gradients)
-        for t, old in zip(held, before, strict=True):
+        for t, old in zip(writes.storages(held), before, strict=True):
             t.copy_(torch.where(skipped, old, t))
         if summaries.after_update:
             after_graph(lambda skipped: None if skipped else summaries.announce_update(), skipped)

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from ms_compat._core import checks, dtypes, parallel
 from ms_compat._core.errors import api, summarize
+from ms_compat._graph import call, graph_form
 from ms_compat._ops import effects, python_values
 from ms_compat.autodiff import GradOperation, _cotangents
 from ms_compat.autodiff._tape import Recording
@@ -15,6 +16,12 @@ from ms_compat.nn.cell import Cell
 from ms_compat.nn.wrap.grad_reducer import DistributedGradReducer
 
 __all__ = ["ForwardValueAndGrad", "ParameterUpdate", "TrainOneStepCell", "WithEvalCell", "WithGradCell", "WithLossCell"]
+
+
+def _keep_forward_passes(network: Any) -> None:
+    """For a `construct` that calls `network` and then takes its gradient."""
+    if isinstance(network, Cell):
+        network.set_grad()
 
 
 class WithLossCell(Cell):
@@ -84,11 +91,12 @@ class ForwardValueAndGrad(Cell):
             raise TypeError(f"'network' must be a Cell or a function, but got {summarize(network)}.")
         self.grad = GradOperation(checks.flag("get_all", get_all), checks.flag("get_by_list", get_by_list), sens_param)
         self.network = network
+        _keep_forward_passes(network)
         self.weights = checks.instance("weights", weights, tuple, list) if get_by_list else None
         self.get_all, self.get_by_list, self.sens_param = get_all, get_by_list, sens_param
 
     def construct(self, *inputs: Any) -> tuple[Any, Any]:
-        output = self.network(*(inputs[:-1] if self.sens_param else inputs))
+        output = call(self.network, *(inputs[:-1] if self.sens_param else inputs))
         return output, self.grad(self.network, self.weights)(*inputs)
 
 
@@ -128,6 +136,7 @@ class TrainOneStepCell(Cell):
     def __init__(self, network: Cell, optimizer: Cell, sens: float | None = None, return_grad: bool = False) -> None:
         super().__init__(auto_prefix=False)
         self.network = network
+        _keep_forward_passes(network)
         self.optimizer = optimizer
         self.weights: Any = cast(Any, optimizer).parameters
         self.sens = 1.0 if sens is None else sens
@@ -143,7 +152,7 @@ class TrainOneStepCell(Cell):
         self.grad_reducer: Any = effects.identity if alone else DistributedGradReducer(self.weights)
 
     def construct(self, *inputs: Any) -> Any:
-        recording = Recording(lambda _: self.network(*inputs), self.weights)
+        recording = Recording(lambda _: graph_form(self.network)(*inputs), self.weights)
         gradients = self.grad_reducer(recording.pull_back(_cotangents.filled(recording.output, float(self.sens))))
         loss = recording.release(recording.output)
         self.optimizer(gradients)

@@ -11,6 +11,7 @@ from ms_compat._core.base import TensorBase
 from ms_compat._core.dtypes import Category, Type
 from ms_compat._core.errors import summarize
 from ms_compat._core.state import state
+from ms_compat._graph import graph_form
 
 F = TypeVar("F", bound=Callable[..., Any])
 Test = Callable[[Any], bool]
@@ -66,10 +67,10 @@ class MultitypeFuncGraph:
 
     def __call__(self, *args: Any) -> Any:
         if len(self.entries) == 1:
-            return self.entries[0][1](*args)
+            return graph_form(self.entries[0][1])(*args)
         for tests, fn in self.entries:
             if len(tests) == len(args) and all(test(arg) for test, arg in zip(tests, args, strict=True)):
-                return fn(*args)
+                return graph_form(fn)(*args)
         found = ", ".join(type(arg).__name__ for arg in args)
         link = f" See {self.doc_url}" if self.doc_url else ""
         raise (RuntimeError if state.graph else ValueError)(f"For {self.name!r}, no form takes ({found}).{link}")
@@ -111,7 +112,7 @@ class Map:
                 f"For {type(self).__name__!r}, the sequences must have one length, not {sorted(lengths)}."
             )
         step = -1 if self.reverse else 1
-        results = [fn(*row) for row in rows[::step]][::step]
+        results = [graph_form(fn)(*row) for row in rows[::step]][::step]
         return results if isinstance(sequences[0], list) else tuple(results)
 
 
@@ -120,5 +121,5 @@ class HyperMap(Map):
 
     def _map(self, fn: Callable[..., Any], sequences: tuple[Any, ...]) -> Any:
         if not isinstance(sequences[0], tuple | list):
-            return fn(*sequences)
+            return graph_form(fn)(*sequences)
         return super()._map(lambda *items: self._map(fn, items), sequences)

@@ -11,6 +11,7 @@ from ms_compat._core import checks, tree
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api, summarize
 from ms_compat._core.state import state
+from ms_compat._graph import graph_form
 from ms_compat.autodiff._custom import call_with_bprop
 from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
@@ -31,8 +32,8 @@ class WhileLoop(Primitive):
 
     def __call__(self, cond_func: Function, loop_func: Function, init_val: Any) -> Any:
         holds, step, value = _function(self, "cond_func", cond_func), _function(self, "loop_func", loop_func), init_val
-        while holds(value):
-            value = step(value)
+        while graph_form(holds)(value):
+            value = graph_form(step)(value)
         return value
 
 
@@ -42,7 +43,7 @@ class ForiLoop(Primitive):
     def __call__(self, lower: int, upper: int, loop_func: Function, init_val: Any, unroll: bool = True) -> Any:
         step, value = _function(self, "loop_func", loop_func), init_val
         for i in range(lower, upper):
-            value = step(i, value)
+            value = graph_form(step)(i, value)
         return value
 
 
@@ -54,7 +55,7 @@ class Scan(Primitive):
     ) -> tuple[Any, list[Any]]:
         step, carry, outputs = _function(self, "loop_func", loop_func), init, []
         for x in [None] * checks.integer("length", length) if xs is None else xs:
-            carry, output = step(carry, x)
+            carry, output = graph_form(step)(carry, x)
             outputs.append(output)
         return carry, outputs
 
@@ -71,8 +72,8 @@ class Morph(Primitive):
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if self.bprop_fn is None or state.tape is None:
-            return self.fn(*args, **kwargs)
-        return call_with_bprop(self.fn, self.bprop_fn, args, kwargs)
+            return graph_form(self.fn)(*args, **kwargs)
+        return call_with_bprop(graph_form(self.fn), self.bprop_fn, args, kwargs)
 
 
 class PyFunc(Primitive):

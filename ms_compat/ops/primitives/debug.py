@@ -64,7 +64,7 @@ class Print(Primitive):
     """Print each argument on a line of its own."""
 
     def __call__(self, *args: Any) -> None:
-        in_graph, template = state.graph, [_TENSOR if isinstance(x, Tensor) else x for x in args]
+        in_graph, template = state.graph is not None, [_TENSOR if isinstance(x, Tensor) else x for x in args]
 
         def show(*tensors: torch.Tensor) -> None:
             remaining = iter(tensors)

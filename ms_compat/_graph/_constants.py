@@ -1,0 +1,286 @@
+"""The Python values that a graph has read. It goes on with them, whatever happens to them between its runs."""
+
+from __future__ import annotations
+
+import argparse
+import collections
+import functools
+import inspect
+import operator
+import sys
+import warnings
+import weakref
+from collections.abc import Callable, Iterator
+from types import CellType, FunctionType, MemberDescriptorType, ModuleType, SimpleNamespace
+from typing import Any
+
+import numpy as np
+import torch
+
+from ms_compat._core.base import ParameterBase, TensorBase, wrap
+from ms_compat._graph import _functions
+
+PLAIN = (type(None), bool, int, float, complex, str, bytes, np.generic, slice, range)
+"""Values that count by equality."""
+
+_LISTS, _DICTS = (list, tuple), (dict, collections.OrderedDict)
+_MAX_ARRAY_BYTES = 1 << 20
+"""A larger array is not watched for writes, which would cost a pass over it in each run."""
+_OURS = __name__.partition(".")[0]
+_LIBRARIES = frozenset([*sys.stdlib_module_names, _OURS, "torch", "numpy"])
+_ABSENT = object()
+
+
+class _Constant:
+    """A value as it was first read."""
+
+    __slots__ = ("contents", "fetch", "is_flat", "run", "shown", "value")
+
+    def __init__(self, value: Any, fetch: Callable[[Any], Any]) -> None:
+        self.value, self.fetch = value, fetch
+        self.contents = _contents(value)
+        self.is_flat = self.contents is None
+        """Nothing inside the value can change."""
+        self.run, self.shown = -1, None
+        """The copy that the code of one run gets, and which run that is."""
+
+    def is_same(self, live: Any) -> bool:
+        return _is_same(self.value, self.contents, live)
+
+
+class _Holder(dict[str, Any]):
+    """What each name of one object or namespace is: a `_Constant`, a getter, or None for a variable."""
+
+    def __init__(self, holder: Any) -> None:
+        self.label = "" if type(holder) in (dict, FunctionType) else getattr(holder, "__name__", type(holder).__name__)
+        try:
+            self.find: Callable[[], Any] = weakref.ref(holder)
+        except TypeError:
+            self.find = lambda: holder
+
+
+class Constants:
+    """The first run reads the real values. What changes during it, or is ever assigned in a run, is a variable."""
+
+    def __init__(self, warned: set[str]) -> None:
+        self.runs = 0
+        """How many runs have ended."""
+        self._holders: dict[int, _Holder] = {}
+        self._known: set[int] = set()
+        """The objects that outlive a run: the constants, and the arguments that count by identity."""
+        self._warned = warned
+
+    def attribute(self, holder: Any, name: str) -> Any:
+        if (entries := self._entries(holder)) is None:
+            return getattr(holder, name)
+        if (entry := entries.get(name, _ABSENT)) is _ABSENT:
+            entry = self._first_read(entries, holder, name)
+        if type(entry) is _Constant:
+            return self._read(entries, name, entry, getattr(holder, name, _ABSENT))
+        return getattr(holder, name) if entry is None else _functions.rewritten(entry)(holder)
+
+    def global_value(self, namespace: dict[str, Any], name: str, live: Any) -> Any:
+        return self._named(namespace, name, live, lambda found: found.get(name, live))
+
+    def variable(self, function: FunctionType, name: str, cell: CellType) -> Any:
+        """A free variable."""
+        return self._named(function, name, cell.cell_contents, lambda _: cell.cell_contents)
+
+    def settings(self, cell: torch.nn.Module) -> dict[str, Any]:
+        """The attributes that our own layer or optimizer reads and that have changed, with their old values."""
+        names, old = _names_read_by(type(cell)), {}  # type: ignore[arg-type]
+        if names and (entries := self._entries(cell)) is not None:
+            attributes = vars(cell)
+            for name in names & attributes.keys():
+                if (entry := entries.get(name, _ABSENT)) is _ABSENT:
+                    self._keep(entries, name, attributes[name], operator.attrgetter(name))
+                elif self.runs and type(entry) is _Constant and not entry.is_same(attributes[name]):
+                    old[name] = self._read(entries, name, entry, attributes[name])
+        return old
+
+    def is_constant(self, value: object) -> bool:
+        return id(value) in self._known
+
+    def is_variable(self, holder: Any, name: str) -> bool:
+        return (entries := self._entries(holder)) is None or entries.get(name) is None
+
+    def make_variable(self, holder: Any, name: str) -> None:
+        if (entries := self._entries(holder)) is not None:
+            entries[name] = None
+
+    def detach(self, holder: Any, name: str) -> None:
+        """From now on, take no notice of what happens to the real value of a constant."""
+        if (entries := self._entries(holder)) is not None and type(entry := entries.get(name)) is _Constant:
+            value, contents = entry.value, entry.contents
+            entries[name] = lambda _: _restored(value, contents)
+
+    def know(self, value: Any) -> None:
+        self._known.update(map(id, _parts(value)))
+
+    def end_run(self) -> None:
+        if not self.runs:
+            for key, entries in list(self._holders.items()):
+                if (holder := entries.find()) is None:
+                    del self._holders[key]
+                    continue
+                for name, entry in entries.items():
+                    if type(entry) is _Constant and not entry.is_same(entry.fetch(holder)):
+                        entries[name] = None
+        self.runs += 1
+
+    def _entries(self, holder: Any, is_scope: bool = False) -> _Holder | None:
+        if (entries := self._holders.get(id(holder))) is not None and entries.find() is holder:
+            return entries
+        if is_scope or isinstance(holder, torch.nn.Module):
+            is_kept = not self.runs or id(holder) in self._known or type(holder) is dict
+        else:
+            is_kept = id(holder) in self._known and _holds_settings(holder)
+        if not is_kept:
+            return None
+        entries = self._holders[id(holder)] = _Holder(holder)
+        return entries
+
+    def _first_read(self, entries: _Holder, holder: Any, name: str) -> Any:
+        found = inspect.getattr_static(holder, name, _ABSENT)
+        entries[name] = None
+        if isinstance(found, property) and not isinstance(holder, type) and _functions.is_users(found.fget):
+            entries[name] = found.fget
+        elif isinstance(found, MemberDescriptorType) or not hasattr(type(found), "__get__"):
+            value = getattr(holder, name)
+            if found is not _ABSENT or all(isinstance(part, PLAIN + _LISTS) for part in _parts(value)):
+                self._keep(entries, name, value, lambda holder: getattr(holder, name, _ABSENT))
+            elif isinstance(holder, dict):  # a configuration, whose `__getattr__` gives its items
+                self.know(value)
+        return entries[name]
+
+    def _named(self, scope: Any, name: str, live: Any, fetch: Callable[[Any], Any]) -> Any:
+        if (entries := self._entries(scope, is_scope=True)) is None:
+            return live
+        if (entry := entries.get(name, _ABSENT)) is _ABSENT:
+            entry = self._keep(entries, name, live, fetch)
+        return live if entry is None else self._read(entries, name, entry, live)
+
+    def _keep(self, entries: _Holder, name: str, value: Any, fetch: Callable[[Any], Any]) -> _Constant:
+        self.know(value)
+        entry = entries[name] = _Constant(value, fetch)
+        return entry
+
+    def _read(self, entries: _Holder, name: str, entry: _Constant, live: Any) -> Any:
+        if live is entry.value:
+            if entry.is_flat:
+                return live
+            if entry.run == self.runs:
+                return entry.shown
+        if entry.is_same(live):
+            is_copied = type(live) in _LISTS + _DICTS
+            entry.run, entry.shown = self.runs, copied(entry.value) if is_copied else entry.value
+            return entry.shown
+        if not self.runs or _has_moved(entry, live):
+            entries[name] = None
+            return live
+        self._say_ignored(entries, name)
+        return _restored(entry.value, entry.contents)
+
+    def _say_ignored(self, entries: _Holder, name: str) -> None:
+        if name not in self._warned:
+            self._warned.add(name)
+            warnings.warn(
+                f"{name!r}{entries.label and f' of {entries.label}'} has changed since this graph first ran. As in "
+                "MindSpore, the graph goes on with the old value. Pass it as an argument, or hold it in a Parameter.",
+                stacklevel=5,
+            )
+
+
+def copied(value: Any) -> Any:
+    """`value`, with lists and dicts of its own."""
+    if type(value) in _LISTS:
+        items = [copied(item) if type(item) in _LISTS + _DICTS else item for item in value]
+        return items if type(value) is list else value if all(map(operator.is_, items, value)) else tuple(items)
+    return type(value)((key, copied(item)) for key, item in value.items()) if type(value) in _DICTS else value
+
+
+def _contents(value: Any) -> Any:
+    """What `value` holds now, if that can change."""
+    if isinstance(value, TensorBase):
+        return None if isinstance(value, ParameterBase) or value._is_placeholder else value._t
+    if type(value) is np.ndarray:
+        return value.copy() if value.nbytes <= _MAX_ARRAY_BYTES else None
+    if type(value) not in _LISTS + _DICTS:
+        return None
+    items = _items(value)
+    inner = {i: found for i, item in enumerate(items) if (found := _contents(item)) is not None}
+    return (items, inner) if inner or type(value) is not tuple else None
+
+
+def _items(container: Any) -> tuple[Any, ...]:
+    return (*container, *container.values()) if type(container) in _DICTS else tuple(container)
+
+
+def _is_same(value: Any, contents: Any, live: Any) -> bool:
+    if type(live) is not type(value):
+        return False
+    if type(value) in _LISTS + _DICTS and (contents is not None or live is not value):
+        (items, inner), now = contents or (value, {}), _items(live)
+        if len(now) != len(items):
+            return False
+        places = inner if all(map(operator.is_, items, now)) else range(len(items))
+        return all(_is_same(items[i], inner.get(i), now[i]) for i in places)
+    if contents is None:
+        return live is value or (isinstance(value, PLAIN) and bool(live == value))
+    if isinstance(value, TensorBase):
+        return live._t is contents
+    return (live.shape, live.dtype) == (contents.shape, contents.dtype) and live.tobytes() == contents.tobytes()
+
+
+def _restored(value: Any, contents: Any) -> Any:
+    if contents is None:
+        return value
+    if isinstance(value, TensorBase):
+        x = wrap(contents)
+        x._is_member = value._is_member
+        return x
+    if type(value) is np.ndarray:
+        return contents.copy()
+    items = [_restored(item, contents[1].get(i)) for i, item in enumerate(contents[0])]
+    half = len(items) // 2
+    return type(value)(zip(items[:half], items[half:], strict=True) if type(value) in _DICTS else items)
+
+
+def _has_moved(entry: _Constant, live: Any) -> bool:
+    """Whether torch has taken a Cell's tensor to another device or type, along with the weights."""
+    old = entry.contents
+    if live is not entry.value or not isinstance(old, torch.Tensor):
+        return False
+    return (live._t.device, live._t.dtype) != (old.device, old.dtype)
+
+
+def _parts(value: Any) -> Iterator[Any]:
+    yield value
+    if isinstance(value, _LISTS + _DICTS):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _parts(item)
+
+
+def _holds_settings(holder: Any) -> bool:
+    if isinstance(holder, SimpleNamespace | argparse.Namespace):
+        return True
+    kind = holder if isinstance(holder, type) else type(holder)
+    module = holder.__name__ if isinstance(holder, ModuleType) else kind.__module__
+    return module.partition(".")[0] not in _LIBRARIES and not isinstance(holder, TensorBase)
+
+
+@functools.lru_cache(maxsize=1024)
+def _names_read_by(kind: type) -> frozenset[str]:
+    """The public names in the methods that `kind` has from our own layers, losses, optimizers and wrappers."""
+    ours = [base for base in kind.__mro__ if base.__module__.partition(".")[0] == _OURS]
+    root = next(base for base in reversed(ours) if "construct" in vars(base))
+    pending = [
+        function.__code__
+        for base in ours
+        for name, member in vars(base).items()
+        if base not in root.__mro__ and name != "__init__"
+        if isinstance(function := inspect.unwrap(member.fget if isinstance(member, property) else member), FunctionType)
+    ]
+    for code in pending:
+        pending += [constant for constant in code.co_consts if inspect.iscode(constant)]
+    return frozenset(name for code in pending for name in code.co_names if not name.startswith("_"))

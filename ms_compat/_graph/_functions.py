@@ -1,0 +1,161 @@
+"""Which functions a graph compiles, and their rewritten forms."""
+
+from __future__ import annotations
+
+import dataclasses
+import dis
+import importlib
+import site
+import sys
+import sysconfig
+import weakref
+from collections.abc import Callable
+from pathlib import Path
+from types import CellType, CodeType, FunctionType, MethodType
+from typing import Any
+
+from ms_compat import log
+from ms_compat._core import tree
+from ms_compat._core.base import ParameterBase, TensorBase, wrap
+from ms_compat._core.state import state
+from ms_compat._graph import _scopes, _source, _transform
+
+_FRAMEWORK = frozenset([__name__.partition(".")[0], "torch", "numpy"])
+_INSTALLED = (*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib"))
+_EMPTY = CellType()
+
+
+@dataclasses.dataclass(frozen=True)
+class _Form:
+    """How a graph runs a code object."""
+
+    package: str | None = None
+    """The installed package that it belongs to, if it has been left as it is for that reason."""
+    is_users: bool = False
+    code: CodeType | None = None
+    """The rewritten code. A function that a rewritten one defines has that already."""
+    has_source: bool = True
+    shares_variables: bool = False
+
+
+_forms: dict[int, _Form] = {}
+"""By the `id` of the code. Code objects of two files may be equal."""
+_networks: set[str] = set()
+"""The packages that have given a graph a `construct` or a `jit` function. Their other functions are compiled too."""
+
+
+def compiled_form(function: Callable[..., Any]) -> Callable[..., Any]:
+    """For one call in a graph: a `construct` or a `jit` function, in whichever package."""
+    plain = function.__func__ if type(function) is MethodType else function
+    if type(plain) is not FunctionType:
+        return function
+    if (package := _form(plain).package) is not None:
+        _networks.add(package)
+    return rewritten(function)
+
+
+def is_users(function: Any) -> bool:
+    return type(function) is FunctionType and _form(function).is_users
+
+
+def rewritten(function: Any) -> Any:
+    """For one call in a graph: a function or a method, if it is the user's. It gets its own copy of its closure."""
+    if type(function) is MethodType:
+        new = rewritten(function.__func__)
+        return function if new is function.__func__ else MethodType(new, function.__self__)
+    if not is_users(function):
+        return function
+    form = _form(function)
+    if not form.has_source:
+        return _on_stand_ins(function)
+    if form.code is None:
+        return function if form.shares_variables else capture(function)
+    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+    if not form.shares_variables:
+        cells = {name: _constant_cell(function, name, cell) for name, cell in cells.items()}
+    cells[_transform.RUNTIME] = CellType(importlib.import_module("ms_compat._graph._runtime"))
+    return _remade(function, form.code, [cells.get(name, _EMPTY) for name in form.code.co_freevars])
+
+
+def capture(function: FunctionType) -> FunctionType:
+    """`function`, with the values that its free variables have now. Those that have none yet stay shared."""
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    closure = [
+        cell if cell == _EMPTY or name == function.__name__ else CellType(cell.cell_contents) for name, cell in cells
+    ]
+    return _remade(function, function.__code__, closure)
+
+
+def _constant_cell(function: FunctionType, name: str, cell: CellType) -> CellType:
+    if cell == _EMPTY or state.graph is None:
+        return cell
+    return CellType(state.graph.constants.variable(function, name, cell))
+
+
+def _remade(function: FunctionType, code: CodeType, closure: list[CellType]) -> FunctionType:
+    new = FunctionType(code, function.__globals__, function.__name__, function.__defaults__, tuple(closure))
+    new.__kwdefaults__, new.__qualname__ = function.__kwdefaults__, function.__qualname__
+    return new
+
+
+def _form(function: FunctionType) -> _Form:
+    code = function.__code__
+    form = _forms.get(id(code))
+    if form is None or form.package in _networks:
+        form = _remember(code, _new_form(code, function.__globals__))
+    return form
+
+
+def _remember(code: CodeType, form: _Form) -> _Form:
+    if id(code) not in _forms:
+        weakref.finalize(code, _forms.pop, id(code), None).atexit = False
+    _forms[id(code)] = form
+    return form
+
+
+def _new_form(code: CodeType, namespace: dict[str, Any]) -> _Form:
+    package = str(namespace.get("__name__")).partition(".")[0]
+    if package in _FRAMEWORK or code.co_filename.startswith("<frozen"):
+        return _Form()
+    if package not in _networks and any(Path(code.co_filename).is_relative_to(folder) for folder in _INSTALLED):
+        return _Form(None if package in sys.stdlib_module_names else package)
+    if (definition := _source.find(code, namespace)) is None:
+        if _changes_values(code):
+            log.warning(
+                f"The source of {code.co_name!r} ({code.co_filename}:{code.co_firstlineno}) is missing or has been "
+                "edited. In a graph it changes tensors and lists in place, as Python does."
+            )
+        return _Form(is_users=True, has_source=False)
+    shares = _transform.shares_variables(definition)
+    free_names = (*code.co_freevars, _transform.RUNTIME)
+    new = _source.compile_alone(_transform.transform(definition, code.co_freevars), code, free_names)
+    pending = [new]
+    for inner in pending:
+        if _transform.RUNTIME in inner.co_freevars:
+            _remember(inner, _Form(is_users=True, shares_variables=shares))
+        pending += _source.nested(inner)
+    return _Form(is_users=True, code=new, shares_variables=shares)
+
+
+def _changes_values(code: CodeType) -> bool:
+    writes_items = any(
+        instruction.opname in ("STORE_SUBSCR", "STORE_SLICE") for instruction in dis.get_instructions(code)
+    )
+    return writes_items or not _scopes.MUTATORS.isdisjoint(code.co_names)
+
+
+def _on_stand_ins(function: FunctionType) -> Callable[..., Any]:
+    """Without its source, a function can still take its tensors by value."""
+
+    def stand_in(argument: TensorBase) -> TensorBase:
+        if isinstance(argument, ParameterBase):
+            return argument
+        x = wrap(argument._t)
+        x._argument_of, x._gradient_hooks = argument, argument._gradient_hooks
+        return x
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        args, kwargs = tree.map_leaves(stand_in, (args, kwargs), TensorBase)
+        return function(*args, **kwargs)
+
+    return call

@@ -1,0 +1,138 @@
+"""One graph for each signature of a function, and one run of such a graph."""
+
+from __future__ import annotations
+
+import collections
+import weakref
+from collections.abc import Callable, Hashable
+from types import MethodType
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import torch
+
+from ms_compat._core import release, tree, writes
+from ms_compat._core.base import ParameterBase, TensorBase, wrap
+from ms_compat._core.dtypes import Type
+from ms_compat._core.state import state
+from ms_compat._graph._constants import PLAIN, Constants, copied
+
+if TYPE_CHECKING:
+    from ms_compat.autodiff._passes import GraphPasses
+
+MAX_GRAPHS = 128
+"""How many signatures of one function are remembered. The one that was used longest ago goes first."""
+
+
+class Graph:
+    """What a call leaves for the later calls of its signature."""
+
+    def __init__(self, warned: set[str] | None = None) -> None:
+        self.constants = Constants(set() if warned is None else warned)
+        self.results: dict[Hashable, tuple[Hashable, Any]] = {}
+        """The arguments and the result of each call that runs only once."""
+        self.plans: dict[Hashable, dict[Hashable, Any]] = {}
+        """How to record each forward pass that a gradient will want."""
+        self.objects: list[weakref.ref[Any]] = []
+        """The arguments that count by identity."""
+
+
+class Graphs:
+    """The graphs of one Cell or function."""
+
+    def __init__(self) -> None:
+        self._graphs: dict[Hashable, Graph] = {}
+        self._warned: set[str] = set()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Graphs, ()  # a copy of a Cell has attributes of its own
+
+    @staticmethod
+    def of(owner: Any) -> Graphs:
+        return vars(owner).get("_graphs") or vars(owner).setdefault("_graphs", Graphs())
+
+    def find(self, inputs: Any, with_shapes: bool = True) -> Graph:
+        objects: list[Any] = []
+        key = release.current().version, signature(inputs, objects, with_shapes)
+        graph = self._graphs.pop(key, None)
+        # A graph whose first run failed, or whose objects are gone, has nothing to go on with.
+        if graph is None or not graph.constants.runs or not _is_alive(graph):
+            graph = Graph(self._warned)
+            graph.objects = list(map(weakref.ref, objects))
+            graph.constants.know(objects)
+            self._graphs = dict([item for item in self._graphs.items() if _is_alive(item[1])][1 - MAX_GRAPHS :])
+        self._graphs[key] = graph
+        return graph
+
+
+def _is_alive(graph: Graph) -> bool:
+    return all(find() is not None for find in graph.objects)
+
+
+def signature(value: Any, objects: list[Any], with_shapes: bool = True) -> Hashable:
+    """What two arguments share if one graph serves both. `objects` gets the parts that count by identity."""
+    if isinstance(value, TensorBase):
+        if value._is_placeholder:
+            return None
+        t = value._p if isinstance(value, ParameterBase) else value._t
+        return t.shape if with_shapes else t.ndim, t.dtype, isinstance(value, ParameterBase)
+    if isinstance(value, tuple | list):
+        return type(value), *[signature(item, objects, with_shapes) for item in value]
+    if isinstance(value, dict):
+        return tuple(value), *[signature(item, objects, with_shapes) for item in value.values()]
+    if isinstance(value, (*PLAIN, Type)):
+        return repr(value)
+    if isinstance(value, tree.Holder | torch.Tensor | np.ndarray):
+        return type(value)
+    if isinstance(value, MethodType):  # each read of a method makes a new one
+        return signature((value.__func__, value.__self__), objects)
+    try:
+        weakref.ref(value)
+    except TypeError:
+        return type(value)
+    objects.append(value)
+    if isinstance(value, torch.nn.Module):
+        return id(value), value.training, vars(value).get("phase")
+    return id(value)
+
+
+class Run:
+    """One call of a graph. While it lasts, it is `state.graph`."""
+
+    def __init__(self, graph: Graph, passes: GraphPasses) -> None:
+        self.graph, self.constants, self.passes = graph, graph.constants, passes
+        self.recordings: list[weakref.ref[Any]] = []
+        """Those that may yet be pulled back."""
+        self.counts: collections.Counter[Hashable] = collections.Counter()
+        """How often each `constexpr` has been called, by its arguments."""
+        self.has_read_values = False
+        """Whether the user's code has made an array of a tensor, so that arrays need not be constants."""
+
+    def __call__(self, function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        outer, state.graph = state.graph, self
+        try:
+            output = function(*copied(args), **copied(kwargs))
+            given = set(map(id, tree.leaves((args, kwargs), TensorBase)))
+            output = tree.map_leaves(
+                lambda x: wrap(x._t.clone()) if isinstance(x, ParameterBase) or id(x) in given else x,
+                output,
+                TensorBase,
+            )
+        finally:
+            state.graph = outer
+        self.constants.end_run()
+        return output
+
+    def before_write(self, parameter: ParameterBase) -> None:
+        """What has been read from a Parameter is a value, so a backward pass must still find it."""
+        if self.guards_memory():
+            self.passes.note_write(parameter._p, "data")
+            writes.relocate(parameter)
+
+    def guards_memory(self) -> bool:
+        """Whether a backward pass may yet want the value that a Parameter has now."""
+        return state.tape is not None or self.passes.keeps_journal or any(_is_open(find()) for find in self.recordings)
+
+
+def _is_open(recording: Any) -> bool:
+    return recording is not None and not recording.is_spent

@@ -1,0 +1,77 @@
+"""The forward passes that eager code keeps."""
+
+from __future__ import annotations
+
+import weakref
+from typing import Any
+
+import torch
+
+from ms_compat._core import release, tree
+from ms_compat._core.base import TensorBase, wrap
+from ms_compat._core.dtypes import is_inexact
+from ms_compat._core.state import state
+from ms_compat.autodiff._passes._pass import Arguments, Function, Pass, Targets
+from ms_compat.autodiff._tape import Recording
+from ms_compat.common.tensor import Tensor
+
+
+class _KeptPasses:
+    """Those of Cells that have had `set_grad()`."""
+
+    _LIMIT = 2
+    """How many one Cell may have. Each holds the activations of a call."""
+
+    def __init__(self) -> None:
+        self._latest: weakref.ref[Any] | None = None
+
+    def call(self, cell: Any, function: Function, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        """Tape a call, for whichever gradient may be asked of it."""
+        if state.tape is not None or state.taylor or state.rehearsal or not torch.is_grad_enabled():
+            self.forget(cell)
+            return function(*args, **kwargs)
+        if not release.current().keeps_several_forward_passes:
+            self.forget(self._latest and self._latest())
+        held = vars(cell).setdefault("_passes", _Held())
+        held[:] = [entry for entry in held if entry[0].are_alive() and not entry[0].match(args, kwargs)]
+        del held[: 1 - self._LIMIT or None]
+        # Taping integers is slow, so it stops once a gradient has shown that they are not wanted.
+        positions = [
+            position
+            for position, x in enumerate((*args, *kwargs.values()))
+            if isinstance(x, tree.Holder) or (isinstance(x, TensorBase) and (is_inexact(x._t.dtype) or held.all_inputs))
+        ]
+        arguments, made = Arguments(args, kwargs), Pass(function, args, kwargs, Targets(positions, _weights(cell)))
+        held.append((arguments, cell.training, made))
+        self._latest = weakref.ref(cell)
+        return tree.map_leaves(lambda y: wrap(y._t.clone()), made.output, Tensor)  # the caller may write to it
+
+    def take(self, fn: Any, args: tuple[Any, ...], kwargs: dict[str, Any], targets: Targets) -> Recording | None:
+        held = getattr(fn, "_passes", None) if isinstance(fn, torch.nn.Module) else None
+        if held is not None:
+            held.all_inputs = bool(targets.positions)
+        for i, (arguments, training, made) in enumerate(held or ()):
+            if training == fn.training and arguments.match(args, kwargs):
+                del fn._passes[i]
+                return made.narrowed(targets)
+        if not release.current().keeps_several_forward_passes:
+            self.forget(self._latest and self._latest())
+        return None
+
+    def forget(self, cell: Any) -> None:
+        if cell is not None and (held := vars(cell).get("_passes")):
+            held.clear()
+
+
+class _Held(list[tuple[Arguments, bool, Pass]]):
+    all_inputs = True
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Held, ()
+
+
+def _weights(cell: Any) -> list[Tensor]:
+    return [weight for weight in cell.get_parameters() if weight.requires_grad or is_inexact(weight._p.dtype)]
+
+
+kept = _KeptPasses()
