@@ -43,6 +43,9 @@ class State(threading.local):
     rehearsal: bool = False
     """The call is a repeat or a trial, and must leave the members of Cells as they are."""
 
+    exporting: bool = False
+    """Each graph is compiled anew, with the values that attributes have now."""
+
     replay: bool = False
     """The call has been made already, so it prints and reports nothing."""
 

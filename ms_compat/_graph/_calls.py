@@ -165,7 +165,7 @@ def _draw(call: Call, function: Function, /, *args: Any, **kwargs: Any) -> Any:
 
 def _build(call: Call, kind: type[torch.nn.Module], /, *args: Any, **kwargs: Any) -> Any:
     """A layer that is made inside a graph gets its weights once."""
-    place = call.next_place(), kind
+    place: Any = call.next_place(), kind
     cell = _once(place, kind, args, kwargs)
     if state.graph is not None and next(torch.nn.Module.parameters(cell), None) is None:
         state.graph.graph.results.pop(place, None)
@@ -181,7 +181,8 @@ def _zip(*iterables: Any, **options: Any) -> Any:
 
 
 def _enumerate(iterable: Any, start: int = 0) -> Any:
-    return tuple(enumerate(iterable, start)) if isinstance(iterable, Sized) else enumerate(iterable, start)
+    pairs = enumerate(iterable, start)
+    return tuple(pairs) if isinstance(iterable, Sized) else pairs
 
 
 def _like(first: Any, items: Any) -> Any:

@@ -220,7 +220,8 @@ def _is_same(value: Any, contents: Any, live: Any) -> bool:
     if type(live) is not type(value):
         return False
     if type(value) in _LISTS + _DICTS and (contents is not None or live is not value):
-        (items, inner), now = contents or (value, {}), _items(live)
+        items, inner = contents if contents is not None else (value, dict[int, Any]())
+        now = _items(live)
         if len(now) != len(items):
             return False
         places = inner if all(map(operator.is_, items, now)) else range(len(items))
@@ -279,7 +280,7 @@ def _names_read_by(kind: type) -> frozenset[str]:
         for base in ours
         for name, member in vars(base).items()
         if base not in root.__mro__ and name != "__init__"
-        if isinstance(function := inspect.unwrap(member.fget if isinstance(member, property) else member), FunctionType)
+        if isinstance(function := inspect.unwrap(getattr(member, "fget", member)), FunctionType)
     ]
     for code in pending:
         pending += [constant for constant in code.co_consts if inspect.iscode(constant)]

@@ -69,7 +69,7 @@ def _is_alive(graph: Graph) -> bool:
     return all(find() is not None for find in graph.objects)
 
 
-def signature(value: Any, objects: list[Any], with_shapes: bool = True) -> Hashable:
+def signature(value: Any, objects: list[Any], with_shapes: bool = True) -> Any:
     """What two arguments share if one graph serves both. `objects` gets the parts that count by identity."""
     if isinstance(value, TensorBase):
         if value._is_placeholder:

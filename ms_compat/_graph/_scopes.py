@@ -73,7 +73,8 @@ def split(place: ast.expr) -> tuple[ast.expr, list[ast.expr]]:
     """`a.b[i][j]` as `a.b` and `[i, j]`."""
     path: list[ast.expr] = []
     while isinstance(place, ast.Subscript):
-        place, path = place.value, [place.slice, *path]
+        path.insert(0, place.slice)
+        place = place.value
     return place, path
 
 

@@ -82,7 +82,7 @@ def call_as_graph(
     """`owner` keeps a graph for each `mode` and signature. Without one, the graph is compiled for this call alone."""
     if state.graph is not None:
         return function(*args, **kwargs)
-    if owner is None or torch.compiler.is_compiling():
+    if owner is None or state.exporting or torch.compiler.is_compiling():
         graph = Graph()
     else:
         graph = Graphs.of(owner).find((mode, args, kwargs), with_shapes)

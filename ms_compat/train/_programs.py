@@ -82,7 +82,7 @@ def write_program(
     trials = [given]
     if any(dynamic_axes):
         trials.append(_resized(traced, dynamic_axes, lambda length: length + 1))
-    with _evaluating(network), torch.no_grad():
+    with _evaluating(network), torch.no_grad(), override(exporting=True):
         announce("running the network")
         with override(rehearsal=True), _explained("the network does not run on these inputs"):
             expected = [tree.leaves(module(*inputs), torch.Tensor) for inputs in trials]

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from ms_compat._core import release
 from ms_compat._core.state import state
 from ms_compat._graph import graph_form
 from ms_compat.autodiff._passes._eager import kept

@@ -58,7 +58,7 @@ class GraphPasses:
         """Call `form`, which is how `fn` runs."""
         if self._is_learning and not state.replay:
             return self._noted(fn, form, args, kwargs)
-        plans = self._plans and self._plans.get(_identity(fn))
+        plans = self._plans.get(_identity(fn)) if self._plans else None
         if plans and (targets := plans.get(key := _key(fn, args, kwargs))) is not None:
             arguments, made = Arguments(args, kwargs), Pass(form, args, kwargs, targets)
             self._taped[key] = arguments, made
