@@ -14,7 +14,6 @@ from pathlib import Path
 from types import CellType, CodeType, FunctionType, MethodType
 from typing import Any
 
-from ms_compat import log
 from ms_compat._core import tree
 from ms_compat._core.base import ParameterBase, TensorBase, wrap
 from ms_compat._core.state import state
@@ -121,7 +120,7 @@ def _new_form(code: CodeType, namespace: dict[str, Any]) -> _Form:
         return _Form(None if package in sys.stdlib_module_names else package)
     if (definition := _source.find(code, namespace)) is None:
         if _changes_values(code):
-            log.warning(
+            importlib.import_module("ms_compat.log").warning(
                 f"The source of {code.co_name!r} ({code.co_filename}:{code.co_firstlineno}) is missing or has been "
                 "edited. In a graph it changes tensors and lists in place, as Python does."
             )

@@ -40,16 +40,20 @@ class Graph:
 class Graphs:
     """The graphs of one Cell or function."""
 
-    def __init__(self) -> None:
+    def __init__(self, owner: int = 0) -> None:
+        self._owner = owner
         self._graphs: dict[Hashable, Graph] = {}
         self._warned: set[str] = set()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Graphs, ()  # a copy of a Cell has attributes of its own
+        return Graphs, ()
 
     @staticmethod
     def of(owner: Any) -> Graphs:
-        return vars(owner).get("_graphs") or vars(owner).setdefault("_graphs", Graphs())
+        """A copy of a Cell has attributes of its own, and so starts without graphs."""
+        if (graphs := vars(owner).get("_graphs")) is None or graphs._owner != id(owner):
+            graphs = vars(owner)["_graphs"] = Graphs(id(owner))
+        return graphs
 
     def find(self, inputs: Any, with_shapes: bool = True) -> Graph:
         objects: list[Any] = []

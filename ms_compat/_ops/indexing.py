@@ -6,7 +6,6 @@ an int as an array index when it decides where the indexed axes go.
 
 from __future__ import annotations
 
-from collections.abc import Container
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -51,8 +50,8 @@ def getitem(x: TensorBase, index: Any) -> Tensor:
 
 
 @op
-def setitem(x: TensorBase, index: Any, value: Any, independent: Container[int] = ()) -> None:
-    """Write to `x`. If `x` is `source[i]`, the write reaches `source` too, unless `id(x)` is in `independent`."""
+def setitem(x: TensorBase, index: Any, value: Any) -> None:
+    """Write to `x`. If `x` is `source[i]`, the write reaches `source` too."""
     t = x._t
     new = _as_value(value, t)
     if isinstance(x, ParameterBase):
@@ -72,10 +71,10 @@ def setitem(x: TensorBase, index: Any, value: Any, independent: Container[int] =
         if isinstance(new, integer_tape.TapedInteger):
             t = integer_tape.pair(integer_tape.untaped(t), integer_tape.differentiable(t) + 0 * new.twin.sum())
         x._t = _write(t.clone(), index, new)
-    if x._indexed_from is not None and id(x) not in independent:
+    if x._indexed_from is not None:
         source, source_index = x._indexed_from
         if not (in_place and _overlap(t, source._t)):
-            setitem(source, source_index, x, independent)
+            setitem(source, source_index, x)
 
 
 def _is_basic(index: Any) -> bool:

@@ -12,7 +12,6 @@ import torch
 
 from ms_compat._core import checks, device, dtypes, tree
 from ms_compat._core.errors import api
-from ms_compat._core.state import override
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn.cell import Cell
 from ms_compat.train._programs import ExportError, write_program
@@ -49,8 +48,8 @@ def export(net: Cell, *inputs: Any, file_name: str | os.PathLike[str], file_form
     dynamic_axes = [_dynamic_axes(x) for x in (declared if len(declared) == len(examples) else examples)]
     path = path if path.suffix == suffix else path.with_name(path.name + suffix)
     try:
-        with override(graph=True):
-            result = write_program(net, tree.map_leaves(_example, inputs, Tensor), path, stat.S_IRUSR, dynamic_axes)
+        arguments = tree.map_leaves(_example, inputs, Tensor)
+        result = write_program(net, arguments, path, stat.S_IRUSR, dynamic_axes, as_graph=True)
     except ExportError as error:
         raise RuntimeError(f"For 'export', {error}") from error
     for warning in result.warnings:

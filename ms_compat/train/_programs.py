@@ -17,6 +17,7 @@ import torch
 
 from ms_compat._core import tree
 from ms_compat._core.state import override
+from ms_compat.autodiff._jit import call_as_graph
 from ms_compat.formats.atomic import replacing
 from ms_compat.nn.cell import Cell
 
@@ -54,12 +55,13 @@ class _Mismatch(Exception):
 class _Flat(torch.nn.Module):
     """Takes the tensors among `arguments`, and gives one tensor or a flat tuple, which any runtime can hold."""
 
-    def __init__(self, network: Cell, arguments: Sequence[Any]) -> None:
+    def __init__(self, network: Cell, arguments: Sequence[Any], as_graph: bool) -> None:
         super().__init__()
-        self.network, self._arguments = network, tuple(arguments)
+        self.network, self._arguments, self._as_graph = network, tuple(arguments), as_graph
 
     def forward(self, *inputs: torch.Tensor) -> Any:
-        result = Cell.forward(self.network, *tree.with_leaves(self._arguments, inputs, torch.Tensor))
+        arguments = self.network, *tree.with_leaves(self._arguments, inputs, torch.Tensor)
+        result = call_as_graph(Cell.forward, arguments, {}) if self._as_graph else Cell.forward(*arguments)
         outputs = tree.leaves(result, torch.Tensor)
         return outputs[0] if len(outputs) == 1 else tuple(outputs)
 
@@ -72,12 +74,13 @@ def write_program(
     dynamic_axes: Sequence[Sequence[int]],
     tolerance: float | None = None,
     announce: Callable[[str], None] = lambda step: None,
+    as_graph: bool = False,
 ) -> Exported:
     """Export `network` in evaluation mode. `dynamic_axes` has an entry for each torch tensor in `arguments`."""
     is_onnx = path.suffix.lower() == ".onnx"
     if is_onnx:
         _check_onnx_is_possible(network)
-    module, given = _Flat(network, arguments), tree.leaves(arguments, torch.Tensor)
+    module, given = _Flat(network, arguments, as_graph), tree.leaves(arguments, torch.Tensor)
     traced = _resized(given, dynamic_axes, lambda length: max(length, _TRACED_LENGTH))
     trials = [given]
     if any(dynamic_axes):

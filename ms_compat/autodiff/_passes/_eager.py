@@ -32,7 +32,8 @@ class _KeptPasses:
             return function(*args, **kwargs)
         if not release.current().keeps_several_forward_passes:
             self.forget(self._latest and self._latest())
-        held = vars(cell).setdefault("_passes", _Held())
+        if (held := cell._passes) is None:
+            held = cell._passes = _Held()
         held[:] = [entry for entry in held if entry[0].are_alive() and not entry[0].match(args, kwargs)]
         del held[: 1 - self._LIMIT or None]
         # Taping integers is slow, so it stops once a gradient has shown that they are not wanted.
@@ -59,7 +60,7 @@ class _KeptPasses:
         return None
 
     def forget(self, cell: Any) -> None:
-        if cell is not None and (held := vars(cell).get("_passes")):
+        if cell is not None and (held := cell._passes):
             held.clear()
 
 
