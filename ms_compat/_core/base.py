@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -96,7 +97,16 @@ def register_tensor_class(cls: type[Tensor]) -> None:
 def wrap(t: torch.Tensor) -> Tensor:
     x = _new(_tensor_class)
     x._t = t
+    if (made := state.made) is not None:
+        made.append(weakref.ref(x))
     return x
+
+
+def rebind(x: TensorBase, t: torch.Tensor) -> None:
+    """Make `x` hold `t`. As after `wrap`, a gradient transform can then find `x` to take it off the tape."""
+    x._t = t
+    if (made := state.made) is not None:
+        made.append(weakref.ref(x))
 
 
 def wrap_all(ts: Iterable[torch.Tensor]) -> tuple[Tensor, ...]:

@@ -78,7 +78,7 @@ def _explained(body: F, kinds: tuple[type[Exception], ...]) -> F:
                 raise
             if (renamed := with_new_keywords(body, args, kwargs)) is None:
                 raise _explain(error, body, args, kwargs).with_traceback(error.__traceback__) from error.__cause__
-        return call(*args, **renamed)
+        return _explained(body, kinds)(*args, **renamed)  # naming `call` would make a cycle that keeps `body` alive
 
     return cast(F, call)
 

@@ -136,6 +136,8 @@ class Release:
     kept, and `value_and_grad` does not reuse it."""
     frozen_weights_get_gradients: bool
     """A weight that is asked for gets its gradient even if `requires_grad` is False. Otherwise it gets zeros."""
+    assign_add_passes_gradients: bool
+    """The result of `assign_add` or `assign_sub` has the gradients of a sum or a difference. Otherwise it has none."""
     cell_hooks_run: bool
     """The hooks of a Cell are called."""
     hooks_take_the_cell: bool
@@ -267,6 +269,7 @@ _V2_0 = Release(
     graphs_merge_ready_made_gradients=False,
     keeps_several_forward_passes=False,
     frozen_weights_get_gradients=False,
+    assign_add_passes_gradients=False,
     cell_hooks_run=True,
     hooks_take_the_cell=False,
     backward_hooks_span_forward_hooks=False,
@@ -338,6 +341,7 @@ _V2_10 = Release(
     graphs_merge_ready_made_gradients=True,
     keeps_several_forward_passes=True,
     frozen_weights_get_gradients=False,
+    assign_add_passes_gradients=True,
     cell_hooks_run=True,
     hooks_take_the_cell=True,
     backward_hooks_span_forward_hooks=True,

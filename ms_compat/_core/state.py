@@ -31,6 +31,9 @@ class State(threading.local):
     tape: dict[int, torch.Tensor] | None = None
     """Inside a gradient transform: the taped stand-in of each target Parameter, by `id`. Otherwise None."""
 
+    made: list[Any] | None = None
+    """Inside a gradient transform: a weak reference to each Tensor that has got a value there."""
+
     live: bool = False
     """A Cell was entered from torch, so every Parameter hands out its `torch.nn.Parameter`."""
 

@@ -3,7 +3,7 @@
 import torch
 
 from ms_compat._core import integer_tape, release, torch_internals
-from ms_compat._core.base import ParameterBase, TensorBase
+from ms_compat._core.base import ParameterBase, TensorBase, rebind
 from ms_compat._core.state import open_tapes, state
 
 
@@ -71,7 +71,7 @@ def assign(target: TensorBase, value: torch.Tensor) -> None:
     elif may_write_in_place(target._t, value):
         target._t.copy_(value)
     else:
-        target._t = value.to(target._t.dtype, copy=True)
+        rebind(target, value.to(target._t.dtype, copy=True))
 
 
 def replace(target: TensorBase, value: torch.Tensor) -> None:
@@ -79,7 +79,7 @@ def replace(target: TensorBase, value: torch.Tensor) -> None:
     if state.rehearsal and target._is_member:
         return
     if not isinstance(target, ParameterBase):
-        target._t = value
+        rebind(target, value)
     elif (state.tape is not None or state.trace) and (value.shape, value.dtype) == (target._t.shape, target._p.dtype):
         assign(target, value)  # the Parameter's stand-in on the tape reads the old memory, and so does a trace
     else:

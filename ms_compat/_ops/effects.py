@@ -6,12 +6,16 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import torch
 
-from ms_compat._core import checks, tree, writes
+from ms_compat._core import checks, release, tree, writes
 from ms_compat._core.base import TensorBase, unwrap_exact, wrap, wrap_view
-from ms_compat._core.dtypes import from_torch_dtype
+from ms_compat._core.dtypes import from_torch_dtype, is_inexact
 from ms_compat._core.errors import op
+from ms_compat._core.integer_tape import TapedInteger, attach, untaped
 from ms_compat._core.promotion import Operand, as_type, operand
+from ms_compat._core.torch_internals import may_be_taped
 from ms_compat._core.unsigned import widened
+from ms_compat._ops._elementwise import Kernel
+from ms_compat._ops._slopes import with_slopes
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -23,22 +27,23 @@ T = TypeVar("T")
 
 @op
 def assign(variable: TensorBase, value: Operand) -> Tensor:
-    """Overwrite `variable`, and return its new value."""
-    return _store(variable, _fitted(value, unwrap_exact(variable)))
+    """Overwrite `variable`, and return its new value. Its gradient goes to the old `variable`, and none to `value`."""
+    old = unwrap_exact(variable)
+    new = _in_place_of(old, _fitted(value, old))
+    writes.assign(variable, new)
+    return wrap(new)
 
 
 @op
 def assign_add(variable: TensorBase, value: Operand) -> Tensor:
     """Add to `variable`, and return its new value."""
-    old = unwrap_exact(variable)
-    return _store(variable, widened(torch.add, old, _fitted(value, old), modular=True))
+    return _update(torch.add, variable, value)
 
 
 @op
 def assign_sub(variable: TensorBase, value: Operand) -> Tensor:
     """Subtract from `variable`, and return its new value."""
-    old = unwrap_exact(variable)
-    return _store(variable, widened(torch.sub, old, _fitted(value, old), modular=True))
+    return _update(torch.sub, variable, value)
 
 
 def _fitted(value: Operand, variable: torch.Tensor) -> torch.Tensor:
@@ -51,9 +56,21 @@ def _fitted(value: Operand, variable: torch.Tensor) -> torch.Tensor:
     return checks.shape_is("value", t, variable.shape)
 
 
-def _store(variable: TensorBase, value: torch.Tensor) -> Tensor:
-    writes.assign(variable, value)
-    return wrap(value)
+def _update(kernel: Kernel, variable: TensorBase, value: Operand) -> Tensor:
+    old = unwrap_exact(variable)
+    new = widened(kernel, old, _fitted(value, old), modular=True)
+    writes.assign(variable, _in_place_of(old, new))
+    return wrap(new if release.current().assign_add_passes_gradients else untaped(new).detach())
+
+
+def _in_place_of(old: torch.Tensor, new: torch.Tensor) -> torch.Tensor:
+    """The values of `new` with the derivatives of `old`. MindSpore's tape does not see that a variable has changed."""
+    values = untaped(new).detach()
+    if isinstance(old, TapedInteger):
+        return attach(values, old.twin.clone())
+    if is_inexact(old.dtype) and may_be_taped(old):
+        return with_slopes(lambda _, t: t.clone(), (lambda t, _: torch.ones_like(t), None), old, values)
+    return values
 
 
 def depend(value: T, expr: object) -> T:

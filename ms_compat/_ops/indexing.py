@@ -13,7 +13,7 @@ import torch
 
 from ms_compat._core import arrays, integer_tape, release, writes
 from ms_compat._core.aliasing import wrap_copy, wrap_same
-from ms_compat._core.base import ParameterBase, TensorBase, wrap_view
+from ms_compat._core.base import ParameterBase, TensorBase, rebind, wrap_view
 from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.errors import op, summarize
 from ms_compat._core.promotion import as_type, operand
@@ -70,7 +70,7 @@ def setitem(x: TensorBase, index: Any, value: Any) -> None:
             t = t + new.new_zeros(())  # under vmap, a mapped value needs a mapped target
         if isinstance(new, integer_tape.TapedInteger):
             t = integer_tape.pair(integer_tape.untaped(t), integer_tape.differentiable(t) + 0 * new.twin.sum())
-        x._t = _write(t.clone(), index, new)
+        rebind(x, _write(t.clone(), index, new))
     if x._indexed_from is not None:
         source, source_index = x._indexed_from
         if not (in_place and _overlap(t, source._t)):

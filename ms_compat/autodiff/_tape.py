@@ -9,11 +9,12 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import integer_tape, overflow, release, tree
+from ms_compat._core import integer_tape, overflow, release, tree, writes
 from ms_compat._core.base import TensorBase, unwrap_exact, wrap, wrap_all
 from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.integer_tape import differentiable, on_both, untaped
 from ms_compat._core.state import Tape, open_tapes, override, state
+from ms_compat._core.survivors import Survivors
 from ms_compat._core.torch_internals import GradLevel, in_functorch_transform
 from ms_compat.autodiff._series import leave_taylor_mode
 from ms_compat.common.parameter import Parameter
@@ -58,6 +59,7 @@ class Recording:
 
         outermost = state.tape is None and not any(x._t.requires_grad for x in targets if not isinstance(x, Parameter))
         self._nested = not outermost and torch.is_grad_enabled()
+        self._survivors = contextlib.nullcontext() if self._nested else Survivors()
         self._sources = [x._p if outermost and isinstance(x, Parameter) else x._t for x in self._targets]
         thaw = release.current().frozen_weights_get_gradients
         self._active = [i for i, x in enumerate(self._targets) if thaw or getattr(x, "requires_grad", True)]
@@ -83,9 +85,13 @@ class Recording:
         if len(self._active) < len(tensors):
             for i in set(range(len(tensors))).difference(self._active):
                 tensors[i] = tensors[i].detach()
-        with substituted(self._targets, tensors) as stand_ins:
+        with self._survivors, substituted(self._targets, tensors) as stand_ins:
             output = function([stand_ins[place] for place in self._places])
-            self.output = tree.map_leaves(lambda x: wrap(unwrap_exact(x)), output, TENSORS)
+            output = tree.map_leaves(unwrap_exact, output, TENSORS)
+            for x, stand_in, t in zip(self._targets, stand_ins, tensors, strict=True):
+                if stand_in is not x and stand_in._t is not t and not in_functorch_transform():
+                    writes.replace(x, stand_in._t)  # the caller sees a write to an input
+        self.output = tree.map_leaves(wrap, output, torch.Tensor)
         return [differentiable(x._t) for x in tree.leaves(self.output, TensorBase)]
 
     def narrow(self, chosen: Sequence[int]) -> Recording:
@@ -122,7 +128,8 @@ class Recording:
         nested = torch.is_grad_enabled() and (
             self._nested or state.tape is not None or any(t.requires_grad for t in given)
         )
-        return torch.autograd.grad(ends, self._leaves, given, again or nested, nested, allow_unused=True)
+        with self._survivors:
+            return torch.autograd.grad(ends, self._leaves, given, again or nested, nested, allow_unused=True)
 
     def release(self, value: Any) -> Any:
         """`value`, part of the output, off this tape. An enclosing transform still needs it on its own."""

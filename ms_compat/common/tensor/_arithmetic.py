@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import torch
 
 from ms_compat._core import arrays, release, tree, writes
-from ms_compat._core.base import ParameterBase, TensorBase, wrap
+from ms_compat._core.base import ParameterBase, TensorBase, rebind, wrap
 from ms_compat._core.errors import keywords
 from ms_compat._core.old_calls import either
 from ms_compat._core.promotion import Operand
@@ -155,5 +155,6 @@ def _augment(x: Any, result: Tensor) -> Tensor:
     else:
         name = x
         while name is not None:
-            name._t, name = value, name._argument_of
+            rebind(name, value)
+            name = name._argument_of
     return x

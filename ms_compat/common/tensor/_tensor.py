@@ -12,7 +12,16 @@ import torch
 from torch.utils.hooks import RemovableHandle
 
 from ms_compat._core import arrays, checks, tree, writes
-from ms_compat._core.base import ParameterBase, TensorBase, register_tensor_class, unwrap, unwrap_exact, wrap, wrap_view
+from ms_compat._core.base import (
+    ParameterBase,
+    TensorBase,
+    rebind,
+    register_tensor_class,
+    unwrap,
+    unwrap_exact,
+    wrap,
+    wrap_view,
+)
 from ms_compat._core.checks import Ints
 from ms_compat._core.dtypes import Type, from_torch_dtype, numpy_dtype, torch_dtype
 from ms_compat._core.errors import api, keywords, summarize
@@ -57,7 +66,7 @@ class Tensor(Methods):
             self.init = init
         elif isinstance(input_data, TensorBase | torch.Tensor):
             t = unwrap_exact(input_data)
-            self._t = wrap_view(t.to(torch_dtype(dtype, t.dtype)), input_data)._t
+            rebind(self, wrap_view(t.to(torch_dtype(dtype, t.dtype)), input_data)._t)
         else:
             self._t = arrays.from_data(input_data, None if dtype is None else torch_dtype(dtype))
 
@@ -181,7 +190,7 @@ class Tensor(Methods):
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Tensor:
         twin = memo[id(self)] = object.__new__(type(self))
-        twin._t = self._t.clone()
+        rebind(twin, self._t.clone())
         vars(twin).update(copy.deepcopy(self._attributes(), memo))
         return twin
 
