@@ -19,6 +19,9 @@ Operand: TypeAlias = TensorBase | Number
 
 NUMBER_TYPES = (float, int, bool, complex)
 
+KEEP_NUMBERS = (torch.mul, torch.div)
+"""The kernels that themselves take a number beside a half type as float32, which saves two passes over the tensor."""
+
 _HALF = {dtype: torch.finfo(dtype) for dtype in (torch.float16, torch.bfloat16)}
 
 

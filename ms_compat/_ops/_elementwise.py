@@ -9,7 +9,7 @@ import torch
 
 from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap
 from ms_compat._core.dtypes import is_inexact
-from ms_compat._core.promotion import Operand, as_bound, needs_single, operand, promote, unrounded
+from ms_compat._core.promotion import KEEP_NUMBERS, Operand, as_bound, needs_single, operand, promote, unrounded
 from ms_compat._core.unsigned import widened
 
 if TYPE_CHECKING:
@@ -39,8 +39,7 @@ def binary(
     first, second = needs_single(input, dtype, stepwise), needs_single(other, dtype, stepwise)
     if not first and not second:
         return wrap(widened(kernel, a, b, modular=modular))
-    # These two kernels keep a number in float32 themselves, which saves two passes over the tensor.
-    if (kernel is torch.mul or kernel is torch.div) and not first and not _is_tensor(other):
+    if kernel in KEEP_NUMBERS and not first and not _is_tensor(other):
         return wrap(kernel(a, operand(other)))
     if kernel is torch.mul and not second and not _is_tensor(input):
         return wrap(kernel(b, operand(input)))
@@ -62,14 +61,12 @@ def is_integral(value: object) -> bool:
 def bounding(kernel: Kernel, input: Operand, other: Operand) -> Tensor:
     """`binary` for a maximum or a minimum, in which a number beyond an integer type stands for that type's limit."""
     a, b = promote(input, other)
-    if not _is_tensor(input):
-        a = as_bound(operand(input), a.dtype, a.device)
-    if not _is_tensor(other):
-        b = as_bound(operand(other), b.dtype, b.device)
+    if not a.is_floating_point() and not (_is_tensor(input) and _is_tensor(other)):
+        a, b = (as_bound(operand(value), a.dtype, a.device) for value in (input, other))
     return wrap(widened(kernel, a, b))
 
 
-def with_room(input: Operand, other: Operand) -> tuple[Any, Any]:
+def with_room(input: Operand | torch.Tensor, other: Operand) -> tuple[Any, Any]:
     """The operands, with an integer tensor as int64 if the other is a number that its own type cannot hold."""
     if not (is_integral(input) and is_integral(other)):
         return input, other

@@ -10,7 +10,7 @@ import torch
 
 from ms_compat._core import torch_internals
 from ms_compat._core.base import TensorBase, wrap
-from ms_compat._core.promotion import needs_single
+from ms_compat._core.promotion import KEEP_NUMBERS, needs_single
 from ms_compat._core.state import state
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -30,7 +30,7 @@ def shortcut(kernel: Callable[..., torch.Tensor]) -> Callable[[F], F]:
     On small tensors the frames saved cost as much as the kernel. A call that fails goes to the body after all, for its
     message.
     """
-    reuses_numbers = kernel in _ARITHMETIC
+    reuses_numbers, keeps_numbers = kernel in _ARITHMETIC, kernel in KEEP_NUMBERS
 
     def decorate(body: F) -> F:
         @functools.wraps(body)
@@ -49,7 +49,7 @@ def shortcut(kernel: Callable[..., torch.Tensor]) -> Callable[[F], F]:
                         elif type(other) is float or type(other) is int:
                             if dtype is torch.float32:
                                 return wrap(kernel(a, _reused(other) if reuses_numbers else other))
-                            if not needs_single(other, dtype):
+                            if keeps_numbers or not needs_single(other, dtype):
                                 return wrap(kernel(a, other))
                 except (RuntimeError, TypeError, ValueError):
                     pass
