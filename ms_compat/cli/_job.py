@@ -43,11 +43,17 @@ class Job(click.Command):
         self.params.append(click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object."))
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        as_json = "--json" in args
+        as_json = "--json" in args[: len(args) - self._passed_on(args)]
         try:
             return super().parse_args(ctx, args)
         except click.UsageError as error:
             _refuse(ctx, error.format_message(), as_json)
+
+    def _passed_on(self, args: list[str]) -> int:
+        """How many of the last arguments are for a user's script."""
+        lenient = click.Context(self, resilient_parsing=True, **self.context_settings)
+        super().parse_args(lenient, list(args))
+        return len(lenient.params.get("args") or ())
 
     def invoke(self, ctx: click.Context) -> NoReturn:
         as_json = ctx.params.pop("as_json")

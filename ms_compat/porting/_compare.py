@@ -25,9 +25,14 @@ from ms_compat.porting._script.journal import Journal
 
 _PACKAGE = "_ms_compat_probe"
 _RECORD = f"""\
-import pathlib, sys
-from {_PACKAGE}._script.record import Recorder
-Recorder(pathlib.Path(sys.argv[1])).run()
+import json, pathlib, sys
+folder = pathlib.Path(sys.argv[1])
+try:
+    from {_PACKAGE}._script.record import Recorder
+except ImportError as error:
+    (folder / "reply.json").write_text(json.dumps(dict(steps=0, error=str(error))))
+else:
+    Recorder(folder).run()
 """
 _SECONDS_TO_END = 3
 

@@ -3,26 +3,20 @@
 from __future__ import annotations
 
 import contextlib
+import filecmp
 import json
 import os
 import shutil
 import sys
 import tempfile
 import threading
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 _WRITES = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
-_CHANGES = {
-    "os.link": [(1, 3)],
-    "os.mkdir": [(0, 2)],
-    "os.remove": [(0, 1)],
-    "os.rename": [(0, 2), (1, 3)],
-    "os.rmdir": [(0, 1)],
-    "os.symlink": [(1, 2)],
-    "shutil.rmtree": [(0, 1)],
-}
-"""For each audit event, the places of a path and of the descriptor of the folder that it starts from."""
+_TARGETS = {"os.link": 1, "os.mkdir": 0, "os.remove": 0, "os.rename": 1, "os.rmdir": 0, "os.symlink": 1}
+"""For each audit event, the place of the path that changes. Descriptors of folders follow, or -1."""
 
 
 class Journal:
@@ -31,7 +25,7 @@ class Journal:
     def __init__(self, folder: Path) -> None:
         self._folder = folder.resolve()
         self._entries = self._folder / "journal.jsonl"
-        self._noted: set[Path] = set()
+        self._written: set[Path] = set()
         self._busy = threading.local()
 
     def begin(self) -> None:
@@ -39,47 +33,68 @@ class Journal:
         sys.addaudithook(self._audit)
 
     def _audit(self, event: str, args: tuple[Any, ...]) -> None:
-        if event == "open":
-            if args[2] & _WRITES and not isinstance(args[0], int):
-                self.note(os.path.realpath(args[0]))
-        elif event == "os.truncate" and not isinstance(args[0], int):
-            self.note(os.path.realpath(args[0]))
-        for path, start in _CHANGES.get(event, ()):
-            is_plain = len(args) <= start or args[start] in (None, -1)
-            if is_plain and not (event == "os.mkdir" and os.path.lexists(args[path])):
-                self.note(args[path])
-
-    def note(self, name: Any) -> None:
-        """Call this before the file or folder changes."""
-        given = Path(os.fsdecode(name))
-        path = Path(os.path.realpath(given.parent), given.name)
-        is_ours = self._folder.parent in path.parents or "__pycache__" in path.parts
-        if is_ours or getattr(self._busy, "now", False) or self._noted.intersection([path, *path.parents]):
+        if getattr(self._busy, "now", False):
             return
+        if event == "os.truncate" or (event == "open" and args[2] & _WRITES):
+            path = None if isinstance(args[0], int) else Path(os.path.realpath(os.fsdecode(args[0])))
+            if path is not None and path not in self._written:
+                self.note(path)
+                self._written.add(path)
+        elif event == "shutil.rmtree":
+            self.note(args[0], whole=True)
+        elif event in _TARGETS and args[-1] == -1 and not (event == "os.mkdir" and os.path.lexists(args[0])):
+            self.note(args[_TARGETS[event]])
+            if event == "os.rename" and not self._is_ours(source := _located(args[0])):
+                self._write("moved", source, _located(args[1]))
+
+    def note(self, name: Any, whole: bool = False) -> None:
+        """Call this before the file changes. A folder that is not empty can change only as a `whole`."""
+        path = _located(name)
+        if self._is_ours(path):
+            return
+        self._written.difference_update(list(self._written) if whole else [path])
+        if not os.path.lexists(path):
+            self._write("absent", path, "")
+        elif path.is_symlink() or path.is_file() or (path.is_dir() and (whole or not os.listdir(path))):
+            with self._unwatched():
+                copy = Path(tempfile.mkdtemp(dir=self._folder), "before")
+                _copy(path, copy)
+            self._write("copied", path, copy)
+
+    def _is_ours(self, path: Path) -> bool:
+        return self._folder.parent in path.parents or "__pycache__" in path.parts
+
+    def _write(self, kind: str, path: Path, other: Path | str) -> None:
+        if kind == "moved":
+            self._written.clear()
+        with self._unwatched(), self._entries.open("a", encoding="ascii") as file:
+            file.write(json.dumps([kind, str(path), str(other)]) + "\n")
+
+    @contextlib.contextmanager
+    def _unwatched(self) -> Iterator[None]:
         self._busy.now = True
         try:
-            copy = None
-            if os.path.lexists(path):
-                if not (path.is_symlink() or path.is_dir() or path.is_file()):
-                    return
-                copy = os.path.join(tempfile.mkdtemp(dir=self._folder), "before")
-                _copy(path, copy)
-            with self._entries.open("a", encoding="ascii") as file:
-                file.write(json.dumps([str(path), copy]) + "\n")
-            if copy is None or not path.is_dir():
-                self._noted.add(path)
+            yield
         finally:
             self._busy.now = False
 
     def undo(self, since: int) -> None:
-        """Put back what was there. A file older than `since`, in nanoseconds, is not the script's, and stays."""
+        """Put back what was there. The script began at `since`, in nanoseconds."""
         lines = self._entries.read_text(encoding="ascii").splitlines() if self._entries.exists() else []
-        for path, copy in map(json.loads, reversed(lines)):
-            if copy is None:
-                _remove_newer(Path(path), since)
-            else:
+        for kind, path, other in map(json.loads, reversed(lines)):
+            if kind == "absent":
+                _remove(Path(path), since)
+            elif kind == "copied":
                 Path(path).parent.mkdir(parents=True, exist_ok=True)
-                _copy(copy, path)
+                _copy(other, path)
+            elif os.path.lexists(other) and not os.path.lexists(path):
+                os.rename(other, path)
+
+
+def _located(name: Any) -> Path:
+    """Its last part may be a link."""
+    path = Path(os.fsdecode(name))
+    return Path(os.path.realpath(path.parent), path.name)
 
 
 def _copy(source: Any, target: Any) -> None:
@@ -92,16 +107,22 @@ def _copy(source: Any, target: Any) -> None:
             _copy(os.path.join(source, name), os.path.join(target, name))
         shutil.copystat(source, target)
         return
+    if os.path.isfile(target) and filecmp.cmp(source, target, shallow=False):
+        with contextlib.suppress(PermissionError):  # for want of which the script's change failed too
+            shutil.copystat(source, target)
+        return
     if os.path.isfile(target) and not os.access(target, os.W_OK):
         os.remove(target)  # MindSpore makes its checkpoints read-only
     shutil.copy2(source, target, follow_symlinks=False)
 
 
-def _remove_newer(path: Path, since: int) -> None:
+def _remove(path: Path, since: int) -> None:
+    """Native code wrote what is left in a folder. But an old file was moved there, and stays."""
     if path.is_dir() and not path.is_symlink():
         for child in list(path.iterdir()):
-            _remove_newer(child, since)
+            if (child.is_dir() and not child.is_symlink()) or child.lstat().st_mtime_ns >= since:
+                _remove(child, since)
         with contextlib.suppress(OSError):  # it still holds something
             path.rmdir()
-    elif os.path.lexists(path) and path.lstat().st_mtime_ns >= since:
+    elif os.path.lexists(path):
         path.unlink()

@@ -1,0 +1,49 @@
+"""Models that rank by the interactions of features."""
+
+from __future__ import annotations
+
+from zoo_recipes._data import Data
+from zoo_recipes._recipe import Kind, recipe
+from zoo_recipes.recommenders import VOCABULARY, clicks
+
+
+@recipe(
+    "research/recommend/EDCN",
+    Kind.OWN_STEP,
+    flags="--train_data_dir synthetic --do_eval False",
+    config={"default_config.yaml": {"data_vocab_size": VOCABULARY, "data_emb_dim": 4}},
+)
+def edcn(data: Data) -> None:
+    clicks(data, "00", 8, 1000)
+
+
+@recipe(
+    "research/recommend/Fat-DeepFFM",
+    Kind.OWN_STEP,
+    flags="--device_target CPU --dataset_path synthetic",
+    config={"src/config.py": {"vocb_size": VOCABULARY, "emb_dim": 2, "epoch_size": 1}},
+)
+def fat_deepffm(data: Data) -> None:
+    rows = (
+        {"cats_vals": data.ints(VOCABULARY, 26000), "num_vals": data.floats(13000), "label": data.floats(1000).round()}
+        for _ in range(8)
+    )
+    data.mindrecord("train_input_part.mindrecord00", rows)
+
+
+@recipe(
+    "research/recommend/fibinet",
+    Kind.OWN_STEP,
+    flags=f"--device_target CPU --data_path synthetic --batch_size 16 --line_per_sample 16 --vocab_size {VOCABULARY}"
+    " --emb_dim 4",
+    config={"default_config.yaml": {"deep_layer_dim": [16, 16, 16]}},
+)
+def fibinet(data: Data) -> None:
+    clicks(data, "00", 8, 16)
+
+
+@recipe("research/recommend/IntTower", config={"model_config.py": {"batch_size": 32}})
+def int_tower(data: Data) -> None:
+    columns = [data.ints(limit, 512) for limit in (40, 40, 2, 7, 20, 1000)] + [data.ints(5, 512) + 1]
+    rows = (",".join(map(str, row)) for row in zip(*columns, strict=True))
+    data.lines("../data/movielens.txt", ["user_id,movie_id,gender,age,occupation,timestamp,rating", *rows])

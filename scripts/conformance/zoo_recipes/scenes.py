@@ -1,0 +1,27 @@
+"""Segmenters of scenes."""
+
+from __future__ import annotations
+
+from zoo_recipes._data import Data, encoded
+from zoo_recipes._recipe import Kind, recipe
+
+
+@recipe(
+    "research/cv/FCN8s",
+    Kind.SEGMENTER,
+    flags="--device_target CPU --data_file synthetic/voc --ckpt_vgg16 '' --train_batch_size 2 --crop_size 64",
+)
+def fcn8s(data: Data) -> None:
+    rows = ({"data": encoded(data.picture(64, 64)), "label": encoded(data.mask(64, 64, 21))} for _ in range(16))
+    data.mindrecord("voc", rows)
+
+
+@recipe(
+    "research/cv/fastscnn",
+    Kind.SEGMENTER,
+    flags="--device_target CPU --dataset synthetic --epochs 2 --eval_while_train 0 --base_size 256",
+)
+def fastscnn(data: Data) -> None:
+    data.images("leftImg8bit/train/city/{}_leftImg8bit.png", 16, 256, 256)
+    for index in range(16):
+        data.mask(256, 256, 34).save(data.path(f"gtFine/train/city/{index}_gtFine_labelIds.png"))
