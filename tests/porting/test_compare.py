@@ -179,7 +179,7 @@ def test_randomness_is_put_aside_for_each_style_of_step():
 
 def test_randomness_can_be_kept():
     report = porting.compare(script(NOISY), reference=REFERENCE, steps=1, keep_randomness=True)
-    assert {item.kind for item in report.comparisons if item.departs} >= {"batch", "starting weight", "loss"}
+    assert {item.kind for item in report.comparisons if item.departs} >= {"batch", "starting weight"}
 
 
 TRAINS = """

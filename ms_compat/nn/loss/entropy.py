@@ -10,6 +10,7 @@ from ms_compat._ops import binary_loss, creation, loss, shaping
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn.loss.base import LossBase
+from ms_compat.ops.primitives import loss as loss_primitives
 
 __all__ = ["BCELoss", "BCEWithLogitsLoss", "CrossEntropyLoss", "KLDivLoss", "NLLLoss", "SoftmaxCrossEntropyWithLogits"]
 
@@ -56,6 +57,7 @@ class SoftmaxCrossEntropyWithLogits(LossBase):
     def __init__(self, sparse: bool = False, reduction: str = "none") -> None:
         super().__init__(reduction)
         self.sparse = checks.flag("sparse", sparse)
+        self.softmax_cross_entropy = loss_primitives.SoftmaxCrossEntropyWithLogits()  # which scripts shard
 
     def construct(self, logits: Tensor, labels: Tensor) -> Tensor:
         if self.sparse and self.reduction == "mean":

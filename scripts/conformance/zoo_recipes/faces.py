@@ -12,6 +12,7 @@ from zoo_recipes._recipe import Kind, recipe
     Kind.OWN_STEP,
     flags="--dataset_path synthetic",
     config={"src/config.py": {"image_size": (256, 256), "batch_size": 4, "epoch": 5}},
+    release="1.10",
 )
 def faceboxes(data: Data) -> None:
     def face() -> str:

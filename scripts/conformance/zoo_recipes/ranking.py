@@ -22,6 +22,7 @@ def edcn(data: Data) -> None:
     Kind.OWN_STEP,
     flags="--device_target CPU --dataset_path synthetic",
     config={"src/config.py": {"vocb_size": VOCABULARY, "emb_dim": 2, "epoch_size": 1}},
+    release="1.10",
 )
 def fat_deepffm(data: Data) -> None:
     rows = (
