@@ -85,9 +85,8 @@ class Change:
     def roots(self) -> Change:
         return Change(np.sqrt(self.before), np.sqrt(self.ours), np.sqrt(self.theirs))
 
-    def within_rounding(self) -> np.ndarray:
-        """The elements that are too small to be told from the differences between the two sides."""
-        return np.minimum(self.ours, self.theirs) < _MARGIN * size(distance(self.ours, self.theirs))
+    def gap(self) -> float:
+        return size(distance(self.ours, self.theirs))
 
 
 def errors_of(changes: Mapping[str, Change], unclear: Mapping[str, np.ndarray] | None = None) -> dict[str, float]:
@@ -102,24 +101,28 @@ def update_errors(
     """For the `weights` of an optimizer, and each kind of its `states`.
 
     Adam and its kin divide by the root of a mean of squared gradients, which makes a full step of a gradient that is
-    all rounding. Where those roots agree, they show such elements, which are then left out of the weight's error.
+    all rounding. The states that agree show how large rounding is. Elements whose roots are not clear of it are left
+    out of the errors of the weight, and of any state that is a step too.
     """
     errors: dict[str, float] = {}
-    unclear: dict[int, np.ndarray] = {}
-    others = [weights]
+    roots: dict[int, np.ndarray] = {}
+    rounding = [0.0] * len(weights)
+    signed = [weights]
     for state in states:
         known = {key: changes[key] for key in state if key in changes}
-        if not all(change.holds_squares() for change in known.values()):
-            others.append(state)
-            continue
-        roots = {key: change.roots() for key, change in known.items()}
-        errors.update(errors_of(roots))
+        if holds_squares := all(change.holds_squares() for change in known.values()):
+            known = {key: change.roots() for key, change in known.items()}
+        else:
+            signed.append(state)
+        errors.update(errors_of(known))
         for index, key in enumerate(state):
-            if key in roots and errors[key] <= tolerance:
-                unclear[index] = roots[key].within_rounding() | unclear.get(index, False)
-    for group in others:
-        masks = {key: unclear[index] for index, key in enumerate(group) if index in unclear}
-        errors.update(errors_of({key: changes[key] for key in group if key in changes}, masks))
+            if key in known and errors[key] <= tolerance:
+                rounding[index] = max(rounding[index], known[key].gap())
+                if holds_squares:
+                    roots[index] = np.minimum(np.minimum(known[key].ours, known[key].theirs), roots.get(index, np.inf))
+    for group in signed:
+        unclear = {group[index]: root < _MARGIN * rounding[index] for index, root in roots.items()}
+        errors.update(errors_of({key: changes[key] for key in group if key in changes}, unclear))
     return errors
 
 

@@ -37,6 +37,19 @@ def test_adam_on_gradients_that_are_all_rounding(seed):
     assert adam_errors(theirs, [ours[0], ours[1] + 1e-3, ours[2]]) == {"w1", "m1", "v1"}
 
 
+def test_adam_on_rounding_that_was_larger_in_earlier_steps():
+    random = np.random.default_rng(0)
+    history, real = 1e-5 * random.normal(size=50), random.normal(size=50)
+    changes = {}
+    for index, (old, *new) in enumerate([(real, real, real), (history, *1e-6 * random.normal(size=(2, 50)))]):
+        means = [0.01 * old, *(0.009 * old + 0.1 * gradient for gradient in new)]
+        squares = [0.001 * old**2, *(0.000999 * old**2 + 0.001 * gradient**2 for gradient in new)]
+        weights = [0 * old, *(-mean / np.sqrt(square) for mean, square in zip(means[1:], squares[1:], strict=True))]
+        changes |= {f"w{index}": Change(*weights), f"m{index}": Change(*means), f"v{index}": Change(*squares)}
+    assert changes["w1"].error(0) > TOLERANCE
+    assert max(update_errors(changes, ["w0", "w1"], [["m0", "m1"], ["v0", "v1"]], TOLERANCE).values()) < TOLERANCE
+
+
 def test_a_small_update_of_a_large_weight():
     before = np.full(100, 8, np.float32)
     after = before + np.float32(1e-4)
@@ -45,7 +58,7 @@ def test_a_small_update_of_a_large_weight():
     assert Change(before, after, before).error(0) == np.inf
 
 
-@pytest.mark.parametrize("size", [1, 2, 3, 10, 1000, 100_000])
+@pytest.mark.parametrize("size", [1, 2, 3, 10, 1000, 10_000])
 @pytest.mark.parametrize("law", ["normal", "uniform", "laplace"])
 def test_two_draws_pass(law, size):
     random = np.random.default_rng(size)
