@@ -40,7 +40,7 @@ def fill_truncated_normal(array: np.ndarray, mean: float, sigma: float, low: flo
     first, last = (math.erfc((mean - bound) / sigma / math.sqrt(2)) / 2 for bound in (low, high))
 
     def inverse_transform(words: np.ndarray) -> np.ndarray:
-        quantiles = first + _unit_interval(words).astype(np.float64) * (last - first)
+        quantiles = first + words / 2**32 * (last - first)  # in float64, which the upper tail needs
         return np.clip(mean + sigma * torch.special.ndtri(torch.from_numpy(quantiles)).numpy(), low, high)
 
     _fill(array, inverse_transform)

@@ -94,3 +94,10 @@ def bad_input():
         raised(ms.set_seed, -1),
         raised(ms.set_seed, 1.0),
     ]
+
+
+@scenario(tolerance=1e-6)
+def tails_of_a_truncated_normal():
+    ms.set_seed(7)
+    ordered = np.sort(drawn(init.TruncatedNormal(), (200_000,))) * 100
+    return ordered[:8], ordered[-8:]
