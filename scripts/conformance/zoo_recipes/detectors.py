@@ -31,11 +31,12 @@ def coco_boxes(data: Data, count: int, side: int, classes: int) -> None:
         "default_config.yaml": {
             "device_target": "CPU",
             "batch_size": 2,
-            "input_res": [64, 64],
-            "output_res": [16, 16],
-            "n": 2,
-            "modules": [1, 1, 1],
-            "dims": [256, 32, 32],
+            "input_res": [32, 32],
+            "output_res": [8, 8],
+            "n": 1,
+            "num_stacks": 1,
+            "modules": [1, 1],
+            "dims": [256, 32],
         }
     },
 )

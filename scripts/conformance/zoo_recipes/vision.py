@@ -9,27 +9,6 @@ from zoo_recipes._data import Data
 from zoo_recipes._recipe import Kind, recipe
 
 
-@recipe(
-    "research/cv/AVA_cifar",
-    Kind.OWN_STEP,
-    flags="--device_target CPU --train_data_dir synthetic",
-    config={"src/config.py": {"batch_size": 4}},
-)
-def ava_cifar(data: Data) -> None:
-    data.cifar10("data_batch_1.bin")
-
-
-@recipe(
-    "research/cv/cct",
-    Kind.OWN_STEP,
-    flags="--cct_config src/configs/cct_7-3x1_cifar10_300epochs.yaml --device_target GPU --data_url synthetic"
-    " --amp_level O0 --batch_size 4",
-)
-def cct(data: Data) -> None:
-    data.cifar10("train/data_batch_1.bin")
-    data.cifar10("val/test_batch.bin")
-
-
 @recipe("research/cv/brdnet", Kind.OWN_STEP, flags="--train_data synthetic --batch_size 4")
 def brdnet(data: Data) -> None:
     data.images("{}.bmp", 32, 16, 16)
