@@ -180,6 +180,8 @@ class Follower(Watcher):
             self._warn("a step's loss was not compared, as no call gave one on both sides")
         if not torch.equal(self._torch_state, torch.get_rng_state()):
             self._warn("a random operator ran, and its numbers are not the reference's")
+        if any(cell._precision in (torch.float16, torch.bfloat16) for cell in self.cells()):
+            self._warn("some Cells compute in half precision, whose rounding may pass the default tolerances")
         trained, changes = self._trained(), {}
         for key in sorted(trained.symmetric_difference(self._record["trained"])):
             self._add(
@@ -215,7 +217,7 @@ class Follower(Watcher):
             tolerance = self.job["update_tolerance"] * (_STATISTICS_SHARE if keys is fixed else 1)
             for key in keys:
                 if errors[key] or changes[key].size():
-                    self._add(kind, key, errors[key], tolerance)
+                    self._add(kind, key, errors[key], tolerance, changes[key].remark())
 
 
 def _groups(optimizer: Any) -> Iterator[Sequence[Parameter]]:

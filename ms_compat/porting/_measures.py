@@ -78,6 +78,11 @@ class Change:
             gaps = np.where(unclear & np.isfinite(gaps), 0, gaps)
         return mean_error(gaps, max(self.size(), floor))
 
+    def remark(self) -> str | None:
+        if np.array_equal(self.before, self.theirs):
+            return "the reference left it as it was"
+        return "it is left as it was here" if np.array_equal(self.before, self.ours) else None
+
     def holds_squares(self) -> bool:
         arrays = self.before, self.ours, self.theirs
         return self.theirs.dtype.kind == "f" and not any((array < 0).any() for array in arrays)

@@ -276,16 +276,18 @@ class Watcher:
         if not self._unseen():
             return
         gc.collect()  # a layer that the script has replaced must be gone on both sides
-        self._cells = [cell for cell in self._cells if cell() is not None]
-        self.optimizers = [cell() for cell in self._cells if _is_optimizer(cell())]
+        self.optimizers = [cell for cell in self.cells() if _is_optimizer(cell)]
         for parameter in self._unseen():
             name = parameter.name.partition("#")[0]
             self._names[name] += 1
             key = name if self._names[name] == 1 else f"{name} ({self._names[name]})"
             self._keys[id(parameter)], self.parameters[key] = key, parameter
 
+    def cells(self) -> list[Any]:
+        return [cell for cell in (reference() for reference in self._cells) if cell is not None]
+
     def _unseen(self) -> list[Any]:
-        cells = [cell for cell in (reference() for reference in self._cells) if cell is not None]
+        cells = self.cells()
         found = [parameter for cell in cells for parameter in _own_parameters(cell)]
         found += [parameter for cell in cells if _is_optimizer(cell) for parameter in cell.parameters]
         return list({id(parameter): parameter for parameter in found if id(parameter) not in self._keys}.values())

@@ -28,6 +28,15 @@ def faceboxes(data: Data) -> None:
 
 
 @recipe(
+    "research/cv/FaceRecognitionForTracking",
+    flags="--config_path reid_1p_config.yaml --device_target CPU --data_dir synthetic --ckpt_path output"
+    " --per_batch_size 4 --ckpt_interval 100",
+)
+def face_tracking(data: Data) -> None:
+    data.image_folder(".", 4, 8, 64)
+
+
+@recipe(
     "research/cv/FaceQualityAssessment",
     flags="--device_target CPU --train_label_file synthetic/labels.txt --per_batch_size 4 --ckpt_interval 100",
 )

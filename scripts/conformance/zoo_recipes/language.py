@@ -32,6 +32,7 @@ def fasttext(data: Data) -> None:
     "research/nlp/hake",
     Kind.OWN_STEP,
     flags="--device_target CPU --data_path synthetic --batch_size 8 --negative_sample_size 16 --hidden_dim 16",
+    release="1.10",
 )
 def hake(data: Data) -> None:
     data.lines("entities.dict", (f"{index}\te{index}" for index in range(40)))

@@ -19,5 +19,4 @@ def gan(data: Data) -> None:
     " --image_height 64 --image_width 64",
 )
 def googlenet(data: Data) -> None:
-    records = (bytes([index % 10]) + data.picture(32, 96, "L").tobytes() for index in range(32))
-    data.path("cifar-10-batches-bin/data_batch_1.bin").write_bytes(b"".join(records))
+    data.cifar10("cifar-10-batches-bin/data_batch_1.bin")

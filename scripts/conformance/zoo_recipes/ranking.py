@@ -43,7 +43,28 @@ def fibinet(data: Data) -> None:
     clicks(data, "00", 8, 16)
 
 
-@recipe("research/recommend/IntTower", config={"model_config.py": {"batch_size": 32}})
+@recipe(
+    "research/recommend/final",
+    Kind.OWN_STEP,
+    flags="--device_target CPU --dataset_path synthetic --ckpt_path output --do_eval False --batch_size 1000"
+    f" --data_vocab_size {VOCABULARY} --data_emb_dim 4",
+)
+def final(data: Data) -> None:
+    clicks(data, "00", 8, 1000)
+
+
+@recipe(
+    "research/recommend/FinalMLP",
+    Kind.OWN_STEP,
+    flags="--device_target CPU --dataset_path synthetic --data_format 1 --batch_size 1000 --data_field_size 39"
+    f" --data_vocab_size {VOCABULARY} --data_emb_dim 4 --loss_file_name loss.log",
+    config={"default_config.yaml": {"mlp1_hidden_units": [20], "mlp2_hidden_units": [40], "fs_hidden_units": [40]}},
+)
+def final_mlp(data: Data) -> None:
+    clicks(data, "00", 8, 1000)
+
+
+@recipe("research/recommend/IntTower", config={"model_config.py": {"batch_size": 32}}, release="1.10")
 def int_tower(data: Data) -> None:
     columns = [data.ints(limit, 512) for limit in (40, 40, 2, 7, 20, 1000)] + [data.ints(5, 512) + 1]
     rows = (",".join(map(str, row)) for row in zip(*columns, strict=True))
