@@ -124,11 +124,16 @@ def update_errors(
             if key in known and errors[key] <= tolerance:
                 rounding[index] = max(rounding[index], known[key].gap())
                 if holds_squares:
-                    roots[index] = np.minimum(np.minimum(known[key].ours, known[key].theirs), roots.get(index, np.inf))
+                    roots[index] = np.minimum(_divisors(known[key]), roots.get(index, np.inf))
     for group in signed:
         unclear = {group[index]: root < _MARGIN * rounding[index] for index, root in roots.items()}
         errors.update(errors_of({key: changes[key] for key in group if key in changes}, unclear))
     return errors
+
+
+def _divisors(roots: Change) -> np.ndarray:
+    """What is 0 on both sides, as SGD's flag for its first step is, comes from no rounding."""
+    return np.where((roots.ours > 0) | (roots.theirs > 0), np.minimum(roots.ours, roots.theirs), np.inf)
 
 
 def are_two_draws(ours: np.ndarray, theirs: np.ndarray) -> bool:

@@ -50,6 +50,16 @@ def test_adam_on_rounding_that_was_larger_in_earlier_steps():
     assert max(update_errors(changes, ["w0", "w1"], [["m0", "m1"], ["v0", "v1"]], TOLERANCE).values()) < TOLERANCE
 
 
+def test_a_flag_among_the_states_excuses_nothing():
+    zeros, gradient = np.zeros(50), np.random.default_rng(0).normal(size=50)
+    changes = {
+        "weight": Change(zeros, -0.102 * gradient, -0.1 * gradient),
+        "sum": Change(zeros, gradient + 1e-7, gradient),
+        "is first": Change(zeros + 1, zeros, zeros),
+    }
+    assert update_errors(changes, ["weight"], [["sum"], ["is first"]], TOLERANCE)["weight"] == pytest.approx(0.02)
+
+
 def test_a_small_update_of_a_large_weight():
     before = np.full(100, 8, np.float32)
     after = before + np.float32(1e-4)
