@@ -51,10 +51,14 @@ class Attempt:
         """It is confirmed if it repeats the earlier one. If there is none, the trace has the obstacle."""
         trace, earlier = self.trace, self._earlier
         roots = [self._function, *trace.held, *self._given.objects, *self._returned.objects]
+        roots += self._watch.receivers.values()
         try:
             snapshot = Snapshot(roots, self._watch)
         except TooLarge as error:
             self._refuse(error.name, str(error))
+            return None
+        except Exception as error:  # of a proxy or the like. The call itself has run, and must return
+            trace.refuse(f"it can reach an object that raises {error!r} when it is inspected")
             return None
         if earlier is not None:  # a first call may set things up
             self._check_python(earlier.snapshot, snapshot)

@@ -43,6 +43,8 @@ def uses(code: CodeType, lines: set[int] | None) -> Iterator[Use]:
             continue
         elif verb == "LOAD_GLOBAL" and name in ("getattr", "hasattr") and _is_given_a_literal(instructions[i + 1 :]):
             continue  # the literal says what it reads
+        elif name == "format" and instructions[i - 1].opname == "LOAD_CONST" and "." not in instructions[i - 1].argrepr:
+            continue  # no field reads an attribute
         yield Use(verb, name, line or code.co_firstlineno)
 
 

@@ -175,7 +175,7 @@ def random_state(value: Any) -> str | None:
     """How far a generator of Python's or NumPy's has got, or None for any other value."""
     if isinstance(value, random.Random) and not isinstance(value, random.SystemRandom):
         return repr(random.Random.getstate(value))
-    if not native_base(type(value)).__module__.startswith("numpy.random"):  # which `np.random` would import
+    if not _module(native_base(type(value))).startswith("numpy.random"):  # which `np.random` would import
         return None
     with np.printoptions(threshold=10_000):
         if isinstance(value, np.random.RandomState):

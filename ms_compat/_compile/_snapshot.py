@@ -11,10 +11,19 @@ import functools
 import gc
 import importlib.util
 import inspect
+import logging
 import operator
 import sys
 from collections.abc import Iterable, Iterator
-from types import CodeType, FunctionType, MappingProxyType, MemberDescriptorType, ModuleType, SimpleNamespace
+from types import (
+    CodeType,
+    FunctionType,
+    MappingProxyType,
+    MemberDescriptorType,
+    MethodType,
+    ModuleType,
+    SimpleNamespace,
+)
 from typing import Any
 
 import numpy as np
@@ -159,6 +168,8 @@ class _Walk:
             self.generators.append((name, value))
             if not self._users_names.isdisjoint(_REWINDING):
                 self._refuse(name, "it draws random numbers from Python or NumPy")
+        elif kind is MethodType and _natives.random_state(value.__self__) is not None:
+            self._pending.append((value.__self__, name))
         elif kind is functools.partial and not vars(value):  # as `jit` makes one for each call
             self._pending.append(((value.func, value.args, value.keywords), name))
         elif kind in _natives.FIXED:
@@ -204,8 +215,8 @@ class _Walk:
         for each in (*cls.__mro__, *type(cls).__mro__):
             if id(each) not in self._classes and not _natives.is_native(each):
                 self._classes.add(id(each))
-                if is_framework(each.__module__):
-                    self._visit_frameworks_class(each)
+                if _is_librarys(each):
+                    self._visit_librarys_class(each)
                 else:
                     self._visit_users_class(each)
 
@@ -213,10 +224,10 @@ class _Walk:
         self.guards.same(cls.__name__, getattr, cls, "__mro__")
         self.guards.equal(cls.__name__, list, members := vars(cls))
         for key, member in members.items():
-            if key in self._names or (callable(member) or key == "__new__" if _is_special(key) else self.reflects):
+            if key in self._names or _is_operator(key, member) or (self.reflects and not _is_special(key)):
                 self._pending.append((self.guards.same(key, MappingProxyType.get, members, key), key))
 
-    def _visit_frameworks_class(self, cls: type) -> None:
+    def _visit_librarys_class(self, cls: type) -> None:
         """Programs do replace methods of Tensor. There are many, so they share one guard."""
         self.guards.equal(cls.__name__, len, members := vars(cls))
         methods = []
@@ -224,8 +235,10 @@ class _Walk:
             if type(member) is FunctionType and (key in self._names or _is_special(key) or self.reflects):
                 methods.append(key)
                 self._pending.append((member, key))
-            elif not _is_special(key) and (key in self._names or self.reflects):
-                self._pending.append((self.guards.same(key, MappingProxyType.get, members, key), key))
+            elif _is_operator(key, member) or (not _is_special(key) and (key in self._names or self.reflects)):
+                self.guards.same(key, MappingProxyType.get, members, key)
+                if key in self._names or _is_special(key):
+                    self._pending.append((member, key))
         if methods:
             self.guards.equal(cls.__name__, operator.itemgetter(*methods), members)
 
@@ -264,10 +277,14 @@ class _Walk:
                 self._pending.append((self.guards.same(slot.__name__, read, slot, value), slot.__name__))
         if (attributes := _attributes(value)) is not None:
             self.guards.same(name, _natives.attribute_reader(kind), value, "__dict__")
-            # In C, a SimpleNamespace compares and prints all its attributes.
-            is_whole = self.reflects or id(value) in self._watch.inspected or issubclass(kind, SimpleNamespace)
-            names = self._names if any(is_framework(cls.__module__) for cls in kind.__mro__) else self._plain_names
-            self._entries(attributes, f"the attributes of {kind.__name__}", is_whole, names)
+            names = self._names if any(is_framework(_defined_in(cls)) for cls in kind.__mro__) else self._plain_names
+            self._entries(attributes, f"the attributes of {kind.__name__}", self._is_read_whole(value), names)
+
+    def _is_read_whole(self, value: Any) -> bool:
+        if isinstance(value, logging.Logger):  # many a config holds one, which would lead to every open file
+            return False
+        # A SimpleNamespace compares and prints all its attributes, in C.
+        return self.reflects or id(value) in self._watch.inspected or isinstance(value, SimpleNamespace)
 
     def _entries(self, namespace: dict[str, Any], name: str, is_whole: bool, names: set[str]) -> None:
         self.guards.equal(name, list, namespace)
@@ -295,6 +312,14 @@ def _defined_in(cls: type) -> str:
     return str(cls.__module__)
 
 
+def _is_librarys(cls: type) -> bool:
+    """A class that `dataclasses`, `types` or `abc` made for the user may bear their name, but is not among theirs."""
+    if is_framework(_defined_in(cls)):
+        return True
+    namespace = getattr(sys.modules.get(_defined_in(cls)), "__dict__", {})
+    return is_pythons(namespace) and namespace.get(cls.__name__) is cls
+
+
 def _attributes(value: Any) -> dict[str, Any] | None:
     try:
         return _natives.attribute_reader(type(value))(value, "__dict__")
@@ -311,6 +336,11 @@ def _slot(slot: MemberDescriptorType, value: Any) -> Any:
 
 def _is_special(name: object) -> bool:
     return str(name).startswith("__") and str(name).endswith("__")
+
+
+def _is_operator(name: str, member: Any) -> bool:
+    """Whether Python may use a member of a class although no code names it."""
+    return _is_special(name) and (callable(member) or isinstance(member, staticmethod | classmethod | property))
 
 
 def _slots(cls: type) -> list[MemberDescriptorType]:

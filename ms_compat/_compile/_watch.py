@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import functools
 import os
 import sys
+import weakref
 from collections.abc import Callable
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
@@ -31,12 +33,12 @@ def is_framework(module: str | None) -> bool:
 
 
 def _module(frame: FrameType) -> str:
-    return frame.f_globals.get("__name__") or ""
+    return str(frame.f_globals.get("__name__") or "")
 
 
 def is_pythons(namespace: dict[str, Any]) -> bool:
     """Whether a module is in Python's library. Its name would not tell, since users call theirs `profile` or `code`."""
-    is_named_so = (namespace.get("__name__") or "").partition(".")[0] in sys.stdlib_module_names
+    is_named_so = str(namespace.get("__name__")).partition(".")[0] in sys.stdlib_module_names
     return is_named_so and (namespace.get("__file__") or _PYTHONS_FOLDER).startswith(_PYTHONS_FOLDER)
 
 
@@ -87,6 +89,8 @@ class Watch:
         """The frame that is recording a kernel, which is no part of the call."""
         self.users: dict[tuple[int, int], Run] = {}
         self.frameworks: dict[tuple[int, int], Run] = {}
+        self.receivers: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
+        """The Cells and the user's objects whose methods ran. A graph may hold one that nothing else does."""
         self.inspected: dict[int, Any] = {}
         """The objects whose methods, in a framework, may have read attributes by computed names."""
         self.effect: tuple[str, Place] | None = None
@@ -123,7 +127,12 @@ class Watch:
         key = id(code), id(frame.f_globals)
         if code.co_name == "__torch_dispatch__" and _module(frame).startswith(__package__):
             self._recorder = frame
-        elif _is_users(frame):
+            return
+        is_users = _is_users(frame)
+        if (is_users or code.co_name == "construct") and code.co_varnames[:1] == ("self",):
+            with contextlib.suppress(KeyError, TypeError):  # deleted, or of a type without weak references
+                receiver = self.receivers[id(receiver)] = frame.f_locals["self"]
+        if is_users:
             if key not in self.users:
                 place = users_place(frame)
                 caller = None if place.file == code.co_filename else place
@@ -141,7 +150,7 @@ class Watch:
         elif name == "set_state" and isinstance(owner, torch.Generator):
             self._note_jump(frame, owner)
         elif _is_users(frame):
-            if not _natives.is_pure(callee):
+            if not _natives.is_pure(callee) and callee is not globals:  # a graph's copy calls that to name its module
                 self._note_effect(frame, callee)
         elif _natives.reaches_outside(callee):
             self._note_effect(frame, callee)

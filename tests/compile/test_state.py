@@ -825,6 +825,7 @@ def test_computed_names_of_layers_compile(replays):
             self.layer0, self.layer1 = nn.Conv2d(1, 2, 1), nn.BatchNorm2d(2)
             self.layer2, self.layer3, self.layer4 = nn.Dropout(p=0.5), nn.Flatten(), nn.Dense(8, 1)
             self.config, self.cast = Config(act="relu", dtype=ms.float32, output=pathlib.Path("out")), ops.Cast()
+            self.config.logger = logging.getLogger()
 
         def construct(self, x):
             for i in range(5):
