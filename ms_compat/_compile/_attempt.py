@@ -51,7 +51,7 @@ class Attempt:
         """It is confirmed if it repeats the earlier one. If there is none, the trace has the obstacle."""
         trace, earlier = self.trace, self._earlier
         roots = [self._function, *trace.held, *self._given.objects, *self._returned.objects]
-        roots += self._watch.receivers.values()
+        roots += self._watch.met.values()
         try:
             snapshot = Snapshot(roots, self._watch)
         except TooLarge as error:

@@ -11,7 +11,7 @@ from typing import Any
 import torch
 
 from ms_compat._compile._signature import Skeleton, Slot, rebuilt
-from ms_compat._compile._snapshot import Snapshot
+from ms_compat._compile._snapshot import Snapshot, layout
 from ms_compat._compile._trace import Trace
 from ms_compat._core import device, torch_internals
 from ms_compat._core.aten import aten
@@ -36,6 +36,8 @@ class Program:
     is_confirmed: bool = False
     """It repeats the trace before it. The next call compiles it."""
     compiled: Compiled | None = None
+    _layouts: list[Any] | None = None
+    """Those of the held tensors, for which it was compiled."""
 
     @classmethod
     def of(cls, trace: Trace, snapshot: Snapshot, given: Skeleton, output: Any, returned: Skeleton) -> Program:
@@ -63,7 +65,13 @@ class Program:
         return sum(map(written.__contains__, storages)) > len(written)
 
     @torch.no_grad()
-    def compile(self, arguments: list[torch.Tensor]) -> None:
+    def compile(self, arguments: list[torch.Tensor], siblings: list[Program]) -> None:
+        """One of the same signature may have these kernels already, if what changed in Python did not matter."""
+        self._layouts = list(map(layout, self.trace.held))
+        for other in siblings:
+            if other.compiled is not None and other._layouts == self._layouts and self.trace.repeats(other.trace):
+                self.compiled = other.compiled
+                return
         inputs = [t.detach() for t in (*arguments, *self.trace.held)]  # one tensor may be given twice, in this call
         graph = self.trace.graph
         options = {

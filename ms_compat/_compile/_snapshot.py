@@ -39,6 +39,8 @@ _LEAVES = frozenset([type(None), bool, int, float, complex, str, bytes, _natives
 
 _MACHINERY = f"{OURS}._compile", f"{OURS}._graph"
 """What these keep for a call does not change once it is there."""
+_CACHES = "_compiled", "_graphs"
+"""Where a Cell keeps that. A call from outside fills them, which means nothing to a call that has it inside."""
 _WITH_SETTINGS = OURS, "torch.nn.modules"
 """The frameworks' modules whose variables count."""
 _SCRATCH = frozenset(["_numbers", "_serial_numbers", "_tracked", "after_update"])
@@ -203,6 +205,8 @@ class _Walk:
 
     def _visit_module(self, module: ModuleType, name: str) -> None:
         namespace = vars(module)
+        if module.__name__.startswith(_MACHINERY):
+            return
         if not (is_framework(module.__name__) or is_pythons(namespace)) or module.__name__.startswith("numpy.random"):
             self._entries(namespace, name, self.reflects, self._users_names | {"__getattr__"})
             return
@@ -246,7 +250,7 @@ class _Walk:
         base = _natives.native_base(type(value))
         self._notice_reflection(base.__name__)
         if isinstance(value, torch.Tensor):
-            self.guards.equal(name, _layout, value)
+            self.guards.equal(name, layout, value)
             if "grad" in self._users_names and value.is_leaf:
                 self._pending.append((self.guards.same(name, getattr, value, "grad"), name))
         elif base is np.ndarray and not value.dtype.hasobject:
@@ -288,7 +292,9 @@ class _Walk:
 
     def _entries(self, namespace: dict[str, Any], name: str, is_whole: bool, names: set[str]) -> None:
         self.guards.equal(name, list, namespace)
-        for key in list(namespace):
+        for key, value in list(namespace.items()):
+            if value is None and key in _CACHES:
+                continue
             if key in names or (is_whole and not _is_special(key)):
                 self._pending.append((self.guards.same(key, dict.get, namespace, key, _ABSENT), key))
 
@@ -358,7 +364,7 @@ def _first_values(namespace: dict[str, Any], count: int) -> tuple[Any, ...]:
     return tuple(namespace.values())[:count]
 
 
-def _layout(t: torch.Tensor) -> tuple[Any, ...]:
+def layout(t: torch.Tensor) -> tuple[Any, ...]:
     return t.shape, t.stride(), t.dtype, t.device, t.requires_grad
 
 

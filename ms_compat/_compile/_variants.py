@@ -56,7 +56,7 @@ class _Variants:
         if reason := _obstacle(tensors):
             self._warn(users_place(), reason)
             return _eagerly(function, args, kwargs)
-        known = next((p for p in self._programs.get(signature, ()) if p.fits(given.tensors)), None)
+        known = self._find(signature, given)
         if known is not None and known.is_confirmed:
             if known.writes_to_shared_memory(tensors):
                 self._warn(users_place(), "it writes to memory that two tensors share")
@@ -67,19 +67,25 @@ class _Variants:
         if self._closed or sys.getprofile() is not None:
             return _eagerly(function, args, kwargs)
         attempt = Attempt(function, args, kwargs, known)
-        if (program := attempt.program()) is not None:
-            self._keep(signature, program, known)
-        else:
+        if (program := attempt.program()) is None:
             assert attempt.trace.obstacle is not None
             self._close(*attempt.trace.obstacle)
+        elif known is not None or self._find(signature, given) is None:  # else the call has only put things back
+            self._keep(signature, program, known)
         return attempt.output
+
+    def _find(self, signature: Hashable, given: Skeleton) -> Program | None:
+        for program in self._programs.get(signature, ()):
+            if program.fits(given.tensors):
+                return program
+        return None
 
     def _compile(self, signature: Hashable, program: Program, arguments: list[torch.Tensor]) -> bool:
         try:
-            program.compile(arguments)
+            program.compile(arguments, self._programs[signature])
         except Exception as error:  # the compiler's have no common base, and nothing has changed yet
             self._programs[signature].remove(program)
-            self._close(users_place(), f"torch.compile failed: {_first_paragraph(error)}")
+            self._close(users_place(), f"inductor failed: {_first_paragraph(error)}")
         return program.compiled is not None
 
     def _keep(self, signature: Hashable, program: Program, earlier: Program | None) -> None:

@@ -15,10 +15,12 @@ from typing import Any, NamedTuple
 import torch
 
 from ms_compat._compile import _bytecode, _natives
+from ms_compat._core.base import ParameterBase, TensorBase
 from ms_compat._core.state import state
 
 OURS = __name__.partition(".")[0]
 _PYTHONS_FOLDER = os.path.dirname(dataclasses.__file__) + os.sep
+_GRAPHS_HELPERS = f"{OURS}._graph._runtime"
 _READS = frozenset(["numpy", "tolist"])
 
 
@@ -89,8 +91,8 @@ class Watch:
         """The frame that is recording a kernel, which is no part of the call."""
         self.users: dict[tuple[int, int], Run] = {}
         self.frameworks: dict[tuple[int, int], Run] = {}
-        self.receivers: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
-        """The Cells and the user's objects whose methods ran. A graph may hold one that nothing else does."""
+        self.met: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
+        """The objects whose methods ran, or that a graph gave the user's code. It may be their only holder."""
         self.inspected: dict[int, Any] = {}
         """The objects whose methods, in a framework, may have read attributes by computed names."""
         self.effect: tuple[str, Place] | None = None
@@ -109,7 +111,7 @@ class Watch:
         if sys.gettrace() is _no_lines:
             sys.settrace(None)
 
-    def _notice(self, frame: FrameType, event: str, callee: Any) -> None:
+    def _notice(self, frame: FrameType, event: str, argument: Any) -> None:
         if self._recorder is not None:
             if event == "return" and frame is self._recorder:
                 self._recorder = None
@@ -118,9 +120,11 @@ class Watch:
         elif event == "call":
             self._enter(frame)
         elif event == "c_call":
-            self._call(frame, callee)
-        elif event == "c_return" and callee.__name__ == "set_state":
-            self._note_jump(frame, callee.__self__)
+            self._call(frame, argument)
+        elif event == "return" and _module(frame) == _GRAPHS_HELPERS:
+            self._meet(argument)
+        elif event == "c_return" and argument.__name__ == "set_state":
+            self._note_jump(frame, argument.__self__)
 
     def _enter(self, frame: FrameType) -> None:
         code = frame.f_code
@@ -130,8 +134,7 @@ class Watch:
             return
         is_users = _is_users(frame)
         if (is_users or code.co_name == "construct") and code.co_varnames[:1] == ("self",):
-            with contextlib.suppress(KeyError, TypeError):  # deleted, or of a type without weak references
-                receiver = self.receivers[id(receiver)] = frame.f_locals["self"]
+            self._meet(frame.f_locals.get("self"))
         if is_users:
             if key not in self.users:
                 place = users_place(frame)
@@ -142,6 +145,11 @@ class Watch:
                 frame.f_trace = self.users[key].note_line
         elif key not in self.frameworks and not _module(frame).startswith(__package__):
             self.frameworks[key] = Run(code, frame.f_globals, frame.f_builtins)
+
+    def _meet(self, value: Any) -> None:
+        if issubclass(type(value), ParameterBase) or not issubclass(type(value), TensorBase | torch.Tensor):
+            with contextlib.suppress(TypeError):  # its type has no weak references
+                self.met[id(value)] = value
 
     def _call(self, frame: FrameType, callee: Any) -> None:
         name, owner = callee.__name__, callee.__self__
@@ -154,7 +162,7 @@ class Watch:
                 self._note_effect(frame, callee)
         elif _natives.reaches_outside(callee):
             self._note_effect(frame, callee)
-        elif name in _natives.REFLECTION and _module(frame).startswith(OURS):
+        elif name in _natives.REFLECTION and _module(frame).startswith(OURS) and _computes_names(frame.f_code):
             inspected = frame.f_locals.get("self")
             self.inspected[id(inspected)] = inspected
 
@@ -185,6 +193,11 @@ class Watch:
             if use.name == name
         ]
         return min(places)[2] if places else None
+
+
+@functools.cache
+def _computes_names(code: CodeType) -> bool:
+    return any(use.name in _natives.REFLECTION for use in _bytecode.uses(code, None))
 
 
 def _no_lines(frame: FrameType, event: str, argument: Any) -> None:

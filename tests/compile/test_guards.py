@@ -14,6 +14,7 @@ from torch.fx.experimental.proxy_tensor import make_fx
 import ms_compat as ms
 from ms_compat import Parameter, Tensor, nn, ops
 from ms_compat._core import torch_internals
+from tests.compile.steps import Step
 
 SCALE = 2.0
 settings = types.ModuleType("settings")
@@ -26,7 +27,6 @@ class Slotted:
 class Scaled(nn.Cell):
     scale = 2.0
 
-    @ms.jit
     def construct(self, x):
         return x * self.scale
 
@@ -87,7 +87,7 @@ def through_a_parameter(read):
 )
 def test_a_change_is_followed(make, release, runs):
     function, change = make()
-    function = ms.jit(function)
+    function = Step(function)
     for value in (2.0, 3.0, 2.0):
         change(value)
         runs.clear()
@@ -97,7 +97,7 @@ def test_a_change_is_followed(make, release, runs):
 
 def test_arguments_and_results_nest(runs):
     weight = Parameter(Tensor(3.0))
-    function = ms.jit(lambda pair, *, by, w: {"sum": [pair[0] * by + pair[1] * w], "rest": (None, by, w)})
+    function = Step(lambda pair, *, by, w: {"sum": [pair[0] * by + pair[1] * w], "rest": (None, by, w)})
     for b, by in [(Tensor(1.0), 2), (Tensor(1.0), 2), (Tensor(5.0), 2), (Tensor(1.0), 2.5)]:
         found = function((Tensor(1.0), b), by=by, w=weight)
         assert found["sum"][0].item() == by + 3 * b.item() and found["rest"][:2] == (None, by)
@@ -107,7 +107,7 @@ def test_arguments_and_results_nest(runs):
 
 def test_an_argument_that_was_also_closed_over(runs):
     held = Tensor(2.0)
-    function = ms.jit(lambda x: x - held)
+    function = Step(lambda x: x - held)
     assert [function(x).item() for x in (held, held, held, *map(Tensor, (7.0, 8.0, 9.0)))] == [0, 0, 0, 5, 6, 7]
     assert len(runs) == 2
 
@@ -278,8 +278,8 @@ def prints(x, memory):
 def test_what_cannot_be_compiled_warns_once_at_the_users_line(function, reason, runs):
     def results():
         ms.set_seed(0), random.seed(0)
-        graph, memory = ms.jit(function), argparse.Namespace(calls=0, history=[], step=Parameter(0))
-        return [graph(Tensor([0.0, x]), memory).tolist() for x in (1.0, 1.0, 3.0, 4.0, 1.0)]
+        step, memory = Step(function), argparse.Namespace(calls=0, history=[], step=Parameter(0))
+        return [step(Tensor([0.0, x]), memory).tolist() for x in (1.0, 1.0, 3.0, 4.0, 1.0)]
 
     with pytest.warns(UserWarning, match=reason) as caught:
         found = results()
@@ -334,7 +334,7 @@ def test_a_failure_of_the_compiler(monkeypatch):
 
     monkeypatch.setattr(torch_internals, "inductor", broken)
     function = ms.jit(lambda x: x + 1)
-    with pytest.warns(UserWarning, match="torch.compile failed.*no C\\+\\+ compiler"):
+    with pytest.warns(UserWarning, match="inductor failed.*no C\\+\\+ compiler"):
         assert [function(Tensor(1)).item() for _ in range(4)] == [2] * 4
 
 
@@ -353,7 +353,7 @@ def test_compiled_code_that_fails_halfway_changes_nothing(monkeypatch):
         return [function().item() for _ in range(4)]
 
     monkeypatch.setattr(torch_internals, "inductor", broken)
-    with pytest.warns(UserWarning, match="torch.compile failed: expected other strides"):
+    with pytest.warns(UserWarning, match="inductor failed: expected other strides"):
         found = results()
     ms.set_compile(False)
     assert found == results()

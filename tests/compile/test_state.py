@@ -43,6 +43,7 @@ import torch
 
 import ms_compat as ms
 from ms_compat import Parameter, Tensor, nn, ops
+from tests.compile.steps import Step
 
 GUARDED, REFUSED = [], []
 
@@ -65,18 +66,6 @@ class Config:
 @dataclasses.dataclass
 class Fields:
     scale: float = 2.0
-
-
-class Step(nn.TrainOneStepCell):
-    """`--compile` takes a training step in eager mode too, where every change in Python counts."""
-
-    def __init__(self, function):
-        net = nn.Dense(1, 1)
-        super().__init__(net, nn.SGD(net.trainable_params()))
-        self.function = function
-
-    def construct(self, *inputs):
-        return self.function(*inputs)
 
 
 def attribute_of(name, make, read=lambda holder: holder.scale):
@@ -132,7 +121,7 @@ GUARDED += [
         "computed_name_of_a_slot", type("Own", (), {"__slots__": ["scale"]}), lambda h: getattr(h, "SCALE".lower())
     ),
     attribute_of("literal_name", Config, lambda holder: getattr(holder, "scale", None)),
-    attribute_of("getattr_called_from_c", Config, lambda holder: next(map(getattr, [holder], ["SCALE".lower()]))),
+    attribute_of("getattr_called_from_c", Config, lambda holder: sum(map(getattr, [holder], ["SCALE".lower()]))),
     attribute_of("attrgetter", Config, operator.attrgetter("scale")),
     attribute_of("format_string", Config, lambda holder: float("{0.scale}".format(holder))),  # noqa: UP030, UP032
     attribute_of("vars_as_keywords", Config, lambda holder: (lambda scale: scale)(**vars(holder))),
@@ -622,10 +611,10 @@ def subclasses_as_a_registry():
     yield type("Own", (base,), {})
 
 
-def losses(way):
+def losses(way, make=Step):
     program = way()
     read = next(program)
-    step = Step(lambda x: x * read())
+    step = make(lambda x: x * read())
     found = [step(Tensor(1.0)).item() for _ in range(5)]
     next(program, None)
     found += [step(Tensor(1.0)).item() for _ in range(5)]
@@ -644,6 +633,15 @@ def test_state_that_is_refused(way, replays):
     with pytest.warns(UserWarning, match="cannot compile") as caught:
         assert losses(way) == [2] * 5 + [3] * 5
     assert [warning.filename for warning in caught] == [__file__] and not replays
+
+
+@pytest.mark.filterwarnings("ignore:.*(cannot compile|has changed since this graph)")
+@pytest.mark.parametrize("way", GUARDED + REFUSED)
+def test_state_in_a_graph(way, replays):
+    """A graph keeps some Python values and reads others anew."""
+    compiled = losses(way, ms.jit)
+    ms.set_compile(False)
+    assert compiled == losses(way, ms.jit)
 
 
 # What a call does besides computing. Each function is called with one memory for ten steps.
@@ -760,6 +758,7 @@ def read_the_date(memory):
     return lambda: 1 + (datetime.datetime.now().year < 0)
 
 
+@pytest.mark.parametrize("mode", [ms.PYNATIVE_MODE, ms.GRAPH_MODE])
 @pytest.mark.parametrize(
     "way",
     [
@@ -783,7 +782,9 @@ def read_the_date(memory):
         read_the_date,
     ],
 )
-def test_a_call_with_an_effect_is_refused(way, replays, capsys):
+def test_a_call_with_an_effect(way, mode, replays, capsys):
+    """In eager mode it is refused. A graph leaves some effects out after its first call."""
+
     def observed():
         ms.set_seed(1)
         read = way(memory := Config(calls=0, is_set_up=False))
@@ -794,9 +795,11 @@ def test_a_call_with_an_effect_is_refused(way, replays, capsys):
         refusals = ["cannot compile" in str(warning.message) for warning in caught]
         return sum(refusals), (found, vars(memory), capsys.readouterr().out, refusals.count(False))
 
+    ms.set_context(mode=mode)
     refusals, compiled = observed()
     ms.set_compile(False)
-    assert (0, compiled) == observed() and refusals == 1 and not replays
+    assert (0, compiled) == observed()
+    assert refusals == (not replays) and (refusals or mode == ms.GRAPH_MODE)
 
 
 def test_what_a_call_does_not_use_may_change(replays):
@@ -816,6 +819,19 @@ def test_what_a_call_does_not_use_may_change(replays):
         config.iteration = np.random.rand()
         step(Tensor([[1.0]]))
     assert len(replays) == 4
+
+
+def test_a_call_that_takes_a_request_back_makes_no_new_variant(replays):
+    memory = Config(is_doubled=False)
+
+    def function(x):
+        factor, memory.is_doubled = 1 + memory.is_doubled, False
+        return x * factor
+
+    step, found = Step(function), []
+    for memory.is_doubled in [False, False, False, True] * 3:
+        found.append(step(Tensor(1.0)).item())
+    assert found == [1, 1, 1, 2] * 3 and len(replays) == 7
 
 
 def test_computed_names_of_layers_compile(replays):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import weakref
 from typing import Any
 
@@ -10,7 +11,7 @@ import torch
 from ms_compat._core import release, tree
 from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.dtypes import is_inexact
-from ms_compat._core.state import state
+from ms_compat._core.state import after_graph, state
 from ms_compat.autodiff._passes._pass import Arguments, Function, Pass, Targets
 from ms_compat.autodiff._tape import Recording
 from ms_compat.common.tensor import Tensor
@@ -30,8 +31,7 @@ class _KeptPasses:
         if state.tape is not None or state.taylor or state.rehearsal or not torch.is_grad_enabled():
             self.forget(cell)
             return function(*args, **kwargs)
-        if not release.current().keeps_several_forward_passes:
-            self.forget(self._latest and self._latest())
+        after_graph(functools.partial(self._supersede, weakref.ref(cell)))
         if (held := cell._passes) is None:
             held = cell._passes = _Held()
         held[:] = [entry for entry in held if entry[0].are_alive() and not entry[0].match(args, kwargs)]
@@ -44,7 +44,6 @@ class _KeptPasses:
         ]
         arguments, made = Arguments(args, kwargs), Pass(function, args, kwargs, Targets(positions, _weights(cell)))
         held.append((arguments, cell.training, made))
-        self._latest = weakref.ref(cell)
         return tree.map_leaves(lambda y: wrap(y._t.clone()), made.output, Tensor)  # the caller may write to it
 
     def take(self, fn: Any, args: tuple[Any, ...], kwargs: dict[str, Any], targets: Targets) -> Recording | None:
@@ -55,9 +54,13 @@ class _KeptPasses:
             if training == fn.training and arguments.match(args, kwargs):
                 del fn._passes[i]
                 return made.narrowed(targets)
+        after_graph(functools.partial(self._supersede, None))
+        return None
+
+    def _supersede(self, latest: weakref.ref[Any] | None) -> None:
         if not release.current().keeps_several_forward_passes:
             self.forget(self._latest and self._latest())
-        return None
+        self._latest = latest
 
     def forget(self, cell: Any) -> None:
         if cell is not None and (held := cell._passes):
