@@ -32,8 +32,11 @@ class Attempt:
         self._function, self._earlier = function, earlier
         self._given = given = Skeleton((args, kwargs))
         self._random_states = earlier.snapshot.random_states() if earlier else set()
-        with _with_aliases(given.tensors) as aliases:
-            self.trace = trace = Trace(aliases)
+        # A forward pass that was kept for a gradient, which is an obstacle, knows its tensors by identity.
+        self._may_confirm = earlier is not None and earlier.snapshot.obstacle is None
+        with _with_aliases(given.tensors if self._may_confirm else []):
+            tensors = [x._t for x in given.tensors]
+            self.trace = trace = Trace(tensors)
             with (
                 torch.autograd.set_multithreading_enabled(False),  # on a GPU, a `bprop` would run out of sight
                 override(in_program=True, trace=trace),
@@ -42,7 +45,7 @@ class Attempt:
             ):
                 self.output = function(args, kwargs)
             left = Skeleton((args, kwargs))
-            if left.key != given.key or any(x._t is not t for x, t in zip(left.tensors, aliases, strict=True)):
+            if left.key != given.key or any(x._t is not t for x, t in zip(left.tensors, tensors, strict=True)):
                 trace.refuse("it changes an argument")
             self._returned = Skeleton(self.output)
             trace.finish([x._t for x in self._returned.tensors])
@@ -67,7 +70,7 @@ class Attempt:
         for t in trace.frozen:
             snapshot.guards.equal("a tensor that it reads in Python", torch_internals.fingerprint, t)
         program = Program.of(trace, snapshot, self._given, self.output, self._returned)
-        if earlier is None or not earlier.snapshot.covers(snapshot):
+        if earlier is None or not self._may_confirm or not earlier.snapshot.covers(snapshot):
             return program
         if trace.repeats(earlier.trace) and program.output_key == earlier.output_key:
             if Skeleton(program.output_with(x._t for x in self._returned.tensors)).key == program.output_key:
@@ -96,14 +99,14 @@ class Attempt:
 
 
 @contextlib.contextmanager
-def _with_aliases(arguments: list[TensorBase]) -> Iterator[list[torch.Tensor]]:
+def _with_aliases(arguments: list[TensorBase]) -> Iterator[None]:
     """Give each argument a torch tensor of its own. Another Tensor may share one in this call only."""
     originals = [x._t for x in arguments]
     aliases = [t.detach() for t in originals]
     for x, alias in zip(arguments, aliases, strict=True):
         x._t = alias
     try:
-        yield aliases
+        yield
     finally:
         for x, alias, original in zip(arguments, aliases, originals, strict=True):
             if x._t is alias:

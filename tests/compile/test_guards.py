@@ -115,7 +115,7 @@ def test_an_argument_that_was_also_closed_over(runs):
 def test_one_tensor_given_twice_while_compiling(runs):
     function, x = ms.jit(lambda a, b: a - 2 * b), Tensor(1.0)
     twin = ms.from_torch(ms.to_torch(x))
-    assert [function(x, b).item() for b in (twin, twin, twin, Tensor(3.0))] == [-1, -1, -1, -5] and len(runs) == 2
+    assert [function(x, b).item() for b in (twin, twin, twin, twin, Tensor(3.0))] == [-1] * 4 + [-5] and len(runs) == 2
 
 
 @pytest.mark.parametrize("apart_at_first", [0, 3])
