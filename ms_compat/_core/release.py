@@ -211,6 +211,8 @@ class Release:
     """An image's `padding=(a, b)` has `a` left and top. Otherwise it has `a` left and right."""
     prelu_clamps_slopes: bool = False
     """`nn.PReLU` takes a negative slope as 0, and in training stores that."""
+    shards_ignore_seed: bool = False
+    """The shards of a dataset are shuffled alike under every seed."""
 
 
 _V2_0 = Release(
@@ -392,6 +394,7 @@ _V1_10 = dataclasses.replace(
     transposed_conv_lacks_output_padding=True,
     padding_pair_is_before_and_after=True,
     prelu_clamps_slopes=True,
+    shards_ignore_seed=True,
 )
 
 _V1_10_IN_GRAPH = dataclasses.replace(_V1_10, cell_hooks_run=False)
