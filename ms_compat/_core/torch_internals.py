@@ -2,6 +2,7 @@
 
 import importlib
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 
 import torch
@@ -119,7 +120,7 @@ def ctc_loss(*arguments: Any) -> tuple[torch.Tensor, torch.Tensor]:
     return torch._ctc_loss(*arguments)
 
 
-def named_group(name: str, ranks: list[int]) -> torch.distributed.ProcessGroup:
+def named_group(name: str, ranks: list[int], timeout: timedelta | None = None) -> torch.distributed.ProcessGroup:
     """A group that only its members make, which find each other by `name`.
 
     `new_group` would have them meet under the number of groups that each is in, and hang if that differs.
@@ -128,7 +129,7 @@ def named_group(name: str, ranks: list[int]) -> torch.distributed.ProcessGroup:
     backend, store = c10d._world.pg_map[c10d.group.WORLD]
     place = ranks.index(c10d.get_rank())
     group, _ = c10d._new_process_group_helper(
-        len(ranks), place, ranks, backend, store, name, timeout=c10d._get_default_timeout(backend)
+        len(ranks), place, ranks, backend, store, name, timeout=timeout or c10d._get_default_timeout(backend)
     )
     c10d._world.pg_group_ranks[group] = {rank: i for i, rank in enumerate(ranks)}
     return group

@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import os
 from collections import Counter
+from datetime import timedelta
 
 import torch.distributed as dist
 
@@ -51,6 +52,11 @@ class GlobalComm:
 @api
 def init(backend_name: str | None = None) -> None:
     """Join the other processes of the launcher, or be a group of one. Any backend means NCCL on CUDA, and else gloo."""
+    join(backend_name, None)
+
+
+def join(backend_name: str | None, timeout: timedelta | None) -> None:
+    """`timeout` is how long a process waits for the others, here and in each collective. None is torch's default."""
     if checks.instance("backend_name", backend_name, str, type(None)) not in (None, *_BACKENDS.values()):
         raise RuntimeError(f"For 'init', 'backend_name' must be 'hccl', 'nccl' or 'mccl', but got {backend_name!r}.")
     if not dist.is_initialized():
@@ -59,11 +65,12 @@ def init(backend_name: str | None = None) -> None:
         # A script may choose the CPU after this call, so gloo is always there.
         backend = "cpu:gloo,cuda:nccl" if device.choose().type == "cuda" else "gloo"
         if size == 1:
-            dist.init_process_group(backend, store=dist.HashStore(), rank=0, world_size=1)  # type: ignore[attr-defined]
+            store = dist.HashStore()  # type: ignore[attr-defined]
+            dist.init_process_group(backend, store=store, rank=0, world_size=1, timeout=timeout)
         else:
             os.environ.setdefault("MASTER_ADDR", "127.0.0.1")
             os.environ.setdefault("MASTER_PORT", "29500")
-            dist.init_process_group(backend, rank=rank, world_size=size)
+            dist.init_process_group(backend, rank=rank, world_size=size, timeout=timeout)
         atexit.register(release)
     GlobalComm.BACKEND = backend_name or _BACKENDS[device.target()]
     GlobalComm.WORLD_COMM_GROUP = f"{GlobalComm.BACKEND}_world_group"
@@ -144,6 +151,10 @@ def get_group_rank_from_world_rank(world_rank_id: int, group: str) -> int:
 @api
 def create_group(group: str, rank_ids: list[int], options: object = None) -> None:
     """Name a group of processes. Its members must call this, and others need not."""
+    make_group(group, rank_ids, None)
+
+
+def make_group(group: str, rank_ids: list[int], timeout: timedelta | None) -> None:
     ranks = checks.integers("rank_ids", checks.instance("rank_ids", rank_ids, list), at_least=0)
     if not ranks or len(set(ranks)) < len(ranks) or max(ranks) >= get_group_size():
         raise ValueError(f"'rank_ids' must be distinct ranks below {get_group_size()}, but got {rank_ids}.")
@@ -152,7 +163,7 @@ def create_group(group: str, rank_ids: list[int], options: object = None) -> Non
             raise ValueError(f"'group' {group!r} has the ranks {get_process_group_ranks(group)} already.")
     elif get_rank() in ranks:
         _times_made[name := f"{group} of {sorted(ranks)}"] += 1
-        _groups[group] = torch_internals.named_group(f"{name} {_times_made[name]}", sorted(ranks))
+        _groups[group] = torch_internals.named_group(f"{name} {_times_made[name]}", sorted(ranks), timeout)
 
 
 @api

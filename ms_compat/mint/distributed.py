@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 
 import torch
@@ -63,7 +64,7 @@ def _deliver(targets: Sequence[Tensor], results: Sequence[torch.Tensor], async_o
 def init_process_group(
     backend: str = "hccl",
     init_method: None = None,
-    timeout: Any = None,
+    timeout: timedelta | None = None,
     world_size: int = -1,
     rank: int = -1,
     store: None = None,
@@ -74,7 +75,8 @@ def init_process_group(
     """`communication.init`. The launcher decides the rank and the size, so if they are given they must agree."""
     checks.unsupported("init_method", init_method)
     checks.unsupported("store", store)
-    management.init(backend)
+    checks.unsupported("group_name", group_name, "")
+    management.join(backend, checks.instance("timeout", timeout, timedelta, type(None)))
     checks.one_of("world_size", world_size, (-1, get_world_size()))
     checks.one_of("rank", rank, (-1, get_rank()))
 
@@ -83,18 +85,22 @@ def destroy_process_group(group: Group = None) -> None:
     management.release() if group is None else management.destroy_group(group)
 
 
+@api
 def new_group(
     ranks: list[int] | None = None,
-    timeout: Any = None,
+    timeout: timedelta | None = None,
     backend: str | None = None,
     pg_options: Any = None,
     use_local_synchronization: bool = False,
     group_desc: str | None = None,
 ) -> str:
     """The name of the group of `ranks`."""
+    if backend not in (None, "hccl", "mccl", "nccl"):
+        raise TypeError(f"'backend' must be 'hccl', 'mccl' or 'nccl', but got {backend!r}.")
     if ranks is None:
         return management.GlobalComm.WORLD_COMM_GROUP
-    management.create_group(name := f"group of {sorted(ranks)}", ranks)
+    name = f"group of {sorted(checks.instance('ranks', ranks, list))}"
+    management.make_group(name, ranks, checks.instance("timeout", timeout, timedelta, type(None)))
     return name
 
 

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import sys
+from datetime import timedelta
 from pathlib import Path
 
 import mindspore as ms
@@ -50,6 +51,20 @@ def collectives(rank):
     return found
 
 
+def waits_in_vain(rank):
+    """Whether the first process gives up on a collective that the second never joins."""
+    mint.distributed.destroy_process_group("group of [0, 1]")
+    ops.Barrier()()
+    group, gave_up = mint.distributed.new_group([0, 1], timedelta(seconds=3)), False
+    try:
+        if not rank:
+            mint.distributed.barrier(group)
+    except RuntimeError:
+        gave_up = True
+    ops.Barrier()()
+    return gave_up
+
+
 def main():
     management.init("hccl")
     rank = management.get_rank()
@@ -68,6 +83,7 @@ def main():
         "refusal": refusal,
         "weights": train(slice(4 * rank, 4 * rank + 4), seed=rank),
         **collectives(rank),
+        "gave up": waits_in_vain(rank),
     }
     Path(f"{rank}.json").write_text(json.dumps(report))
 

@@ -80,6 +80,19 @@ def test_collectives_and_their_gradients(reports, rank):
     assert reports[rank]["in place"] == [y.tolist() for y in (X.sum(0), *X, X[:, rank])]
 
 
+def test_a_group_waits_as_long_as_its_timeout(reports):
+    assert [report["gave up"] for report in reports] == [True, False]
+
+
+def test_arguments_of_groups_are_checked(alone):
+    with pytest.raises(NotImplementedError, match="'group_name'"):
+        ms.mint.distributed.init_process_group(group_name="mine")
+    with pytest.raises(TypeError, match=r"For 'init_process_group', 'timeout'.*30"):
+        ms.mint.distributed.init_process_group(timeout=30)
+    with pytest.raises(TypeError, match=r"For 'new_group', 'backend'.*'mpi'"):
+        ms.mint.distributed.new_group([0], backend="mpi")
+
+
 def test_killing_one_ends_the_other(tmp_path):
     result = run_two(tmp_path, "die")
     assert result.returncode != 0
