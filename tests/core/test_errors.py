@@ -2,11 +2,9 @@
 
 import numpy as np
 import pytest
-import torch
 
 import ms_compat as ms
 from ms_compat import Tensor, nn, ops
-from ms_compat._core import torch_internals
 
 
 @pytest.mark.parametrize(
@@ -50,9 +48,3 @@ def test_old_keyword_names():
 @pytest.mark.parametrize("array", [np.arange(3, dtype=">i4"), np.broadcast_to(np.arange(3, dtype="i4"), 3)])
 def test_big_endian_and_read_only_arrays_are_no_error(array):
     assert Tensor(array).tolist() == Tensor.from_numpy(array).tolist() == [0, 1, 2]
-
-
-def test_torchs_private_api_still_tells_of_transforms():
-    seen = [torch_internals.in_functorch_transform()]
-    torch.func.vmap(lambda t: seen.append(torch_internals.may_be_taped(t)) or t)(torch.ones(1))
-    assert seen == [False, True]

@@ -1,0 +1,153 @@
+"""Each use of torch's private API, against its public counterpart or the maths. A torch upgrade must pass these."""
+
+import math
+import multiprocessing
+
+import pytest
+import torch
+import torch.distributed as dist
+from torch.fx.experimental.proxy_tensor import make_fx
+from torch.testing import assert_close
+
+from ms_compat._core import torch_internals as internals
+
+X = torch.tensor([[1.0, 2], [3, 4], [5, 6]])
+
+
+def answers(question):
+    """What `question` says of a tensor outside any transform, in `vmap`, in `grad`, and in `grad` within `vmap`."""
+    found = []
+
+    def ask(t):
+        found.append(question(t))
+        return t.sum()
+
+    for function in (ask, torch.func.vmap(ask), torch.func.grad(ask), torch.func.vmap(torch.func.grad(ask))):
+        function(X)
+    return found
+
+
+def test_in_functorch_transform():
+    assert answers(lambda t: internals.in_functorch_transform()) == [False, True, True, True]
+
+
+def test_is_traced():
+    assert answers(lambda t: internals.is_traced()) == [False, True, True, True]
+    assert make_fx(lambda t: t * internals.is_traced())(X)(X).equal(X)
+
+
+def test_may_be_taped():
+    assert answers(internals.may_be_taped) == [False, True, True, True]
+    assert internals.may_be_taped(X.clone().requires_grad_())
+
+
+def test_is_wrapped():
+    assert answers(internals.is_wrapped) == [False, True, True, True]
+    assert not any(answers(lambda t: internals.is_wrapped(X)))
+
+
+def test_is_batched():
+    assert answers(internals.is_batched) == [False, True, False, True]
+
+
+def test_is_mapped_here():
+    found = []
+
+    def outer(row):
+        return torch.func.vmap(lambda item: found.extend(map(internals.is_mapped_here, (item, row, X))) or item)(X)
+
+    torch.func.vmap(outer)(X)
+    assert found == [True, False, False]
+
+
+def test_grad_level():
+    def gradient(row):
+        with internals.GradLevel() as level:
+            leaf = level.leaf(row)
+            return level.outside(*torch.autograd.grad(leaf.square().sum(), leaf))
+
+    assert_close(torch.func.vmap(gradient)(X), 2 * X)
+    assert not internals.in_functorch_transform()
+
+
+def test_map_level():
+    with internals.MapLevel(2) as level:
+        sums, noise = level.stacked(level.item(X, 1).sum()), level.stacked(torch.rand(()))
+    assert sums.tolist() == [9, 12]
+    assert noise[0] != noise[1]
+    assert not internals.in_functorch_transform()
+
+
+def test_copy_outside_transforms():
+    target = torch.zeros(3, 2)
+    torch.func.grad(lambda t: internals.copy_outside_transforms(target, t * 2) or t.sum())(X)
+    assert_close(target, 2 * X)
+    assert not target.requires_grad
+
+
+def test_copy_off_all_tapes():
+    for copy in answers(internals.copy_off_all_tapes):
+        assert_close(copy, X)
+        assert not copy.requires_grad and not internals.is_wrapped(copy) and copy.data_ptr() != X.data_ptr()
+
+
+def test_standard_gamma():
+    first, second = (internals.standard_gamma(torch.full([4000], 3.0), torch.Generator().manual_seed(0)) for _ in "ab")
+    assert first.equal(second)
+    assert (first.mean().item(), first.var().item()) == pytest.approx((3, 3), rel=0.1)
+
+
+def test_ctc_loss():
+    """Of the four paths over two steps and two classes, three spell the one label."""
+    losses, log_alpha = internals.ctc_loss(torch.full((2, 1, 2), math.log(0.5)), torch.tensor([[1]]), [2], [1])
+    assert_close(losses, torch.tensor([-math.log(0.75)]))
+    assert_close(log_alpha.exp(), torch.tensor([[[0.5, 0.5, 0], [0.25, 0.5, 0.25]]]))
+
+
+def test_named_group():
+    dist.init_process_group("gloo", store=dist.HashStore(), rank=0, world_size=1)
+    try:
+        group, t = internals.named_group("mine", [0]), X.clone()
+        dist.all_reduce(t, group=group)
+        assert (group.group_name, dist.get_process_group_ranks(group), t.tolist()) == ("mine", [0], X.tolist())
+    finally:
+        dist.destroy_process_group()
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_inductor():
+    """A product calls a library, so this needs no C++ compiler."""
+    compiled = internals.inductor(make_fx(lambda t: (t @ t.T,))(X), [X], {})
+    assert_close(compiled(X + 1)[0], (X + 1) @ (X + 1).T)
+
+
+@pytest.mark.parametrize("device", ["cpu", "meta"])
+def test_fingerprint(device):
+    t = torch.zeros(2, device=device)
+    before = internals.fingerprint(t)
+    assert internals.fingerprint(t) == before
+    t[0] = 1
+    assert internals.fingerprint(t) != before
+
+
+def test_version():
+    t = torch.zeros(2)
+    before = internals.version(t)
+    t[:1].add_(1)
+    assert internals.version(t) == before + 1
+    with torch.inference_mode():
+        assert internals.version(torch.zeros(2)) == 0
+
+
+def test_end_workers():
+    others = set(multiprocessing.active_children())
+    batches = iter(torch.utils.data.DataLoader(range(100), num_workers=1))
+    (worker,) = set(multiprocessing.active_children()) - others
+    internals.end_workers(batches)
+    assert not worker.is_alive()
+
+
+def test_each_function_has_a_test():
+    defined = [name for name, x in vars(internals).items() if getattr(x, "__module__", None) == internals.__name__]
+    tested = {name.replace("_", "") for name in globals()}
+    assert [name for name in defined if name[0] != "_" and f"test{name.lower().replace('_', '')}" not in tested] == []
