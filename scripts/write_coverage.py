@@ -23,11 +23,17 @@ from tests.oracle import outcomes, signatures  # noqa: E402
 PAGE = ROOT / "docs/coverage.md"
 RELEASES = ("2.0", "2.10")
 
-# A name takes the first reason whose pattern matches the whole of it.
+# A name takes the first reason whose pattern matches the whole of it. `train` repeats top-level names.
 REASONS = {
     "Not meant to be public: they leak from an import, or are inner names of things that exist": r"""
-        .*\.?absolute_import | numpy\..*_module | common\.initializer\..* | mint\..* | nn\..*Ext
+        .*\.?absolute_import | numpy\..*_module | common\.initializer\..* | mint\.(?!distributed).* | nn\..*Ext
         | ops\.(\w+_ext|fill_|reshape_|shape_|type_as|stop_gradient_) | get_obj_module_and_name_info | is_\w*jit_forb\w+
+        | amp\.(?!get_)\w+ | experimental\..*\.(bisect_right|jit_class)
+        | mindrecord\.(EXCEPTIONS|SYS_ID|\w*Error\w*|LogRuntime)
+        | dataset(\.config)?\.(\w*check\w*|[A-Z_0-9]+|\w+_to_\w+|\w+To\w+Mode|\w+BaseDataset|replace_none|\w*worker\w*
+        |BlockReleasePair|DummyIterator|ExceptionHandler|FuncWrapper|GeneratorType|Pipe|Tensor|encrypt|import_module
+        |flatten_single_lists|get_multiprocessing_start_method|select_sampler|sync_wait_for_dataset|to_list)
+        | train\.SummaryRecord\.count
     """,
     "Custom operators in C++, TBE, AKG or MindSpore's kernel language, which torch cannot load": r"""
         ops\.(\w*RegOp|Custom\w*|DataType|\w*_info_register|kernel|ms_kernel|\w*vm_impl\w*)
@@ -37,12 +43,13 @@ REASONS = {
         |multi_scale\w+|rotated_iou|all_gather_matmul|matmul_reduce_scatter|Dump\w+|[Tt]ensor[Dd]ump|ConfusionMatrix)
         | float8_\w+ | hifloat8 | qint4x2 | \w*sdc_\w+ | stress_detect | \w*TFT\w* | nn\.OptTFTWrapper
         | TrainFaultTolerance | RSCPluginHandle | \w*mindio\w* | \w*exec\w*_order_check | set_dump | OnRequestExit
-        | ExitByRequest | FlopsUtilizationCollector | flops_collection
+        | ExitByRequest | FlopsUtilizationCollector | flops_collection | communication\.get_comm_name
+        | dataset\.(GetOffloadModel|TransferDataset|Dataset\.(device_que|send|recv))
     """,
     "Splitting a model over devices, and the parameter server. Each process here holds the whole model": r"""
         Layout | \w*shard | ops\.[Rr]eshard | \w*strateg\w+ | \w*transform\w* | load_(distributed|segmented)_\w+
         | merge_sliced_parameter | parameter_broadcast | restore_group_info_list | sync_pipeline\w+
-        | unified_safetensors
+        | unified_safetensors | train\.Model\.infer_\w+_layout
         | nn\.(Pipeline\w+|VirtualDataset\w+|AdaSum\w+) | \w+(\.Cell)?\.set_param_fl
         | ops\.(Pull|Push|Map[CU]\w+|SubAndFilter|make_map_parameter) | \w+\.\w*persistent_data\w*
     """,
@@ -50,11 +57,12 @@ REASONS = {
         ops\.(All\w+V\w*|BatchISendIRecv|Collective\w+|Neighbor\w+|P2POp|Reduce|ReduceScatterV|TCPStore|all_\w+|barrier
         |batch_isend_irecv|broadcast|\w+_object\w*|\w+_process_group\w*|gather_into_tensor|get_\w*(rank|backend|size)
         |i?recv|i?send|is_available|is_initialized|new_group|reduce|reduce_scatter\w*|scatter_tensor|set_comm_\w+)
+        | mint\.distributed\.\w+
     """,
     "THOR, a second-order optimizer that needs kernels of its own": r"nn\.(\w+Thor|thor) | ConvertNetUtils",
     "MindIR, MindInsight and MindSpore's encrypted or obfuscated files": r"""
         load | \w+_mindir | convert_model | nn\.GraphCell | \w*obf\w+ | set_(enc|dec)_\w+ | parse_print
-        | SummaryLandscape
+        | SummaryLandscape | mindrecord\.set_\w+
     """,
     "Streams, memory pools and storage, which torch manages here": r"""
         \w*[Ss]tream\w* | Event | DeviceCtx | \w*([Mm]em_?[Pp]ool|memory\w*) | PluggableAllocator | \w+_device_limit
@@ -68,10 +76,16 @@ REASONS = {
         |SliceGetItem|UpdateState|array_\w+|augassign_\w+|broadcast_gradient_args|dict_setitem|distribute|embed|env\w+
         |hastype|hyper_add|is_dynamic\w+|is_tensor_bool_cond|iter_converter|make_\w+|ms_\w*next|recompute_block
         |reduced_shape|ref_to_embed|switch_layer|tensor_operator_registry|typeof)
+        | dataset\.(\w*[Ss]erializ\w+|compare|show|Dataset\.\w+|(config\.)?\w+Hook)
+    """,
+    "Other data sets, graph data, video, and the rarer transforms. See [data.md](data.md) and "
+    "[transforms.md](transforms.md#left-out)": r"""
+        dataset\.(\w+Dataset|Graph\w*|OutputFormat|SamplingStrategy|WorkerTarget|LineReader|SentencePieceModel
+        |(audio|text)\.\w+|transforms\.Plugin|.*[Vv]ideo\w*)
     """,
     "Not built. None of the 442 public projects that were surveyed uses them": r"""
         EnvProfiler | async_ckpt_thread_status | ckpt_to_safetensors | safetensors_to_ckpt | load_checkpoint_async
-        | run_check | Cifar\w+ToMR
+        | run_check | (mindrecord\.)?Cifar\w+ToMR
     """,
 }
 
@@ -103,7 +117,7 @@ def page() -> str:
         lines.append(f"| `{namespace or 'mindspore'}` | {' | '.join(cells)} |")
     lines += ["", "## Left out"]
     for reason, pattern in REASONS.items():
-        names = [name for name in absent if re.fullmatch(pattern, name, re.VERBOSE)]
+        names = [name for name in absent if re.fullmatch(rf"(?:train\.)?(?:{pattern})", name, re.VERBOSE)]
         absent = [name for name in absent if name not in names]
         listed = ", ".join(f"`{name}`" for name in names)
         lines += ["", f"**{reason}.**", "", textwrap.fill(listed, 120)] if names else []

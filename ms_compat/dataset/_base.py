@@ -250,7 +250,7 @@ class Dataset:
     def create_tuple_iterator(
         self, columns: Columns | None = None, num_epochs: int = -1, output_numpy: bool = False, do_copy: bool = False
     ) -> TupleIterator:
-        return TupleIterator(self if columns is None else self.project(columns), num_epochs, output_numpy, do_copy)
+        return TupleIterator(self, columns, num_epochs, output_numpy, do_copy)
 
     @api
     def create_dict_iterator(

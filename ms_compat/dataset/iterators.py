@@ -78,6 +78,16 @@ class Iterator:
 class TupleIterator(Iterator):
     """Gives each row as a list."""
 
+    def __init__(
+        self,
+        dataset: Dataset,
+        columns: str | list[str] | None = None,
+        num_epochs: int = -1,
+        output_numpy: bool = False,
+        do_copy: bool = False,
+    ) -> None:
+        super().__init__(dataset if columns is None else dataset.project(columns), num_epochs, output_numpy, do_copy)
+
 
 class DictIterator(Iterator):
     """Gives each row as a dict."""

@@ -7,6 +7,14 @@ import numpy as np
 from tests.dataset.samples import epochs, lists, numbers, rows
 from tests.oracle.cases import raised, scenario
 
+_TUNES_THE_ENGINE = "The default is that of 2.10, for an argument that has no effect."
+SIGNATURES = {
+    **{f"dataset.{name}Dataset": _TUNES_THE_ENGINE for name in ("Batch", "Generator", "Map")},
+    **{f"dataset.{name}Iterator": _TUNES_THE_ENGINE for name in ("Dict", "Tuple")},
+    **{f"dataset.Dataset.create_{name}_iterator": _TUNES_THE_ENGINE for name in ("dict", "tuple")},
+    "dataset.Dataset.map": "The releases disagree on the fourth argument, which is told apart by its type.",
+}
+
 
 def triples(count=4):
     a = np.arange(count, dtype=np.int64)

@@ -1,4 +1,4 @@
-"""The public names of the computing interface, and their signatures as JSON."""
+"""The public names, and their signatures as JSON."""
 
 import ast
 import functools
@@ -8,11 +8,23 @@ import re
 
 MODULES = (
     "",
+    "amp",
     "common.initializer",
+    "communication",
+    "dataset",
+    "dataset.audio",
+    "dataset.text",
+    "dataset.transforms",
+    "dataset.vision",
+    "experimental.optim",
+    "experimental.optim.lr_scheduler",
+    "mindrecord",
     "mint",
+    "mint.distributed",
     "mint.linalg",
     "mint.nn",
     "mint.nn.functional",
+    "mint.optim",
     "mint.special",
     "nn",
     "nn.probability.bijector",
@@ -20,8 +32,21 @@ MODULES = (
     "numpy",
     "ops",
     "scipy.linalg",
+    "train",
 )
-CLASSES = ("COOTensor", "CSRTensor", "Parameter", "RowTensor", "Tensor", "nn.Cell", "ops.Primitive")
+CLASSES = (
+    "COOTensor",
+    "CSRTensor",
+    "Parameter",
+    "RowTensor",
+    "Tensor",
+    "dataset.Dataset",
+    "dataset.config",  # a module that only its attribute leads to
+    "nn.Cell",
+    "ops.Primitive",
+    "train.Model",
+    "train.SummaryRecord",
+)
 _PREFIXES = {inspect.Parameter.VAR_POSITIONAL: "*", inspect.Parameter.VAR_KEYWORD: "**"}
 
 
@@ -44,13 +69,19 @@ def surface():
         for name in dir(owner) if owner else ():
             member = None if name.startswith("_") else getattr(owner, name, None)
             inherited = prefix == "Parameter" and member is getattr(find("Tensor"), name, None)
-            if member is None or inspect.ismodule(member) or inherited:
+            if member is None or inspect.ismodule(member) or inherited or _is_foreign(member):
                 continue
             key = f"{prefix}.{name}".lstrip(".")
             names[key] = parameters(member) or documented(name, member)
             if inspect.isclass(member) and len(parameters(vars(member).get("construct")) or ()) > 1:
                 names[f"{key}.construct"] = parameters(member.construct)
     return names
+
+
+def _is_foreign(member):
+    """Whether a name leaked from an import of the standard library."""
+    home = getattr(member, "__module__", None) or ""
+    return home.partition(".")[0] in ("abc", "collections", "enum", "functools", "io", "threading", "typing")
 
 
 def parameters(member):

@@ -11,6 +11,10 @@ from tests.oracle import BOTH_MODES, floats, ints, raised, scenario
 SIGNATURES = {
     "CheckpointConfig": "The `**kwargs` of 2.10 are private options for MapTensor and Ascend.",
     "SummaryCollector": "Takes the arguments of every release, whose positions conflict.",
+    **{
+        f"train.{name}": f"It is `{name}`."
+        for name in ("CheckpointConfig", "SummaryCollector", "SummaryRecord", "save_checkpoint")
+    },
 }
 
 
