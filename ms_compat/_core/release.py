@@ -104,6 +104,8 @@ class Release:
     """Under `to_float`, `x.sum()` casts its result back to the type of `x`. Otherwise it has the Cell's type."""
     max_returns_indices: bool
     """`x.max(1)` gives values and indices."""
+    argmax_method_flattens: bool
+    """`x.argmax()` looks at the whole tensor. Otherwise it goes along the last axis."""
     transpose_swaps: bool
     """`x.transpose(a, b)` swaps two axes. Otherwise the arguments are a whole permutation."""
     repeat_tiles: bool
@@ -258,6 +260,7 @@ _V2_0 = Release(
     example_bytes_are_padded=True,
     sum_method_restores_type=True,
     max_returns_indices=False,
+    argmax_method_flattens=True,
     transpose_swaps=False,
     repeat_tiles=False,
     squeeze_skips_long_axes=False,
@@ -330,6 +333,7 @@ _V2_10 = Release(
     example_bytes_are_padded=False,
     sum_method_restores_type=False,
     max_returns_indices=True,
+    argmax_method_flattens=True,
     transpose_swaps=True,
     repeat_tiles=True,
     squeeze_skips_long_axes=True,
@@ -364,6 +368,7 @@ _V2_0_IN_GRAPH = dataclasses.replace(_V2_0, frozen_weights_get_gradients=True, c
 _V2_10_IN_GRAPH = dataclasses.replace(
     _V2_10,
     max_returns_indices=False,
+    argmax_method_flattens=False,
     transpose_swaps=False,
     views_share_writes=False,
     augmented_assignment_writes=True,

@@ -77,8 +77,12 @@ def _kernel(
 
     Its backward kernel for a CPU gives wrong gradients in two cases. It ignores the stride of `w`. And where an axis
     has length 1, it may take a channels-last input or cotangent for a contiguous one. Three axes have no such layout.
+    With a strided cotangent in half precision, it also rounds the terms that cancel.
     """
-    if x.ndim > 3 and x.is_cpu and 1 in x.shape and any(map(torch_internals.may_be_taped, (x, w, b))):
+    is_taped_on_cpu = x.is_cpu and any(map(torch_internals.may_be_taped, (x, w, b)))
+    if is_taped_on_cpu and training and x.dtype is not w.dtype:
+        return _kernel(x.to(w.dtype), w, b, mean, var, training, eps).to(x.dtype)
+    if is_taped_on_cpu and x.ndim > 3 and 1 in x.shape:
         return _kernel(x.flatten(2), w, b, mean, var, training, eps).unflatten(2, x.shape[2:])
     return torch.batch_norm(x, w.contiguous(), b, mean, var, training, 1.0, eps, torch.backends.cudnn.enabled)
 

@@ -166,7 +166,7 @@ def stft(
     if checks.flag("center", center):
         t = _padded(t, n_fft // 2, pad_mode)
     spectra = torch.stft(
-        t.to(dtype),
+        t.to(dtype).contiguous(),  # the gradient of its frames would be spread evenly over a broadcast signal
         n_fft,
         n_fft // 4 if hop_length is None else checks.integer("hop_length", hop_length, 1),
         win_length,

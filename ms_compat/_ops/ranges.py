@@ -68,8 +68,8 @@ def ragged_range(
 
 @op
 def linspace(start: Operand, end: Operand, steps: int) -> Tensor:
-    """`steps` evenly spaced values from `start` to `end`, in their type, or float32 for numbers."""
-    first, last = _end_point("start", start), _end_point("end", end)
+    """`steps` evenly spaced values from `start` to `end`, which get no gradient, in their type or in float32."""
+    first, last = _end_point("start", start).detach(), _end_point("end", end).detach()
     checks.same_dtype("start", first, "end", last)
     return wrap(evenly_spaced(first, last, checks.integer("steps", steps, at_least=1)).to(first.dtype))
 
@@ -84,9 +84,9 @@ def logspace(start: Operand, end: Operand, steps: int, base: int = 10, *, dtype:
 
 
 def evenly_spaced(first: torch.Tensor, last: torch.Tensor, steps: int) -> torch.Tensor:
-    """In double precision, with no gradient. `torch.linspace` would read its ends off the device."""
+    """In double precision. `torch.linspace` would read its ends off the device."""
     wide = torch.promote_types(torch.promote_types(first.dtype, last.dtype), torch.float64)
-    first, last = first.detach().to(wide), last.detach().to(wide)
+    first, last = first.to(wide), last.to(wide)
     count = torch.arange(steps, device=first.device)
     values = first + count * (last - first) / max(steps - 1, 1)
     return torch.where(count == steps - 1, last, values) if steps > 1 else values

@@ -117,7 +117,10 @@ def median_with_index(
 
 
 def _middle(kernel: Any, t: torch.Tensor, axis: int, keep: bool) -> tuple[Tensor, Tensor]:
-    values, indices = widened(kernel, t, checks.axis("axis", axis, t.ndim), checks.flag("keepdims", keep))
+    axis = checks.axis("axis", axis, t.ndim)
+    if t.ndim and not t.stride(axis):  # torch's CPU kernel would walk along memory that is not this tensor's
+        t = t.contiguous()
+    values, indices = widened(kernel, t, axis, checks.flag("keepdims", keep))
     return wrap(values), wrap(indices)
 
 

@@ -67,7 +67,7 @@ def empty_like(
 def linspace(start: Operand, end: Operand, steps: int, *, dtype: Type | None = None) -> Tensor:
     """`steps` evenly spaced values from `start` to `end`, float32 by default."""
     first, last = (as_type(operand(x), torch.float64, devices.current()).reshape(()) for x in (start, end))
-    values = ranges.evenly_spaced(first, last, checks.integer("steps", steps, at_least=0))
+    values = ranges.evenly_spaced(first.detach(), last.detach(), checks.integer("steps", steps, at_least=0))
     return wrap(values.to(torch_dtype(dtype, torch.float32)))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -70,6 +71,13 @@ def _sum(
     return total
 
 
+@functools.wraps(reduction.argmax)
+def _argmax(input: TensorBase, *args: Any, **kwargs: Any) -> Tensor:
+    if not args and kwargs.keys() <= {"keepdims"} and not release.current().argmax_method_flattens:
+        args = (-1,)
+    return reduction.argmax(input, *args, **kwargs)
+
+
 class ReductionMethods(TensorBase):
     __slots__ = ()
 
@@ -81,7 +89,7 @@ class ReductionMethods(TensorBase):
     amin = reduction.amin
     max = _extremum("max", reduction.max, reduction.amax)
     min = _extremum("min", reduction.min, reduction.amin)
-    argmax = reduction.argmax
+    argmax = _argmax
     argmin = reduction.argmin
     aminmax = statistics.aminmax
     ptp = statistics.ptp
