@@ -64,24 +64,28 @@ def attempt(function):
 
 
 def record(release, topic, members, again):
-    old, runs, alone = outcomes.load(release, topic), {}, set()
-    for case in members:
-        for key, function in case.runs() if release in getattr(case, "releases", outcomes.RELEASES) else ():
-            runs[key] = function
-            if isinstance(case, cases.Scenario):
-                old.pop(key, None)
-            if isinstance(case, cases.Scenario) or key.startswith("graph"):
-                alone.add(key)
-    new = {} if again else {key: old[key] for key in runs if key in old}
+    members = [case for case in members if release in getattr(case, "releases", outcomes.RELEASES)]
+    scenarios = {key for case in members if isinstance(case, cases.Scenario) for key, _ in case.runs()}
+    update(release, topic, dict(run for case in members for run in case.runs()), scenarios, again)
+    eager = [outcomes.load(name, topic) for name in outcomes.RELEASES]
+    in_graph = dict(run for case in members if isinstance(case, cases.Operator) for run in case.graph_runs(eager))
+    if in_graph and release in outcomes.RELEASES:
+        update(release, outcomes.in_graph(topic), in_graph, set(), again)
+
+
+def update(release, name, runs, scenarios, again):
+    """Bring one file up to date. Each of `scenarios` runs anew, and alone."""
+    old = {} if again else outcomes.load(release, name)
+    new = {key: old[key] for key in runs if key in old and key not in scenarios}
     while left := [key for key in runs if key not in new]:
-        batch = left[:1] if left[0] in alone else [key for key in left if key not in alone]
+        batch = left[:1] if left[0] in scenarios else [key for key in left if key not in scenarios]
         for key, outcome in zip(batch, run_in_child([runs[key] for key in batch])):
             details = outcome.pop("details", None)
-            if details and key.count(" | ") == 1:
-                print(f"{release} fails {topic} {key}:\n{details[-1200:]}")
+            if details and key in scenarios:
+                print(f"{release} fails {name} {key}:\n{details[-1200:]}")
             new[key] = outcome
-    outcomes.store(release, topic, {key: new[key] for key in runs})
-    print(f"{release} {topic}: {len(new)} cases", flush=True)
+    outcomes.store(release, name, {key: new[key] for key in runs})
+    print(f"{release} {name}: {len(new)} cases", flush=True)
 
 
 def main():

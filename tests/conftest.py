@@ -1,3 +1,5 @@
+import collections
+
 import pytest
 
 import ms_compat
@@ -27,3 +29,20 @@ def release(request):
     """Run the test as each release."""
     ms_compat.set_api(request.param)
     return request.param
+
+
+@pytest.fixture
+def tally(record_property):
+    """Counts by heading and kind, which the end of the run shows. They say how much is checked, and how."""
+    counts = collections.Counter()
+    yield counts
+    record_property("tally", list(counts.items()))
+
+
+def pytest_terminal_summary(terminalreporter):
+    headings = collections.defaultdict(collections.Counter)
+    for report in terminalreporter.stats.get("", ()):  # the reports of set-ups and tear-downs
+        for (heading, kind), count in dict(report.user_properties).get("tally", ()):
+            headings[heading][kind] += count
+    for heading, counts in sorted(headings.items()):
+        terminalreporter.line(f"{heading}: " + ", ".join(f"{kind} {count:,}" for kind, count in counts.most_common()))

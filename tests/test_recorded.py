@@ -1,17 +1,14 @@
 """Replays every `cases_*.py` against what the real releases did. The variable `TOPICS`, a regex, narrows that."""
 
-import functools
 import os
 
 import pytest
 
 import ms_compat
 from tests.oracle import cases, outcomes
+from tests.oracle.verdicts import Call, recorded
 
 TOPICS = cases.collect(os.environ.get("TOPICS", ""))
-MISSING_NAME = ("AttributeError", "NameError")
-
-load = functools.cache(outcomes.load)
 
 
 def parameters(kind):
@@ -23,12 +20,6 @@ def parameters(kind):
         for release in getattr(case, "releases", outcomes.RELEASES)
         for mode in case.modes
     ]
-
-
-def recorded(release, topic, key):
-    if key not in load(release, topic):
-        pytest.fail(f"{key!r} is not recorded for {release}: run scripts/record.py")
-    return load(release, topic)[key]
 
 
 @pytest.mark.parametrize(("topic", "case", "release", "mode"), parameters(cases.Scenario))
@@ -43,63 +34,23 @@ def test_scenario(topic, case, release, mode, monkeypatch):
 
 
 @pytest.mark.parametrize(("topic", "row", "release", "mode"), parameters(cases.Operator))
-def test_operator(topic, row, release, mode):
+def test_operator(topic, row, release, mode, tally):
     ms_compat.set_api(release)
-    faults = [
-        f"{spelling} on {sample}: {fault}"
-        for sample in [*row.samples, *row.bad, *row.edges]
-        for spelling in row.spellings_for(sample)
-        for fault in check(topic, row, release, mode, sample, spelling)
-    ]
+    faults = []
+    for call in (Call(topic, row, release, mode, *pair) for pair in row.calls()):
+        actual = call.run()
+        faults += [f"{call}: {fault}" for fault in call.faults(actual)]
+        kind = "edges" if call.sample in row.edges else "bad samples" if call.sample in row.bad else "samples"
+        tally[
+            f"{kind}, by the recording that decides", "refused" if is_refused(call, actual) else call.oracles()[0]
+        ] += 1
+        if actual.get("gradients") and call.has_recorded_gradients():
+            tally["gradients", "recorded"] += 1
     assert not faults, "\n".join(faults)
 
 
-def check(topic, row, release, mode, sample, spelling):
-    """The faults of one call, against the oracle that it comes closest to."""
-    if sample in row.edges and "error" in recorded(release, topic, row.key(mode, sample, spelling)):
-        return []
-    try:
-        actual = row.run(mode, sample, spelling)
-    except Exception as error:
-        actual = {"error": type(error).__name__, "message": str(error)}
-    verdicts = [
-        list(compare(expected, actual, sample)) for expected in oracles(topic, row, release, mode, sample, spelling)
-    ]
-    return min(verdicts, key=len, default=["no release can run this"])
-
-
-def oracles(topic, row, release, mode, sample, spelling):
-    """The recorded outcomes that are right for a call.
-
-    That is the release's own. If the release lacks the spelling or the kernel, it is the other release's, or that of
-    the row's first spelling. Where the two releases raise different types, it is either.
-    """
-
-    def usable(source, text):
-        outcome = recorded(source, topic, row.key(mode, sample, text))
-        lacking = outcome.get("error") in MISSING_NAME if sample in row.bad else "error" in outcome
-        return [] if lacking or source == getattr(sample, "release", None) else [outcome]
-
-    (other,) = set(outcomes.RELEASES) - {release}
-    if own := usable(release, spelling):
-        return own + [outcome for outcome in usable(other, spelling) if "error" in outcome and "error" in own[0]]
-    kin = [
-        outcome for source in (release, other) for text in row.spellings_for(sample) for outcome in usable(source, text)
-    ]
-    return usable(other, spelling) + kin[:1]
-
-
-def compare(expected, actual, sample):
-    if "error" in expected or "error" in actual:
-        if expected.get("error") != actual.get("error"):
-            found = f"{actual['error']}: {actual['message']}" if "error" in actual else "a result"
-            yield f"{found}, expected {expected.get('error', 'a result')}"
-        return
-    for part in ("result", "changed"):
-        yield from outcomes.differences(expected[part], actual[part], part)
-    if "gradients" in expected and not isinstance(sample, cases.WrongGradient):
-        found = actual.get("gradients", actual.get("gradient error"))
-        yield from outcomes.differences(expected["gradients"], found, "gradients")
+def is_refused(call, actual):
+    return "error" in actual and call.sample in call.row.edges
 
 
 @pytest.mark.parametrize("topic", TOPICS)

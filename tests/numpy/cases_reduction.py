@@ -22,11 +22,13 @@ TABLE = [
             *each("sum mean nansum nanmean nanmax cumsum cumprod", "y, dtype=t"),
             "mnp.sum(y, initial=v)",
             "mnp.sum(z)",
+            *each("sum mean", "empty, 0"),
+            "mnp.mean(empty)",  # MindSpore's sum of all is not 0
         ],
         [
             "x=[[1, 2], [4, 4]]",
             "x=floats(2, dtype='float64')",
-            "x=floats(2, 0)",
+            "empty=floats(2, 0)",
             "y=ints(3), t=ms.float32",
             "y=floats(3), t=ms.float16",
             "y=floats(3), v=2",

@@ -198,3 +198,7 @@ def test_a_star_import_brings_what_mindspore_lists():
     exec("from mindspore.numpy import *", names)
     assert names["sum"] is mnp.sum and names["float32"] is ms.float32
     assert not {"round", "copy", "pi", "torch", "dtypes"} & set(names)
+
+
+def test_the_sum_of_nothing_is_zero():
+    assert mnp.sum(ms.Tensor(np.zeros((2, 0), np.float32))).tolist() == 0

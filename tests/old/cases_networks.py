@@ -54,7 +54,8 @@ def loading():
 
 @old
 def training_steps():
-    net = nn.SequentialCell([nn.Dense(3, 4, floats(4, 3)), nn.BatchNorm1d(4), nn.ReLU(), nn.Dense(4, 2, floats(2, 4))])
+    first = nn.Dense(3, 4, floats(4, 3), has_bias=False)  # before a norm, a bias would learn only rounding errors
+    net = nn.SequentialCell([first, nn.BatchNorm1d(4), nn.ReLU(), nn.Dense(4, 2, floats(2, 4))])
     optimizer = nn.Momentum(net.trainable_params(), 0.1, 0.9, 0.01)
     step = nn.TrainOneStepCell(nn.WithLossCell(net, nn.MSELoss()), optimizer).set_train()
     return [step(floats(5, 3, seed=i), floats(5, 2, seed=i)) for i in range(3)], list(net.get_parameters())

@@ -6,9 +6,9 @@ The tables of the topics cover their other arguments.
 import re
 
 import mindspore.numpy as mnp
-from mindspore import nn
+from mindspore import nn, ops
 
-from tests.oracle import Operator
+from tests.oracle import Operator, scenario
 from tests.oracle.samples import floats, given, ints, param
 
 
@@ -53,6 +53,11 @@ LEFT_OUT = {
     },
     "nn.LSTM": {"float16": "MindSpore's gradient is zero.", "text": _UNCHECKED},
     **{name: {"text": _UNCHECKED} for name in ("nn.LayerNorm", "nn.AvgPool2d", "nn.ResizeBilinear")},
+    **{
+        name: {"0-d": "The spelling itself fails."}
+        for name in ("ops.Slice", "ops.ScatterNdUpdate", "ops.tuple_to_array")
+    },
+    "ops.range": {"float16": "Only 2.10 takes it, with a type of its own. See `range_of_float16`."},
     "nn.GroupNorm": {"float16": "The result is float32, but 2.0 rounds to float16 on the way."},
 }
 
@@ -315,3 +320,8 @@ TABLE = [
     ),
     *rows((3, 5), "ops.NMSWithMask(0.5)(x + given([0, 0, 9, 9, 0]).astype(x.dtype))"),
 ]
+
+
+@scenario(releases=("2.10",))
+def range_of_float16():
+    return ops.range(*(given(value, "float16") for value in (0, 3, 1)))

@@ -126,6 +126,7 @@ TABLE = [
         reads_values="the axis decides the shape",
     ),
     Operator("sum_of_bools", ["x.sum()", "x.sum(0)", "x.cumsum(0)"], ["x=bools(2, 3)"]),
+    Operator("argmax_of_no_axis", ["x.argmax(keepdims=True)", "x.argmax(None)", "x.argmin()"], ["x=floats(2, 3)"]),
     Operator("integer_reductions", ["x.sum()", "x.mean()"], ["x=given([1, 2], 'int32')"], modes=BOTH_MODES),
     plain("mean", "ReduceMean", "x.mean(axis, keep)", "x.mean(dim=axis, keepdim=keep)", "mint.mean(x, axis, keep)"),
     plain("prod", "ReduceProd", "x.prod(axis, keep)", samples=[WrongGradient(WHOLE[0]), *WHOLE[1:], *ALONG]),

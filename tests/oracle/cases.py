@@ -4,6 +4,7 @@ import ast
 import dataclasses
 import functools
 import importlib
+import itertools
 import re
 import sys
 import types
@@ -17,6 +18,7 @@ from tests.oracle.samples import NAMESPACE
 
 EAGER = ("eager",)
 BOTH_MODES = ("eager", "graph")
+_NUMBERS = itertools.count()
 
 
 class Bug(str):
@@ -53,40 +55,77 @@ class Operator:
     edges: list = ()
 
     def spellings_for(self, sample):
-        variables = set().union(*map(_defined, [*self.samples, *self.bad, *self.edges]))
-        return [text for text in self.spellings if _used(text) & variables == _defined(sample)]
+        return [text for text in self.spellings if _used(text) & self._variables == _defined(sample)]
+
+    @functools.cached_property
+    def _variables(self):
+        return set().union(*map(_defined, [*self.samples, *self.bad, *self.edges]))
 
     def key(self, mode, sample, spelling):
         return f"{mode} | {sample} | {spelling}"
 
+    def calls(self, samples=None):
+        """Each of `samples`, or of all the row's, with each spelling that runs on it."""
+        samples = [*self.samples, *self.bad, *self.edges] if samples is None else samples
+        return [(sample, spelling) for sample in samples for spelling in self.spellings_for(sample)]
+
     def runs(self):
         """Each key of the recording, with the function that gives its outcome."""
-        for mode in self.modes:
-            for sample in [*self.samples, *self.bad, *self.edges]:
-                for spelling in self.spellings_for(sample):
-                    yield self.key(mode, sample, spelling), functools.partial(self.run, mode, sample, spelling)
+        return [self._planned(mode, *call) for mode in self.modes for call in self.calls()]
+
+    def graph_runs(self, eager):
+        """Likewise for what is recorded in a graph although `modes` lacks it.
+
+        MindSpore's compiler has its own version of a Tensor's methods and operators, and shares the functions with
+        eager code. Of those, only the calls that write to a plain tensor are recorded, by the outcomes in `eager`.
+        """
+
+        def may_differ(sample, spelling):
+            key = self.key("eager", sample, spelling)
+            changed = {name for recording in eager for name in recording.get(key, {}).get("changed", ())}
+            return _is_method(spelling, sample) or changed & _tensor_names(sample)
+
+        calls = () if "graph" in self.modes or self.has_own_test else self.calls(self.samples)
+        return [self._planned("graph", *call) for call in calls if may_differ(*call)]
+
+    def _planned(self, *call):
+        return self.key(*call), functools.partial(self.run, *call)
 
     def call(self, sample, spelling):
-        return eval(spelling, {**NAMESPACE, **self.helpers, **_evaluate(sample)})
+        return self.evaluate("eager", spelling, arguments_of(sample))
+
+    def evaluate(self, mode, spelling, arguments):
+        if mode == "graph":
+            return _jit(spelling, {**self.helpers, **arguments})
+        return eval(_compiled(spelling), {**NAMESPACE, **self.helpers, **arguments})
 
     def run(self, mode, sample, spelling):
         """The result, the inputs that changed, and in eager mode the gradients of the floating inputs."""
-        arguments = _evaluate(sample)
+        outcome = self.observe(mode, spelling, arguments_of(sample))
+        if mode == "eager" and not outcome["changed"]:
+            outcome.update(self.differentiate(mode, sample, spelling))
+        return outcome
+
+    def observe(self, mode, spelling, arguments):
         before = {name: describe(value) for name, value in arguments.items() if isinstance(value, ms.Tensor)}
-        result = (
-            _jit(spelling, {**self.helpers, **arguments})
-            if mode == "graph"
-            else eval(spelling, {**NAMESPACE, **self.helpers, **arguments})
-        )
-        outcome = {"result": describe(result)}
+        outcome = {"result": describe(self.evaluate(mode, spelling, arguments))}
         after = {name: describe(arguments[name]) for name in before}
         outcome["changed"] = {name: after[name] for name in before if str(after[name]) != str(before[name])}
-        if mode == "eager" and not outcome["changed"]:
-            try:
-                outcome["gradients"] = describe(_gradients(spelling, _evaluate(sample), self.helpers))
-            except Exception as error:
-                outcome["gradient error"] = type(error).__name__
         return outcome
+
+    def differentiate(self, mode, sample, spelling):
+        arguments = arguments_of(sample)
+        names = differentiable(arguments)
+
+        def weighted(*values):
+            outputs = floating_outputs(self.evaluate(mode, spelling, {**arguments, **dict(zip(names, values))}))
+            return tuple(y * weights for y, weights in zip(outputs, cotangents(outputs)))
+
+        try:
+            values = [arguments[name] for name in names]
+            return {"gradients": describe(ms.grad(weighted, tuple(range(len(names))))(*values) if names else None)}
+        except Exception as error:
+            return {"gradient error": type(error).__name__}
 
 
 @dataclasses.dataclass
@@ -144,6 +183,11 @@ def collect(pattern=""):
 
 
 @functools.cache
+def _compiled(expression):
+    return compile(expression, "<table>", "eval")
+
+
+@functools.cache
 def _defined(sample):
     return {keyword.arg for keyword in ast.parse(f"dict({sample})", mode="eval").body.keywords}
 
@@ -153,33 +197,58 @@ def _used(spelling):
     return {node.id for node in ast.walk(ast.parse(spelling)) if isinstance(node, ast.Name)}
 
 
-def _evaluate(sample):
-    return eval(f"dict({sample})", dict(NAMESPACE))
+def arguments_of(sample):
+    return eval(_compiled(f"dict({sample})"), dict(NAMESPACE))
 
 
-def _jit(spelling, arguments):
-    """The graph compiler reads source, so the function goes through a file in the working folder."""
-    tensors = {name: value for name, value in arguments.items() if isinstance(value, ms.Tensor)}
-    path, module = Path("spelling.py").resolve(), types.ModuleType("spelling")
-    path.write_text(f"def function({', '.join(tensors)}):\n    return {spelling}\n")
-    vars(module).update(NAMESPACE, **arguments)
-    sys.modules[module.__name__] = module
-    exec(compile(path.read_text(), path, "exec"), vars(module))
-    return ms.jit(module.function)(*tensors.values())
+def differentiable(arguments):
+    """The names of the arguments whose gradients are compared."""
+    return [name for name, value in arguments.items() if _is_floating(value) and not isinstance(value, ms.Parameter)]
+
+
+def floating_outputs(result):
+    return tuple(y for y in (result if isinstance(result, (tuple, list)) else [result]) if _is_floating(y))
+
+
+def cotangents(outputs):
+    """Each output element gets a weight of its own, so that a misplaced gradient shows."""
+    weights = [np.cos(np.arange(y.size, dtype=np.float32) + i).reshape(y.shape) for i, y in enumerate(outputs)]
+    return tuple(ms.Tensor(w).astype(y.dtype) for y, w in zip(outputs, weights))
 
 
 def _is_floating(value):
     return isinstance(value, ms.Tensor) and "Float" in str(value.dtype)
 
 
-def _gradients(spelling, arguments, helpers):
-    """Each output element gets a weight of its own, so that a misplaced gradient shows."""
-    names = [name for name, value in arguments.items() if _is_floating(value) and not isinstance(value, ms.Parameter)]
+def _tensor_names(sample):
+    """The names that a sample gives to a tensor straight from `samples.py`."""
+    keywords = ast.parse(f"dict({sample})", mode="eval").body.keywords
+    return {k.arg for k in keywords if re.match(r"(given|floats|positive|ints|bools|count)\(", ast.unparse(k.value))}
 
-    def weighted(*values):
-        result = eval(spelling, {**NAMESPACE, **helpers, **arguments, **dict(zip(names, values))})
-        outputs = [y for y in (result if isinstance(result, (tuple, list)) else [result]) if _is_floating(y)]
-        weights = [np.cos(np.arange(y.size, dtype=np.float32) + i).reshape(y.shape) for i, y in enumerate(outputs)]
-        return tuple(y * ms.Tensor(w).astype(y.dtype) for y, w in zip(outputs, weights))
 
-    return ms.grad(weighted, tuple(range(len(names))))(*(arguments[name] for name in names)) if names else None
+def _is_method(spelling, sample):
+    """Whether a spelling is a method of one of the sample's tensors, an index of one, or an operator on one."""
+    tensors = _tensor_names(sample)
+    top = ast.parse(spelling, mode="eval").body
+    top = top.func if isinstance(top, ast.Call) else top
+    is_method = isinstance(top, (ast.Attribute, ast.Subscript, ast.BinOp, ast.UnaryOp, ast.Compare))
+    return is_method and any(isinstance(node, ast.Name) and node.id in tensors for node in ast.iter_child_nodes(top))
+
+
+def _jit(spelling, arguments):
+    """A graph is made from source, which is cached by its place. So each gets a file in the working folder."""
+    tensors = {name: value for name, value in arguments.items() if isinstance(value, ms.Tensor)}
+    module = types.ModuleType(f"spelling_{next(_NUMBERS)}")
+    path, source = (
+        Path(f"{module.__name__}.py").resolve(),
+        f"def function({', '.join(tensors)}):\n    return {spelling}\n",
+    )
+    path.write_text(source)
+    vars(module).update(NAMESPACE, **arguments)
+    exec(compile(source, path, "exec"), vars(module))
+    sys.modules[module.__name__] = module
+    try:
+        return ms.jit(module.function)(*tensors.values())
+    finally:
+        del sys.modules[module.__name__]
+        path.unlink()

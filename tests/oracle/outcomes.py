@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import math
 from pathlib import Path
 
 import mindspore as ms
@@ -36,6 +37,11 @@ def _describe_array(array, dtype):
 
 def _rounded(value):
     return float(f"{value:.8g}") if isinstance(value, float) else value
+
+
+def in_graph(topic):
+    """The name of the recording of a topic's `graph_runs`."""
+    return f"graph/{topic}"
 
 
 def load(release, topic):
@@ -76,8 +82,14 @@ def differences(expected, actual, where, tolerance=None):
 
 
 def _close(expected, actual, tolerance):
-    """Floats agree within `tolerance`, relative to the largest of them or to 1. All else is exact."""
+    """Floats agree within `tolerance`, relative to the largest of them or to 1. All else is exact.
+
+    Small numbers must also agree in their leading digits, so that zeros never pass for them.
+    """
     if not expected or not isinstance(expected[0], float):
         return expected == actual
-    scale = max([1.0, *(abs(value) for value in expected if np.isfinite(value))])
-    return np.allclose(actual, expected, rtol=0, atol=tolerance * scale, equal_nan=True)
+    if expected == actual:
+        return True
+    largest = max((abs(value) for value in expected if math.isfinite(value)), default=0) or 1.0
+    allowance = min(tolerance * max(largest, 1), max(5 * tolerance, 1e-3) * largest)
+    return np.allclose(actual, expected, rtol=0, atol=allowance, equal_nan=True)

@@ -1,10 +1,18 @@
 """Repeatable inputs. The text of a sample or a spelling may use every public name here."""
 
+from functools import cache as _cache
+
 import mindspore as ms
 import numpy as np
 from mindspore import Parameter, Tensor, nn, ops
 
 nan, inf = np.nan, np.inf
+
+
+@_cache
+def _drawn(distribution, seed, shape, *bounds):
+    """Seeding takes longer than most calls of a table do."""
+    return getattr(np.random.RandomState([seed, *shape]), distribution)(*bounds, size=shape)
 
 
 def given(values, dtype="float32"):
@@ -15,15 +23,15 @@ def given(values, dtype="float32"):
 
 def floats(*shape, seed=0, dtype="float32"):
     """Values on both sides of zero, with no ties."""
-    return given(np.random.RandomState([seed, *shape]).standard_normal(shape), dtype)
+    return given(_drawn("standard_normal", seed, shape), dtype)
 
 
 def positive(*shape, seed=0, dtype="float32"):
-    return given(np.random.RandomState([seed, *shape]).uniform(0.25, 2, shape), dtype)
+    return given(_drawn("uniform", seed, shape, 0.25, 2), dtype)
 
 
 def ints(*shape, low=1, high=9, seed=0, dtype="int32"):
-    return given(np.random.RandomState([seed, *shape]).randint(low, high, shape), dtype)
+    return given(_drawn("randint", seed, shape, low, high), dtype)
 
 
 def bools(*shape, seed=0):
