@@ -50,7 +50,7 @@ _IMMUTABLE = frozenset([
     "code", "getset_descriptor", "member_descriptor", "_abc._abc_data", "_collections._tuplegetter",
     "collections._tuplegetter", "functools._lru_list_elem", "re.Pattern", "datetime.date", "datetime.datetime",
     "datetime.time", "datetime.timedelta", "types.GenericAlias", "types.UnionType", "typing.Generic", "typing.TypeVar",
-    "numpy.ufunc", "numpy._ArrayFunctionDispatcher", "torch.dtype", "torch.device", "torch.layout",
+    "numpy._ArrayFunctionDispatcher", "torch.dtype", "torch.device", "torch.layout",
     "torch.memory_format", "torch.finfo", "torch.iinfo",
     # Their state is elsewhere: in an instance's `__dict__`, or in a kernel that the trace refuses.
     "_thread._local", "types.SimpleNamespace", "torch._C.Generator", "torch._C._FunctionBase",
@@ -83,7 +83,7 @@ CACHE = type(functools.cache(len))
 _WRAPPERS: tuple[type, ...] = (
     types.MethodType, types.MethodWrapperType, types.MappingProxyType, slice, property, classmethod, staticmethod,
     operator.itemgetter, operator.attrgetter, operator.methodcaller, type({}.keys()), type({}.values()),
-    type({}.items()),
+    type({}.items()), np.ufunc,
 )  # fmt: skip
 FIXED = frozenset([tuple, frozenset, *_WRAPPERS])
 """These hold the same objects for life."""

@@ -64,6 +64,13 @@ class Program:
         written = {storages[i] for i in self.trace.written_inputs}
         return sum(map(written.__contains__, storages)) > len(written)
 
+    def writes_through(self, arguments: list[TensorBase]) -> bool:
+        """Whether it writes to an argument that is a copy of part of another tensor, which must get the write too."""
+        for x in [arguments[i] for i in self.trace.written_inputs if i < len(arguments)]:
+            if x._indexed_from and x._indexed_from[0]._t.untyped_storage() is not x._t.untyped_storage():
+                return True
+        return False
+
     @torch.no_grad()
     def compile(self, arguments: list[torch.Tensor], siblings: list[Program]) -> None:
         """One of the same signature may have these kernels already, if what changed in Python did not matter."""

@@ -62,7 +62,7 @@ class Skeleton:
         elif isinstance(value, tuple | list):
             parts = tuple(map(self._key, value))
         elif isinstance(value, dict):
-            parts = tuple(map(self._key, dict.items(value)))
+            parts = tuple(map(self._key, value.items()))
         else:
             self.objects.append(value)
             return id(value)

@@ -271,7 +271,7 @@ class _Walk:
             self._refuse(name, f"{name!r} holds a {_natives.full_name(base)}, whose state cannot be seen")
 
     def _visit_attributes(self, value: Any, name: str) -> None:
-        kind = type(value)
+        kind: Any = type(value)
         self._visit_class(kind)
         if not _natives.is_native(kind):
             self.guards.same(name, type, value)

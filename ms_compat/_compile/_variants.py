@@ -58,7 +58,7 @@ class _Variants:
             return _eagerly(function, args, kwargs)
         known = self._find(signature, given)
         if known is not None and known.is_confirmed:
-            if known.writes_to_shared_memory(tensors):
+            if known.writes_to_shared_memory(tensors) or known.writes_through(given.tensors):
                 self._warn(users_place(), "it writes to memory that two tensors share")
             elif known.compiled is not None or self._compile(signature, known, tensors):
                 return known.run(tensors)

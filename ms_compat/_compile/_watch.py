@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import functools
+import gc
 import os
 import sys
 import weakref
@@ -87,6 +88,7 @@ class Watch:
     def __init__(self, on_read: Callable[[torch.Tensor], None]) -> None:
         self._on_read = on_read
         self._sees_lines = sys.gettrace() is None
+        self._collects = gc.isenabled()
         self._recorder: FrameType | None = None
         """The frame that is recording a kernel, which is no part of the call."""
         self.users: dict[tuple[int, int], Run] = {}
@@ -101,6 +103,7 @@ class Watch:
         """The state of a generator before each `set_state`, and after it."""
 
     def __enter__(self) -> Watch:
+        gc.disable()  # or the finalizers of unrelated objects would seem to be part of the call
         if self._sees_lines:
             sys.settrace(_no_lines)
         sys.setprofile(self._notice)
@@ -110,6 +113,8 @@ class Watch:
         sys.setprofile(None)
         if sys.gettrace() is _no_lines:
             sys.settrace(None)
+        if self._collects:
+            gc.enable()
 
     def _notice(self, frame: FrameType, event: str, argument: Any) -> None:
         if self._recorder is not None:

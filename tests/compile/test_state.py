@@ -265,6 +265,14 @@ def property_over_a_closure():
 
 
 @guarded
+def closure_in_a_ufunc():
+    scale = 2.0
+    read = np.frompyfunc(lambda _: scale, 1, 1)
+    yield lambda: read(0)
+    scale = 3.0
+
+
+@guarded
 def descriptor():
     source = type("Source", (), {"__get__": lambda self, *_: self.scale, "scale": 2.0})()
     holder = type("Own", (), {"value": source})()
@@ -896,6 +904,19 @@ def test_a_change_to_an_argument_is_kept(change, replays):
     step = Step(change)
     with pytest.warns(UserWarning, match="changes an argument"):
         assert [outcome(step) for _ in range(4)] == [outcome(change)] * 4
+
+
+def test_a_write_to_an_argument_reaches_what_it_was_taken_from(replays):
+    def written():
+        step, table = Step(lambda row: row.__setitem__(0, 7.0)), ops.zeros((2, 2))
+        for row in [*(ops.zeros(2) for _ in range(4)), table[Tensor(1)]]:
+            step(row)
+        return table.tolist()
+
+    with pytest.warns(UserWarning, match="two tensors share"):
+        found = written()
+    ms.set_compile(False)
+    assert found == written() == [[0, 0], [7, 0]] and replays
 
 
 def test_each_call_returns_containers_of_its_own(replays):
