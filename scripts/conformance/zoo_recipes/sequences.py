@@ -49,12 +49,13 @@ def crnn(data: Data) -> None:
     release="1.10",
 )
 def ctcmodel(data: Data) -> None:
-    def row(length: int) -> dict[str, object]:
-        spoken = (np.arange(20) < length).astype(np.float32)[:, None]
-        features = data.floats(20, 39) * spoken
-        return {"feature": features, "masks": spoken.repeat(32, 1), "label": data.ints(61, 5), "seq_len": length}
+    """No utterance is padded: past its end, MindSpore's CTCLoss on a CPU keeps the gradient of the step before."""
 
-    data.mindrecord("train.mindrecord", (row(data.random.randint(12, 21)) for _ in range(32)))
+    def row() -> dict[str, object]:
+        masks = np.ones((20, 32), np.float32)
+        return {"feature": data.floats(20, 39), "masks": masks, "label": data.ints(61, 5), "seq_len": 20}
+
+    data.mindrecord("train.mindrecord", (row() for _ in range(32)))
 
 
 @recipe("research/audio/dscnn", flags="--device_target CPU --train_feat_dir synthetic --per_batch_size 4")
