@@ -1,6 +1,8 @@
-"""Detectors of objects and text."""
+"""Detectors of objects, text and actions."""
 
 from __future__ import annotations
+
+import json
 
 import numpy as np
 
@@ -78,3 +80,21 @@ def advanced_east(data: Data) -> None:
     data.checkpoint("vgg.ckpt", unused=data.floats(1))
     for side, count in ((256, 48), (384, 8), (448, 4)):
         data.mindrecord(f"advanced-east_{side}.mindrecord", (row() for _ in range(count)))
+
+
+@recipe(
+    "research/cv/BMN",
+    flags="--config_path config/default_gpu.yaml --platform CPU --data.video_info synthetic/videos.csv"
+    " --data.video_anno synthetic/actions.json --data.feature_path synthetic/ --ckpt.save_dir output"
+    " --train.batch_size 2 --model.temporal_scale 10 --model.feat_dim 16",
+)
+def bmn(data: Data) -> None:
+    def video(start: int) -> dict[str, object]:
+        actions = [{"segment": [start + 0.1, start + 4.05]}]
+        return {"duration_frame": 100, "feature_frame": 100, "duration_second": 10, "annotations": actions}
+
+    names = [f"video{index}" for index in range(16)]
+    data.lines("videos.csv", ["video,subset", *(f"{name},training" for name in names)])
+    data.lines("actions.json", [json.dumps({name: video(data.random.randint(6)) for name in names})])
+    for name in names:
+        np.save(data.path(f"{name}.npy"), data.floats(10, 16))

@@ -5,7 +5,8 @@ from __future__ import annotations
 from zoo_recipes._data import Data, encoded
 from zoo_recipes._recipe import Kind, recipe
 
-DEEPLAB = "--device_target CPU --data_file synthetic/voc.mindrecord --train_dir output --batch_size 4 --crop_size 65"
+DEEPLAB = "--device_target CPU --data_file synthetic/voc.mindrecord --train_dir output --batch_size 2 --crop_size 49"
+"""The recipes freeze BatchNorm, as the projects' later stages do: over batches so small, it magnifies rounding."""
 
 
 def voc_masks(data: Data) -> None:
@@ -13,11 +14,11 @@ def voc_masks(data: Data) -> None:
     data.mindrecord("voc.mindrecord", rows)
 
 
-@recipe("official/cv/DeepLabv3", Kind.SEGMENTER, flags=DEEPLAB)
+@recipe("official/cv/DeepLabv3", Kind.SEGMENTER, flags=f"{DEEPLAB} --freeze_bn True")
 def deeplab_v3(data: Data) -> None:
     voc_masks(data)
 
 
-@recipe("official/cv/DeepLabV3P", Kind.SEGMENTER, flags=DEEPLAB)
+@recipe("official/cv/DeepLabV3P", Kind.SEGMENTER, flags=f"{DEEPLAB} --freeze_bn")
 def deeplab_v3_plus(data: Data) -> None:
     voc_masks(data)
