@@ -16,7 +16,7 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 _STARTED = time.time()
-_LAYOUT = frozenset(["EXTENDED_ARG", "NOP", "PUSH_NULL"])
+_LAYOUT = frozenset(["COPY_FREE_VARS", "EXTENDED_ARG", "NOP", "PUSH_NULL"])
 """Instructions that depend on the rest of the file, and not on what a function does."""
 
 
