@@ -7,6 +7,6 @@ rewritten once (`_transform`) into calls of `_runtime`. A `Graph` holds what its
 
 from ms_compat._graph._calls import call, constant_call, graph_form
 from ms_compat._graph._functions import compiled_form
-from ms_compat._graph._graphs import Graph, Graphs, Run
+from ms_compat._graph._graphs import Graph, Graphs, Run, signature
 
-__all__ = ["Graph", "Graphs", "Run", "call", "compiled_form", "constant_call", "graph_form"]
+__all__ = ["Graph", "Graphs", "Run", "call", "compiled_form", "constant_call", "graph_form", "signature"]

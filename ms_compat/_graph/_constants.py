@@ -24,6 +24,7 @@ PLAIN = (type(None), bool, int, float, complex, str, bytes, np.generic, slice, r
 """Values that count by equality."""
 
 _LISTS, _DICTS = (list, tuple), (dict, collections.OrderedDict)
+_CONTAINERS = _LISTS + _DICTS
 _MAX_ARRAY_BYTES = 1 << 20
 """A larger array is not watched for writes, which would cost a pass over it in each run."""
 _OURS = __name__.partition(".")[0]
@@ -59,6 +60,25 @@ class _Holder(dict[str, Any]):
             self.find = lambda: holder
 
 
+class _Check:
+    """A quick test that nothing has happened to the settings of one Cell. It is made for each call of a layer."""
+
+    def __init__(self, cell: torch.nn.Module, entries: dict[str, _Constant]) -> None:
+        self._find = weakref.ref(cell)
+        self._flat = [(name, entry.value) for name, entry in entries.items()]
+        self._deep = [entry for entry in entries.values() if not entry.is_flat]
+
+    def holds(self, cell: torch.nn.Module) -> bool:
+        attributes = cell.__dict__
+        for name, value in self._flat:
+            if attributes.get(name) is not value:
+                return False
+        for entry in self._deep:
+            if not _is_same(entry.value, entry.contents, entry.value):
+                return False
+        return self._find() is cell
+
+
 class Constants:
     """The first run reads the real values. What changes during it, or is ever assigned in a run, is a variable."""
 
@@ -66,6 +86,7 @@ class Constants:
         self.runs = 0
         """How many runs have ended."""
         self._holders: dict[int, _Holder] = {}
+        self._checks: dict[int, _Check] = {}
         self._known: set[int] = set()
         """The objects that outlive a run: the constants, and the arguments that count by identity."""
         self._warned = warned
@@ -79,23 +100,32 @@ class Constants:
             return self._read(entries, name, entry, getattr(holder, name, _ABSENT))
         return getattr(holder, name) if entry is None else _functions.rewritten(entry)(holder)
 
-    def global_value(self, namespace: dict[str, Any], name: str, live: Any) -> Any:
-        return self._named(namespace, name, live, lambda found: found.get(name, live))
+    def variable(self, scope: dict[str, Any] | FunctionType, name: str, live: Any) -> Any:
+        """A global, or a free variable of a function."""
+        if (entries := self._entries(scope, is_scope=True)) is None:
+            return live
+        if (entry := entries.get(name, _ABSENT)) is _ABSENT:
+            entry = self._keep(entries, name, live, lambda scope: _variables(scope).get(name, live))
+        if entry is None or (entry.is_flat and live is entry.value):
+            return live
+        return self._read(entries, name, entry, live)
 
-    def variable(self, function: FunctionType, name: str, cell: CellType) -> Any:
-        """A free variable."""
-        return self._named(function, name, cell.cell_contents, lambda _: cell.cell_contents)
-
-    def settings(self, cell: torch.nn.Module) -> dict[str, Any]:
+    def settings(self, cell: torch.nn.Module) -> dict[str, Any] | None:
         """The attributes that our own layer or optimizer reads and that have changed, with their old values."""
-        names, old = _names_read_by(type(cell)), {}  # type: ignore[arg-type]
-        if names and (entries := self._entries(cell)) is not None:
-            attributes = vars(cell)
-            for name in names & attributes.keys():
-                if (entry := entries.get(name, _ABSENT)) is _ABSENT:
-                    self._keep(entries, name, attributes[name], operator.attrgetter(name))
-                elif self.runs and type(entry) is _Constant and not entry.is_same(attributes[name]):
-                    old[name] = self._read(entries, name, entry, attributes[name])
+        if (check := self._checks.get(id(cell))) is not None and check.holds(cell):
+            return None
+        if (entries := self._entries(cell)) is None:
+            return None
+        attributes, old, kept = vars(cell), {}, {}
+        for name in _names_read_by(type(cell)) & attributes.keys():  # type: ignore[arg-type]
+            if (entry := entries.get(name, _ABSENT)) is _ABSENT:
+                entry = self._keep(entries, name, attributes[name], operator.attrgetter(name))
+            elif self.runs and type(entry) is _Constant and not entry.is_same(attributes[name]):
+                old[name] = self._read(entries, name, entry, attributes[name])
+            if type(entry) is _Constant:
+                kept[name] = entry
+        if self.runs:
+            self._checks[id(cell)] = _Check(cell, kept)
         return old
 
     def is_constant(self, value: object) -> bool:
@@ -153,13 +183,6 @@ class Constants:
                 self.know(value)
         return entries[name]
 
-    def _named(self, scope: Any, name: str, live: Any, fetch: Callable[[Any], Any]) -> Any:
-        if (entries := self._entries(scope, is_scope=True)) is None:
-            return live
-        if (entry := entries.get(name, _ABSENT)) is _ABSENT:
-            entry = self._keep(entries, name, live, fetch)
-        return live if entry is None else self._read(entries, name, entry, live)
-
     def _keep(self, entries: _Holder, name: str, value: Any, fetch: Callable[[Any], Any]) -> _Constant:
         self.know(value)
         entry = entries[name] = _Constant(value, fetch)
@@ -172,7 +195,7 @@ class Constants:
             if entry.run == self.runs:
                 return entry.shown
         if entry.is_same(live):
-            is_copied = type(live) in _LISTS + _DICTS
+            is_copied = type(live) in _CONTAINERS
             entry.run, entry.shown = self.runs, copied(entry.value) if is_copied else entry.value
             return entry.shown
         if not self.runs or _has_moved(entry, live):
@@ -194,7 +217,7 @@ class Constants:
 def copied(value: Any) -> Any:
     """`value`, with lists and dicts of its own."""
     if type(value) in _LISTS:
-        items = [copied(item) if type(item) in _LISTS + _DICTS else item for item in value]
+        items = [copied(item) if type(item) in _CONTAINERS else item for item in value]
         return items if type(value) is list else value if all(map(operator.is_, items, value)) else tuple(items)
     return type(value)((key, copied(item)) for key, item in value.items()) if type(value) in _DICTS else value
 
@@ -205,7 +228,7 @@ def _contents(value: Any) -> Any:
         return None if isinstance(value, ParameterBase) or value._is_placeholder else value._t
     if type(value) is np.ndarray:
         return value.copy() if value.nbytes <= _MAX_ARRAY_BYTES else None
-    if type(value) not in _LISTS + _DICTS:
+    if type(value) not in _CONTAINERS:
         return None
     items = _items(value)
     inner = {i: found for i, item in enumerate(items) if (found := _contents(item)) is not None}
@@ -217,17 +240,19 @@ def _items(container: Any) -> tuple[Any, ...]:
 
 
 def _is_same(value: Any, contents: Any, live: Any) -> bool:
+    if live is value and (contents is None or isinstance(value, TensorBase)):
+        return contents is None or value._t is contents
     if type(live) is not type(value):
         return False
-    if type(value) in _LISTS + _DICTS and (contents is not None or live is not value):
+    if type(value) in _CONTAINERS:
         items, inner = contents if contents is not None else (value, dict[int, Any]())
         now = _items(live)
         if len(now) != len(items):
             return False
         places = inner if all(map(operator.is_, items, now)) else range(len(items))
-        return all(_is_same(items[i], inner.get(i), now[i]) for i in places)
+        return not places or all(_is_same(items[i], inner.get(i), now[i]) for i in places)
     if contents is None:
-        return live is value or (isinstance(value, PLAIN) and bool(live == value))
+        return isinstance(value, PLAIN) and bool(live == value)
     if isinstance(value, TensorBase):
         return live._t is contents
     return (live.shape, live.dtype) == (contents.shape, contents.dtype) and live.tobytes() == contents.tobytes()
@@ -247,6 +272,13 @@ def _restored(value: Any, contents: Any) -> Any:
     return type(value)(zip(items[:half], items[half:], strict=True) if type(value) in _DICTS else items)
 
 
+def _variables(scope: dict[str, Any] | FunctionType) -> dict[str, Any]:
+    if isinstance(scope, dict):
+        return scope
+    cells = zip(scope.__code__.co_freevars, scope.__closure__ or (), strict=True)
+    return {name: cell.cell_contents for name, cell in cells if cell != CellType()}
+
+
 def _has_moved(entry: _Constant, live: Any) -> bool:
     """Whether torch has taken a Cell's tensor to another device or type, along with the weights."""
     old = entry.contents
@@ -257,7 +289,7 @@ def _has_moved(entry: _Constant, live: Any) -> bool:
 
 def _parts(value: Any) -> Iterator[Any]:
     yield value
-    if isinstance(value, _LISTS + _DICTS):
+    if isinstance(value, _CONTAINERS):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _parts(item)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import dis
+import functools
 import importlib
 import site
 import sys
@@ -37,6 +38,7 @@ class _Form:
     shares_variables: bool = False
 
 
+_AS_IT_IS = _Form()
 _forms: dict[int, _Form] = {}
 """By the `id` of the code. Code objects of two files may be equal."""
 _networks: set[str] = set()
@@ -46,10 +48,10 @@ _networks: set[str] = set()
 def compiled_form(function: Callable[..., Any]) -> Callable[..., Any]:
     """For one call in a graph: a `construct` or a `jit` function, in whichever package."""
     plain = function.__func__ if type(function) is MethodType else function
-    if type(plain) is not FunctionType:
+    if type(plain) is not FunctionType or (form := _form(plain)) is _AS_IT_IS:
         return function
-    if (package := _form(plain).package) is not None:
-        _networks.add(package)
+    if form.package is not None:
+        _networks.add(form.package)
     return rewritten(function)
 
 
@@ -59,21 +61,27 @@ def is_users(function: Any) -> bool:
 
 def rewritten(function: Any) -> Any:
     """For one call in a graph: a function or a method, if it is the user's. It gets its own copy of its closure."""
-    if type(function) is MethodType:
-        new = rewritten(function.__func__)
-        return function if new is function.__func__ else MethodType(new, function.__self__)
-    if not is_users(function):
+    plain = function.__func__ if type(function) is MethodType else function
+    if type(plain) is not FunctionType or not (form := _form(plain)).is_users:
         return function
-    form = _form(function)
     if not form.has_source:
-        return _on_stand_ins(function)
-    if form.code is None:
-        return function if form.shares_variables else capture(function)
-    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
-    if not form.shares_variables:
-        cells = {name: _constant_cell(function, name, cell) for name, cell in cells.items()}
-    cells[_transform.RUNTIME] = CellType(importlib.import_module("ms_compat._graph._runtime"))
-    return _remade(function, form.code, [cells.get(name, _EMPTY) for name in form.code.co_freevars])
+        new = _on_stand_ins(plain)
+    elif form.code is None:
+        new = plain if form.shares_variables else capture(plain)
+    else:
+        cells = dict(zip(plain.__code__.co_freevars, plain.__closure__, strict=True)) if plain.__closure__ else {}
+        if cells and not form.shares_variables and (run := state.graph) is not None:
+            for name, cell in cells.items():
+                if cell != _EMPTY:
+                    cells[name] = CellType(run.constants.variable(plain, name, cell.cell_contents))
+        cells[_transform.RUNTIME] = _runtime()
+        new = _remade(plain, form.code, [cells.get(name, _EMPTY) for name in form.code.co_freevars])
+    return new if plain is function else MethodType(new, function.__self__)
+
+
+@functools.cache
+def _runtime() -> CellType:
+    return CellType(importlib.import_module(f"{__package__}._runtime"))  # which calls this module
 
 
 def capture(function: FunctionType) -> FunctionType:
@@ -83,12 +91,6 @@ def capture(function: FunctionType) -> FunctionType:
         cell if cell == _EMPTY or name == function.__name__ else CellType(cell.cell_contents) for name, cell in cells
     ]
     return _remade(function, function.__code__, closure)
-
-
-def _constant_cell(function: FunctionType, name: str, cell: CellType) -> CellType:
-    if cell == _EMPTY or state.graph is None:
-        return cell
-    return CellType(state.graph.constants.variable(function, name, cell))
 
 
 def _remade(function: FunctionType, code: CodeType, closure: list[CellType]) -> FunctionType:
@@ -115,7 +117,7 @@ def _remember(code: CodeType, form: _Form) -> _Form:
 def _new_form(code: CodeType, namespace: dict[str, Any]) -> _Form:
     package = str(namespace.get("__name__")).partition(".")[0]
     if package in _FRAMEWORK or code.co_filename.startswith("<frozen"):
-        return _Form()
+        return _AS_IT_IS
     if package not in _networks and any(Path(code.co_filename).is_relative_to(folder) for folder in _INSTALLED):
         return _Form(None if package in sys.stdlib_module_names else package)
     if (definition := _source.find(code, namespace)) is None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import functools
 import weakref
 from collections.abc import Callable, Hashable
 from types import MethodType
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 MAX_GRAPHS = 128
 """How many signatures of one function are remembered. The one that was used longest ago goes first."""
+_SEQUENCES, _BY_VALUE = (tuple, list), (*PLAIN, Type)
 
 
 class Graph:
@@ -55,12 +57,12 @@ class Graphs:
             graphs = vars(owner)["_graphs"] = Graphs(id(owner))
         return graphs
 
-    def find(self, inputs: Any, with_shapes: bool = True) -> Graph:
+    def find(self, mode: Hashable, args: tuple[Any, ...], kwargs: dict[str, Any], with_shapes: bool) -> Graph:
         objects: list[Any] = []
-        key = release.current().version, signature(inputs, objects, with_shapes)
+        key = release.current().version, mode, signature((args, kwargs) if kwargs else args, objects, with_shapes)
         graph = self._graphs.pop(key, None)
         # A graph whose first run failed, or whose objects are gone, has nothing to go on with.
-        if graph is None or not graph.constants.runs or not _is_alive(graph):
+        if graph is None or not graph.constants.runs or (objects and not _is_alive(graph)):
             graph = Graph(self._warned)
             graph.objects = list(map(weakref.ref, objects))
             graph.constants.know(objects)
@@ -76,15 +78,14 @@ def _is_alive(graph: Graph) -> bool:
 def signature(value: Any, objects: list[Any], with_shapes: bool = True) -> Any:
     """What two arguments share if one graph serves both. `objects` gets the parts that count by identity."""
     if isinstance(value, TensorBase):
-        if value._is_placeholder:
-            return None
-        t = value._p if isinstance(value, ParameterBase) else value._t
-        return t.shape if with_shapes else t.ndim, t.dtype, isinstance(value, ParameterBase)
-    if isinstance(value, tuple | list):
+        if isinstance(value, ParameterBase):
+            return value._p.shape, value._p.dtype, ParameterBase
+        return None if value._is_placeholder else ((t := value._t).shape if with_shapes else t.ndim, t.dtype)
+    if isinstance(value, _SEQUENCES):
         return type(value), *[signature(item, objects, with_shapes) for item in value]
     if isinstance(value, dict):
-        return tuple(value), *[signature(item, objects, with_shapes) for item in value.values()]
-    if isinstance(value, (*PLAIN, Type)):
+        return (tuple(value), *[signature(item, objects, with_shapes) for item in value.values()]) if value else dict
+    if isinstance(value, _BY_VALUE):
         return repr(value)
     if isinstance(value, tree.Holder | torch.Tensor | np.ndarray):
         return type(value)
@@ -115,13 +116,8 @@ class Run:
     def __call__(self, function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         outer, state.graph = state.graph, self
         try:
-            output = function(*copied(args), **copied(kwargs))
-            given = set(map(id, tree.leaves((args, kwargs), TensorBase)))
-            output = tree.map_leaves(
-                lambda x: wrap(x._t.clone()) if isinstance(x, ParameterBase) or id(x) in given else x,
-                output,
-                TensorBase,
-            )
+            output = function(*copied(args), **(kwargs and copied(kwargs)))
+            output = tree.map_leaves(functools.partial(_as_result, [*args, *kwargs.values()]), output, TensorBase)
         finally:
             state.graph = outer
         self.constants.end_run()
@@ -135,7 +131,16 @@ class Run:
 
     def guards_memory(self) -> bool:
         """Whether a backward pass may yet want the value that a Parameter has now."""
-        return state.tape is not None or self.passes.keeps_journal or any(_is_open(find()) for find in self.recordings)
+        if state.tape is not None or self.passes.keeps_journal:
+            return True
+        while self.recordings and not _is_open(self.recordings[-1]()):
+            self.recordings.pop()
+        return bool(self.recordings)
+
+
+def _as_result(arguments: list[Any], x: TensorBase) -> TensorBase:
+    """A Parameter or an argument is returned as the value that it has now."""
+    return wrap(x._t.clone()) if isinstance(x, ParameterBase) or id(x) in map(id, arguments) else x
 
 
 def _is_open(recording: Any) -> bool:

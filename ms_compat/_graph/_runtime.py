@@ -27,7 +27,7 @@ index = np.s_
 
 
 def global_value(namespace: dict[str, Any], name: str, value: Any) -> Any:
-    return value if (run := state.graph) is None else run.constants.global_value(namespace, name, value)
+    return value if (run := state.graph) is None else run.constants.variable(namespace, name, value)
 
 
 def is_global(namespace: dict[str, Any], name: str) -> bool:

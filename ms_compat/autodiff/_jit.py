@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, TypeVar, cast
 
 import torch
@@ -12,7 +12,7 @@ from ms_compat import _compile
 from ms_compat._core import release
 from ms_compat._core.errors import api, keywords, summarize
 from ms_compat._core.state import settings, state
-from ms_compat._graph import Graph, Graphs, Run, compiled_form
+from ms_compat._graph import Graph, Graphs, Run, compiled_form, signature
 from ms_compat.autodiff._passes import GraphPasses
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -55,7 +55,7 @@ def jit(
         return functools.partial(jit, input_signature=input_signature)
     if not callable(fn):
         raise TypeError(f"'fn' must be callable, but got {summarize(fn)}.")
-    with_shapes = input_signature is None
+    with_shapes, is_of_a_cell = input_signature is None, isinstance(getattr(fn, "__self__", fn), torch.nn.Module)
 
     @functools.wraps(fn, updated=())
     def graph(*args: Any, **kwargs: Any) -> Any:  # `rewrite` copies this with another `fn` in its closure
@@ -65,7 +65,8 @@ def jit(
         if state.graph is not None:
             return state.graph.passes.call(graph, body, args, kwargs)
         owner = args[0] if args and isinstance(args[0], torch.nn.Module) else graph  # a Cell's graphs go with it
-        run = functools.partial(call_as_graph, body, owner=owner, mode=fn, with_shapes=with_shapes)
+        mode = id(fn), signature(getattr(fn, "__self__", fn), []) if is_of_a_cell else None
+        run = functools.partial(call_as_graph, body, owner=owner, mode=mode, with_shapes=with_shapes)
         return _compile.call(owner, run, args, kwargs, id(fn)) if _compile.may_compile() else run(args, kwargs)
 
     return graph
@@ -76,7 +77,7 @@ def call_as_graph(
     args: tuple[Any, ...],
     kwargs: dict[str, Any],
     owner: Any = None,
-    mode: Any = None,
+    mode: Hashable = None,
     with_shapes: bool = True,
 ) -> Any:
     """`owner` keeps a graph for each `mode` and signature. Without one, the graph is compiled for this call alone."""
@@ -85,7 +86,7 @@ def call_as_graph(
     if owner is None or state.exporting or torch.compiler.is_compiling():
         graph = Graph()
     else:
-        graph = Graphs.of(owner).find((mode, args, kwargs), with_shapes)
+        graph = Graphs.of(owner).find(mode, args, kwargs, with_shapes)
     return Run(graph, GraphPasses(graph))(function, args, kwargs)
 
 

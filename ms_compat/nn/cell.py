@@ -95,8 +95,10 @@ class Cell(Hints, State):
             return self._run(args, kwargs)
 
     def _run(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        if state.graph is not None:
-            return state.graph.passes.call(self, self._in_graph, args, kwargs)
+        if (run := state.graph) is not None:
+            if run.passes.is_learning or id(self) in run.graph.plans:
+                return run.passes.call(self, self._in_graph, args, kwargs)
+            return self._in_graph(*args, **kwargs)
         if settings.graph_mode:
             return self._as_graph(args, kwargs)
         if self.requires_grad:
@@ -115,9 +117,10 @@ class Cell(Hints, State):
         return call_as_graph(self._in_graph, args, kwargs, self, mode, self._dynamic_shape_inputs is None)
 
     def _in_graph(self, /, *args: Any, **kwargs: Any) -> Any:
-        assert state.graph is not None
-        old = state.graph.constants.settings(self)
+        old = state.graph.constants.settings(self) or {}  # type: ignore[union-attr]
         if not old and self._precision is None:
+            if self._hooks is None and self.bprop is None and self._recompute is None:
+                return compiled_form(self.construct)(*args, **kwargs)
             return self._hooked(*args, **kwargs)
         if self._precision is not None:
             cast = functools.partial(_in_precision, self._precision)

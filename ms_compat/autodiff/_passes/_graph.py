@@ -12,8 +12,7 @@ import torch
 from ms_compat._core import rng, tree, writes
 from ms_compat._core.base import ParameterBase, TensorBase
 from ms_compat._core.state import override, state
-from ms_compat._graph import Graph
-from ms_compat._graph._graphs import signature
+from ms_compat._graph import Graph, signature
 from ms_compat.autodiff._passes._pass import Arguments, Function, Pass, Targets
 from ms_compat.autodiff._tape import Recording
 
@@ -45,7 +44,7 @@ class GraphPasses:
 
     def __init__(self, graph: Graph) -> None:
         self._constants, self._plans = graph.constants, graph.plans
-        self._is_learning = not graph.constants.runs
+        self.is_learning = not graph.constants.runs
         self._taped: dict[Hashable, tuple[Arguments, Pass]] = {}
         self._calls: list[_Forward] = []
         self._open: list[_Forward] = []
@@ -56,7 +55,7 @@ class GraphPasses:
 
     def call(self, fn: Any, form: Function, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         """Call `form`, which is how `fn` runs."""
-        if self._is_learning and not state.replay:
+        if self.is_learning and not state.replay:
             return self._noted(fn, form, args, kwargs)
         plans = self._plans.get(_identity(fn)) if self._plans else None
         if plans and (targets := plans.get(key := _key(fn, args, kwargs))) is not None:
@@ -72,7 +71,7 @@ class GraphPasses:
         if key in self._taped:
             arguments, made = self._taped.pop(key)
             return made.narrowed(targets) if arguments.match(args, kwargs) else None
-        if not self._is_learning or state.replay:
+        if not self.is_learning or state.replay:
             return None
         *earlier, _ = self._use(key, None)
         if len(earlier) != 1 or (forward := earlier[0]) is None or not self._is_of(forward, fn, args, kwargs):
@@ -89,7 +88,7 @@ class GraphPasses:
     @property
     def keeps_journal(self) -> bool:
         """Whether a call may be made again that needs what is overwritten now."""
-        return self._is_learning and not self._is_updating and bool(self._open or self._calls)
+        return self.is_learning and not self._is_updating and bool(self._open or self._calls)
 
     def note_write(self, holder: Any, name: str) -> None:
         """Call this before giving an attribute another value."""

@@ -7,9 +7,11 @@ import weakref
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
+
 from ms_compat._core import torch_internals, tree
 from ms_compat._core.base import ParameterBase, TensorBase
-from ms_compat._graph._graphs import signature
+from ms_compat._graph import signature
 from ms_compat.autodiff._tape import Recording
 from ms_compat.common.tensor import Tensor
 
@@ -48,6 +50,10 @@ class Pass:
 
     def narrowed(self, wanted: Targets) -> Recording | None:
         """The recording, for the gradients of `wanted` alone, if it has them all."""
+        if wanted.positions == self._targets.positions and [*map(id, wanted.weights)] == [
+            *map(id, self._targets.weights)
+        ]:
+            return self.recording
         places, start = {}, 0
         for position, count in zip(self._targets.positions, self._counts, strict=True):
             places[position], start = range(start, start + count), start + count
@@ -62,22 +68,29 @@ class Arguments:
     """Tells whether a later call has the very same ones, without keeping their tensors alive."""
 
     def __init__(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
-        self._signature = signature((args, kwargs), [])
-        self._tensors = [(weakref.ref(x), _version(x)) for x in self._identities(args, kwargs)]
+        held: list[Any] = []
+        self._marks = _marks((args, kwargs) if kwargs else args, held)
+        self._held = list(map(weakref.ref, held))
 
     def match(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
-        return self._signature == signature((args, kwargs), []) and all(
-            find() is x and version == _version(x)
-            for (find, version), x in zip(self._tensors, self._identities(args, kwargs), strict=True)
-        )
+        return self._marks == _marks((args, kwargs) if kwargs else args, []) and self.are_alive()
 
     def are_alive(self) -> bool:
-        return all(find() is not None for find, _ in self._tensors)
-
-    @staticmethod
-    def _identities(*arguments: Any) -> list[Any]:
-        return [x if isinstance(x, ParameterBase) else x._t for x in tree.leaves(arguments, TensorBase)]
+        return all(find() is not None for find in self._held)
 
 
-def _version(x: Any) -> int:
-    return 0 if isinstance(x, ParameterBase) else torch_internals.version(x)
+def _marks(value: Any, held: list[Any]) -> Any:
+    """They tell `value` from others for as long as all of `held` lives."""
+    if isinstance(value, ParameterBase):
+        held.append(value)
+        return id(value)
+    if isinstance(value, TensorBase):
+        held.append(t := value._t)
+        return id(t), torch_internals.version(t)
+    if isinstance(value, tuple | list):
+        return [_marks(item, held) for item in value]
+    if isinstance(value, dict):
+        return {key: _marks(item, held) for key, item in value.items()}
+    if isinstance(value, np.ndarray):
+        return value.shape, value.dtype, value.tobytes()
+    return _marks(value.values, held) if isinstance(value, tree.Holder) else signature(value, held)
