@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections
 import functools
+import itertools
 import weakref
 from collections.abc import Callable, Hashable
 from types import MethodType
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 MAX_GRAPHS = 128
 """How many signatures of one function are remembered. The one that was used longest ago goes first."""
+_uses = itertools.count()
 _SEQUENCES, _BY_VALUE = (tuple, list), (*PLAIN, Type)
 
 
@@ -37,6 +39,7 @@ class Graph:
         """How to record each forward pass that a gradient will want."""
         self.objects: list[weakref.ref[Any]] = []
         """The arguments that count by identity."""
+        self.last_use = 0
 
 
 class Graphs:
@@ -60,14 +63,15 @@ class Graphs:
     def find(self, mode: Hashable, args: tuple[Any, ...], kwargs: dict[str, Any], with_shapes: bool) -> Graph:
         objects: list[Any] = []
         key = release.current().version, mode, signature((args, kwargs) if kwargs else args, objects, with_shapes)
-        graph = self._graphs.pop(key, None)
+        graph = self._graphs.get(key)
         # A graph whose first run failed, or whose objects are gone, has nothing to go on with.
         if graph is None or not graph.constants.runs or (objects and not _is_alive(graph)):
             graph = Graph(self._warned)
             graph.objects = list(map(weakref.ref, objects))
             graph.constants.know(objects)
-            self._graphs = dict([item for item in self._graphs.items() if _is_alive(item[1])][1 - MAX_GRAPHS :])
-        self._graphs[key] = graph
+            others = sorted(self._graphs.items(), key=lambda item: item[1].last_use)[1 - MAX_GRAPHS :]
+            self._graphs = {**{other: kept for other, kept in others if _is_alive(kept)}, key: graph}
+        graph.last_use = next(_uses)
         return graph
 
 
@@ -80,7 +84,10 @@ def signature(value: Any, objects: list[Any], with_shapes: bool = True) -> Any:
     if isinstance(value, TensorBase):
         if isinstance(value, ParameterBase):
             return value._p.shape, value._p.dtype, ParameterBase
-        return None if value._is_placeholder else ((t := value._t).shape if with_shapes else t.ndim, t.dtype)
+        if value._is_placeholder:
+            return None
+        t = value._t
+        return t.shape if with_shapes else t.ndim, t.dtype
     if isinstance(value, _SEQUENCES):
         return type(value), *[signature(item, objects, with_shapes) for item in value]
     if isinstance(value, dict):

@@ -120,7 +120,7 @@ def _lower_only(network: nn.Cell, lowered: tuple[type, ...], dtype: Type) -> Non
     """Of the Primitives, this reaches those that users' Cells hold as attributes."""
     for _, cell in network.cells_and_names():
         members = vars(cell)
-        if cell._precision is not None:
+        if cell._float_type is not None:
             continue
         if type(cell) in lowered:
             members.setdefault("construct", _Lowered(cell.construct, dtype))

@@ -11,6 +11,7 @@ from ms_compat._core.base import TensorBase
 from ms_compat._core.errors import summarize
 from ms_compat._core.integer_tape import untaped
 from ms_compat._core.promotion import operand
+from ms_compat._core.state import state
 
 
 def filled(output: Any, value: float = 1) -> list[torch.Tensor | None]:
@@ -29,6 +30,8 @@ def matched(output: Any, given: Any, name: str) -> list[torch.Tensor | None]:
         value = given._t if isinstance(given, TensorBase) else operand(given)
         if not isinstance(value, torch.Tensor):
             value = torch.full((1,) * output._t.ndim, value, dtype=torch.float64, device=output._t.device)
+        if state.graph is not None and value.numel() == output._t.numel() == 1:
+            value = value.reshape(output._t.shape)
         return [checks.shape_is(name, value, output._t.shape)]
     if not tree.holds(output, TensorBase):
         return []

@@ -54,7 +54,7 @@ class _GraphExecutor:
 
 
 def _as_graph(obj: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-    return obj._as_graph(args, kwargs) if hasattr(obj, "_as_graph") else call_as_graph(obj, args, kwargs)
+    return obj._run_as_graph(args, kwargs) if hasattr(obj, "_run_as_graph") else call_as_graph(obj, args, kwargs)
 
 
 class _OldGraphExecutor(_GraphExecutor):

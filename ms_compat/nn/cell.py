@@ -48,9 +48,9 @@ class Cell(Hints, State):
     bprop: Any = None
     """A subclass may define `bprop(self, *inputs, out, dout)`, which returns the gradient of each input."""
 
-    _precision: torch.dtype | None = None
-    _hooks: Hooks | None = None
-    _recompute: dict[str, Any] | None = None
+    _float_type: torch.dtype | None = None
+    _cell_hooks: Hooks | None = None
+    _recompute_options: dict[str, Any] | None = None
     _is_training_step = False
     """Whether `--compile` takes this Cell in eager mode too."""
 
@@ -61,7 +61,7 @@ class Cell(Hints, State):
     def __init__(self, auto_prefix: bool = True, flags: dict[str, Any] | None = None) -> None:
         super().__init__(auto_prefix)
         vars(self).update(training=False, requires_grad=False, phase="train", _func_graph_flags={})
-        vars(self).update(_graphs=None, _compiled=None, _passes=None)
+        vars(self).update(_graphs=None, _compiled=None, _kept_passes=None)
         if flags:
             self.add_flags(**flags)
 
@@ -79,70 +79,75 @@ class Cell(Hints, State):
         if observers:
             return self._run_observed(args, kwargs)
         if settings.compile and (settings.graph_mode or self._is_training_step) and _compile.may_compile():
-            return _compile.call(self, self._run, args, kwargs)
-        return self._run(args, kwargs)
+            return _compile.call(self, self._run_call, args, kwargs)
+        return self._run_call(args, kwargs)
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
         """The way in from torch."""
         with override(tape=state.tape or {}, live=True):
-            output = (self._run_observed if observers else self._run)(
+            output = (self._run_observed if observers else self._run_call)(
                 *tree.map_leaves(wrap, (args, kwargs), torch.Tensor)
             )
             return tree.map_leaves(unwrap_exact, output, TensorBase)
 
     def _run_observed(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         with observed(self, (args, kwargs)):
-            return self._run(args, kwargs)
+            return self._run_call(args, kwargs)
 
-    def _run(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    def _run_call(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         if (run := state.graph) is not None:
             if run.passes.is_learning or id(self) in run.graph.plans:
-                return run.passes.call(self, self._in_graph, args, kwargs)
-            return self._in_graph(*args, **kwargs)
+                return run.passes.call(self, self._run_in_graph, args, kwargs)
+            return self._run_in_graph(*args, **kwargs)
         if settings.graph_mode:
-            return self._as_graph(args, kwargs)
+            return self._run_as_graph(args, kwargs)
         if self.requires_grad:
-            return kept.call(self, self._eagerly, args, kwargs)
-        if self._precision is None and self._hooks is None and self.bprop is None and self._recompute is None:
+            return kept.call(self, self._run_in_float_type, args, kwargs)
+        if (
+            self._float_type is None
+            and self._cell_hooks is None
+            and self.bprop is None
+            and self._recompute_options is None
+        ):
             return self.construct(*args, **kwargs)
-        return self._eagerly(*args, **kwargs)
+        return self._run_in_float_type(*args, **kwargs)
 
-    def _eagerly(self, /, *args: Any, **kwargs: Any) -> Any:
-        with override(precision=self._precision or state.precision):
-            return self._hooked(*args, **kwargs)
+    def _run_in_float_type(self, /, *args: Any, **kwargs: Any) -> Any:
+        with override(precision=self._float_type or state.precision):
+            return self._run_with_hooks(*args, **kwargs)
 
-    def _as_graph(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    def _run_as_graph(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         """As the outermost Cell, which has its own graphs for training and for evaluation."""
         mode = self.training, self.phase
-        return call_as_graph(self._in_graph, args, kwargs, self, mode, self._dynamic_shape_inputs is None)
+        return call_as_graph(self._run_in_graph, args, kwargs, self, mode, self._dynamic_shape_inputs is None)
 
-    def _in_graph(self, /, *args: Any, **kwargs: Any) -> Any:
+    def _run_in_graph(self, /, *args: Any, **kwargs: Any) -> Any:
         old = state.graph.constants.settings(self) or {}  # type: ignore[union-attr]
-        if not old and self._precision is None:
-            if self._hooks is None and self.bprop is None and self._recompute is None:
+        if not old and self._float_type is None:
+            if self._cell_hooks is None and self.bprop is None and self._recompute_options is None:
                 return compiled_form(self.construct)(*args, **kwargs)
-            return self._hooked(*args, **kwargs)
-        if self._precision is not None:
-            cast = functools.partial(_in_precision, self._precision)
+            return self._run_with_hooks(*args, **kwargs)
+        if self._float_type is not None:
+            cast = functools.partial(_in_precision, self._float_type)
             args, kwargs = tree.map_leaves(cast, (args, kwargs), TensorBase)
         present = {name: vars(self)[name] for name in old}
         vars(self).update(old)
         try:
-            return self._eagerly(*args, **kwargs)
+            return self._run_in_float_type(*args, **kwargs)
         finally:
             vars(self).update(present)
 
-    def _hooked(self, /, *args: Any, **kwargs: Any) -> Any:
-        if self._hooks is not None and release.current().cell_hooks_run:
-            return self._hooks.around(self, self._compute, args, kwargs)
-        return self._compute(args, kwargs)
+    def _run_with_hooks(self, /, *args: Any, **kwargs: Any) -> Any:
+        if self._cell_hooks is not None and release.current().cell_hooks_run:
+            return self._cell_hooks.around(self, self._run_construct, args, kwargs)
+        return self._run_construct(args, kwargs)
 
-    def _compute(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    def _run_construct(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         construct = self.construct if state.graph is None else compiled_form(self.construct)
         if self.bprop is not None and (state.tape is not None or state.taylor):
             return call_with_bprop(construct, self.bprop, args, kwargs, self.trainable_params())
-        if self._recompute is not None:
-            return recompute(functools.partial(self.construct, **kwargs), *args, **self._recompute)
+        if self._recompute_options is not None:
+            return recompute(functools.partial(self.construct, **kwargs), *args, **self._recompute_options)
         return construct(*args, **kwargs)
 
     def compile(self, *args: Any, **kwargs: Any) -> None:
@@ -151,7 +156,7 @@ class Cell(Hints, State):
 
     def compile_and_run(self, *args: Any, **kwargs: Any) -> Any:
         """Call this Cell as a graph, whatever the mode."""
-        return self._as_graph(args, kwargs)
+        return self._run_as_graph(args, kwargs)
 
     def recompute(
         self,
@@ -166,7 +171,7 @@ class Cell(Hints, State):
         for name in kwargs:
             if name not in ("mp_comm_recompute", "parallel_optimizer_comm_recompute", "recompute_slice_activation"):
                 raise ValueError(f"For 'recompute', there is no option named {name!r}.")
-        self._recompute = {"early_stop": early_stop, "context_fn": context_fn}
+        self._recompute_options = {"early_stop": early_stop, "context_fn": context_fn}
 
     # Hooks. Each gets the Cell, or in older releases its name, and then what its docstring says.
 
@@ -207,12 +212,12 @@ class Cell(Hints, State):
 
     def register_saved_tensors_hooks(self, pack_hook: Callable[..., Any], unpack_hook: Callable[..., Any]) -> None:
         """Call this Cell under `saved_tensors_hooks`."""
-        self._hooks = self._hooks or Hooks()
-        self._hooks.saving = saved_tensors_hooks(pack_hook, unpack_hook)
+        self._cell_hooks = self._cell_hooks or Hooks()
+        self._cell_hooks.saving = saved_tensors_hooks(pack_hook, unpack_hook)
 
     def _add_hook(self, kind: str, hook: Hook, prepend: bool = False) -> RemovableHandle:
-        self._hooks = self._hooks or Hooks()
-        return self._hooks.add(kind, hook, prepend)
+        self._cell_hooks = self._cell_hooks or Hooks()
+        return self._cell_hooks.add(kind, hook, prepend)
 
     # Members.
 
@@ -345,7 +350,7 @@ class Cell(Hints, State):
         self._func_graph_flags.update(flags)
         for flag, dtype in _PRECISION_FLAGS.items():
             if flags.get(flag):
-                self._precision = dtypes.torch_dtype(dtype)
+                self._float_type = dtypes.torch_dtype(dtype)
         return self
 
     def add_flags_recursive(self: C, **flags: Any) -> C:

@@ -180,7 +180,7 @@ class Follower(Watcher):
             self._warn("a step's loss was not compared, as no call gave one on both sides")
         if not torch.equal(self._torch_state, torch.get_rng_state()):
             self._warn("a random operator ran, and its numbers are not the reference's")
-        if any(cell._precision in (torch.float16, torch.bfloat16) for cell in self.cells()):
+        if any(cell._float_type in (torch.float16, torch.bfloat16) for cell in self.cells()):
             self._warn("some Cells compute in half precision, whose rounding may pass the default tolerances")
         trained, changes = self._trained(), {}
         for key in sorted(trained.symmetric_difference(self._record["trained"])):

@@ -181,8 +181,8 @@ def _copy_state(new: Cell, original: Cell) -> None:
             (registry.extend if isinstance(registry, list) else registry.update)(state[name])
             state[name] = registry
     new._buffers.owners.update(original._buffers.owners)
-    if original._hooks is not None:
-        hooks = state["_hooks"] = copy.copy(original._hooks)
+    if original._cell_hooks is not None:
+        hooks = state["_cell_hooks"] = copy.copy(original._cell_hooks)
         hooks._registered = {kind: registered.copy() for kind, registered in hooks._registered.items()}
 
 

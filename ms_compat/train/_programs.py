@@ -139,7 +139,7 @@ def relative_error(actual: Sequence[torch.Tensor], expected: Sequence[torch.Tens
 
 
 def _usual_tolerance(network: Cell, tensors: Sequence[torch.Tensor]) -> float:
-    types = {t.dtype for t in tensors} | {cell._precision for _, cell in network.cells_and_names()}
+    types = {t.dtype for t in tensors} | {cell._float_type for _, cell in network.cells_and_names()}
     return 5e-2 if torch.bfloat16 in types else 1e-2 if torch.float16 in types else 1e-4
 
 

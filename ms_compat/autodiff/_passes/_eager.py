@@ -32,8 +32,8 @@ class _KeptPasses:
             self.forget(cell)
             return function(*args, **kwargs)
         after_graph(functools.partial(self._supersede, weakref.ref(cell)))
-        if (held := cell._passes) is None:
-            held = cell._passes = _Held()
+        if (held := cell._kept_passes) is None:
+            held = cell._kept_passes = _Held()
         held[:] = [entry for entry in held if entry[0].are_alive() and not entry[0].match(args, kwargs)]
         del held[: 1 - self._LIMIT or None]
         # Taping integers is slow, so it stops once a gradient has shown that they are not wanted.
@@ -47,12 +47,12 @@ class _KeptPasses:
         return tree.map_leaves(lambda y: wrap(y._t.clone()), made.output, Tensor)  # the caller may write to it
 
     def take(self, fn: Any, args: tuple[Any, ...], kwargs: dict[str, Any], targets: Targets) -> Recording | None:
-        held = getattr(fn, "_passes", None) if isinstance(fn, torch.nn.Module) else None
+        held = getattr(fn, "_kept_passes", None) if isinstance(fn, torch.nn.Module) else None
         if held is not None:
             held.all_inputs = bool(targets.positions)
         for i, (arguments, training, made) in enumerate(held or ()):
             if training == fn.training and arguments.match(args, kwargs):
-                del fn._passes[i]
+                del fn._kept_passes[i]
                 return made.narrowed(targets)
         after_graph(functools.partial(self._supersede, None))
         return None
@@ -63,7 +63,7 @@ class _KeptPasses:
         self._latest = latest
 
     def forget(self, cell: Any) -> None:
-        if cell is not None and (held := cell._passes):
+        if cell is not None and (held := cell._kept_passes):
             held.clear()
 
 
