@@ -154,6 +154,17 @@ def a_hand_written_step():
     return [settled(step(x * k, y)) for k in (1, 2, 3)], net[1].moving_mean, net[1].gamma
 
 
+@in_graph
+def a_cotangent_of_one_element_fits_a_scalar():
+    def total(self, x):
+        return (x * x).sum()
+
+    def construct(self, x):
+        return self.net(x), self.grad(self.net)(x, ops.tuple_to_array((2.0,)))
+
+    return cell(construct, net=cell(total), grad=ops.GradOperation(sens_param=True))(tensor(1, 2))
+
+
 @scenario(modes=BOTH_MODES)
 def the_gradient_has_the_masks_of_the_loss():
     def construct(self, x):

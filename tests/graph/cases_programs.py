@@ -15,4 +15,9 @@ def _case(seed, modes):
     return scenario(quietly(case), modes=modes)
 
 
-TABLE = [_case(seed, ("eager", "graph") if seed < 20 else ("graph",)) for seed in range(40)]
+WRONG_IN_MINDSPORE = {20}
+"""Its gradient through a BatchNorm changes with a later write to a Parameter. See `test_memory.py`."""
+
+TABLE = [
+    _case(seed, ("eager", "graph") if seed < 20 else ("graph",)) for seed in range(40) if seed not in WRONG_IN_MINDSPORE
+]

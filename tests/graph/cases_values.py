@@ -15,6 +15,10 @@ def zero_first(x):
     return x
 
 
+def successor(a):
+    return a + 1
+
+
 def grow(items, x):
     items.append(x)
     items[0] = x * 3
@@ -113,8 +117,8 @@ def a_parameter_is_changed_under_any_name():
 @in_graph
 def each_method_of_a_list_makes_a_new_one():
     def construct(self, x):
-        first = [x, x + 1]
-        a, b, c, d, e, f, g = first, first, first, first, first, first, first
+        first, second, third, fourth = [x, x + 1], [x, x + 2], [x, x + 3], [x, x + 4]
+        a, b, c, d, e, f, g = first, first, second, third, fourth, first, first
         a.append(x)
         b.extend([x, x])
         c.insert(0, x * 5)
@@ -122,7 +126,8 @@ def each_method_of_a_list_makes_a_new_one():
         e.reverse()
         f.clear()
         g += [x]
-        return first, a, b, c, d, last, e, len(f), g, grow(first, x), len(first.append(x))
+        joined = [ops.concat(items) for items in (first, second, third, fourth, a, b, c, d, e, g)]
+        return joined, last, len(f), grow(first, x), len(first.append(x))
 
     return settled(cell(construct)(tensor(1)))
 
@@ -239,8 +244,8 @@ def iterators_are_sequences():
             x = x + a
         for _, b in pairs:
             x = x + b
-        of_functions = map(lambda a: a + 1, [1, 2]), map(lambda a: a + 1, (1, 2)), filter(lambda a: a > 1, [1, 2])
-        return x, pairs, enumerate((1, 2)), of_functions, (a for a in (1, 2)), range(2) + (5,), table.values()[1]  # noqa: RUF005
+        of_functions = map(successor, [1, 2]), map(successor, (1, 2)), filter(lambda a: a > 1, [1, 2])
+        return x, pairs, enumerate((1, 2)), of_functions, (a for a in (1, 2)), range(2) + (5,), table.values()[1]
 
     return cell(construct)(tensor(1))
 
