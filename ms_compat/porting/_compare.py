@@ -109,7 +109,18 @@ def compare(
         comparisons.append(StepComparison(ours["steps"] + 1, "run", os.fspath(script), math.inf, True, note))
     first = next((item for item in comparisons if item.departs), None)
     warnings += ours.get("warnings", [])
+    if _may_be_a_kink(comparisons, steps):
+        warnings.append(
+            "only some steps' updates depart, and no loss. Rounding does that if it moves a value across a kink, as "
+            "ReLU's, and does less with a larger batch"
+        )
     return CompareReport(theirs["version"], api, ours["steps"], comparisons, first, warnings)
+
+
+def _may_be_a_kink(comparisons: list[StepComparison], steps: int) -> bool:
+    departing = [item for item in comparisons if item.departs]
+    are_slight = all(item.kind in ("Parameter", "optimizer state") and item.error < 0.5 for item in departing)
+    return are_slight and 0 < len({item.step for item in departing}) < steps
 
 
 def _copy_probe(folder: Path) -> Path:

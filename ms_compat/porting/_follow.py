@@ -216,7 +216,7 @@ class Follower(Watcher):
         for kind, keys in (("moving statistic", fixed), ("Parameter", learned), ("optimizer state", state)):
             tolerance = self.job["update_tolerance"] * (_STATISTICS_SHARE if keys is fixed else 1)
             for key in keys:
-                if errors[key] or changes[key].size():
+                if errors[key] or changes[key].size:
                     self._add(kind, key, errors[key], tolerance, changes[key].remark())
 
 

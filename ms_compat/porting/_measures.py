@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import math
 from collections.abc import Iterable, Mapping
 
@@ -10,8 +11,6 @@ import numpy as np
 
 _SIGMAS = 6.5
 """Chance passes this once in ten billion tries."""
-_LAST_PLACES = 2
-"""The rounding of a stored value, in units of its last place. An update may be smaller than that."""
 _NOISE_FLOOR = 1e-3
 """A gradient that is 0 in theory is all rounding. So no change counts as smaller than this much of the largest."""
 _MARGIN = 30
@@ -20,22 +19,29 @@ _MARGIN = 30
 
 def size(array: np.ndarray) -> float:
     """The root mean square of the finite values."""
-    magnitudes = np.abs(array[np.isfinite(array)]).astype(np.float64)
-    return float(np.sqrt(np.square(magnitudes).sum() / max(array.size, 1)))
+    values = _widened(array, np.float64).ravel()
+    if not math.isfinite(total := abs(np.vdot(values, values))):
+        total = np.square(np.abs(values[np.isfinite(values)])).sum()
+    return math.sqrt(total / max(array.size, 1))
 
 
-def distance(ours: np.ndarray, theirs: np.ndarray, last_places: int = 0) -> np.ndarray:
-    """Element by element. It is infinite where only one side is finite."""
+def distance(ours: np.ndarray, theirs: np.ndarray, stored: bool = False) -> np.ndarray:
+    """Element by element. It is infinite where only one side is finite.
+
+    A `stored` value may be off by its last place or two, since an update can be smaller than that.
+    """
     with np.errstate(all="ignore"):
-        gap = np.abs(_widened(ours) - _widened(theirs))
-        if last_places and theirs.dtype.kind == "f":
-            gap = np.maximum(gap - last_places * np.spacing(np.abs(theirs)), 0)
+        gaps = np.abs(_widened(ours) - theirs)
+        if stored and theirs.dtype.kind == "f":
+            gaps = np.maximum(gaps - np.abs(theirs) * np.finfo(theirs.dtype).eps, 0)
+    if np.isfinite(gaps).all():
+        return gaps
     same = (ours == theirs) | (np.isnan(ours) & np.isnan(theirs))
-    return np.where(same, 0, np.where(np.isnan(gap), np.inf, gap))
+    return np.where(same, 0, np.where(np.isnan(gaps), np.inf, gaps))
 
 
-def _widened(array: np.ndarray) -> np.ndarray:
-    return array.astype(np.complex128 if array.dtype.kind == "c" else np.float64)
+def _widened(array: np.ndarray, at_least: type = np.float32) -> np.ndarray:
+    return array.astype(np.promote_types(array.dtype, at_least), copy=False)
 
 
 def largest_error(ours: np.ndarray, theirs: np.ndarray, floor: float = 0) -> float:
@@ -65,6 +71,7 @@ class Change:
     ours: np.ndarray
     theirs: np.ndarray
 
+    @functools.cached_property
     def size(self) -> float:
         with np.errstate(all="ignore"):
             return size(_widened(self.theirs) - self.before)
@@ -73,10 +80,10 @@ class Change:
         """The difference, over the reference's change. Finite differences in the `unclear` elements are left out."""
         if self.theirs.dtype.kind not in "fc":
             return largest_error(self.ours, self.theirs)
-        gaps = distance(self.ours, self.theirs, _LAST_PLACES)
+        gaps = distance(self.ours, self.theirs, stored=True)
         if unclear is not None:
             gaps = np.where(unclear & np.isfinite(gaps), 0, gaps)
-        return mean_error(gaps, max(self.size(), floor))
+        return mean_error(gaps, max(self.size, floor))
 
     def remark(self) -> str | None:
         if np.array_equal(self.before, self.theirs):
@@ -96,7 +103,7 @@ class Change:
 
 def errors_of(changes: Mapping[str, Change], unclear: Mapping[str, np.ndarray] | None = None) -> dict[str, float]:
     """For Parameters of one kind."""
-    floor = floor_of(change.size() for change in changes.values() if change.theirs.dtype.kind in "fc")
+    floor = floor_of(change.size for change in changes.values() if change.theirs.dtype.kind in "fc")
     return {key: change.error(floor, (unclear or {}).get(key)) for key, change in changes.items()}
 
 

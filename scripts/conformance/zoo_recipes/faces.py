@@ -7,24 +7,17 @@ from zoo_recipes._recipe import Kind, recipe
 
 
 @recipe(
-    "research/cv/faceboxes",
+    "research/cv/FaceDetection",
     Kind.DETECTOR,
-    Kind.OWN_STEP,
-    flags="--dataset_path synthetic",
-    config={"src/config.py": {"image_size": (256, 256), "batch_size": 4, "epoch": 5}},
-    release="1.10",
+    flags="--run_platform CPU --mindrecord_path synthetic/faces --batch_size 4 --max_epoch 200",
+    config={"default_config.yaml": {"input_shape": [192, 128]}},
 )
-def faceboxes(data: Data) -> None:
-    def face() -> str:
-        corner = data.ints(128, 2)
-        edges = zip(("xmin", "ymin", "xmax", "ymax"), [*corner, *(corner + 48 + data.ints(64, 1))], strict=True)
-        box = "".join(f"<{edge}>{value}</{edge}>" for edge, value in edges)
-        return f"<object><name>face</name><difficult>0</difficult><bndbox>{box}</bndbox></object>"
+def face_detection(data: Data) -> None:
+    def row() -> dict[str, object]:
+        boxes = np.hstack([np.zeros((3, 1)), data.ints(64, 3, 2), 16 + data.ints(48, 3, 2), np.zeros((3, 1))])
+        return {"image": encoded(data.picture(192, 128)), "annotation": boxes}
 
-    data.images("images/{}.jpg", 32, 256, 256)
-    data.lines("train_img_list.txt", (f"{index}.jpg {index}" for index in range(32)))
-    for index in range(32):
-        data.lines(f"annotations/{index}.xml", ["<annotation>", face(), face(), "</annotation>"])
+    data.mindrecord("faces0", (row() for _ in range(32)))
 
 
 @recipe(

@@ -29,19 +29,6 @@ def fasttext(data: Data) -> None:
 
 
 @recipe(
-    "research/nlp/hake",
-    Kind.OWN_STEP,
-    flags="--device_target CPU --data_path synthetic --batch_size 8 --negative_sample_size 16 --hidden_dim 16",
-    release="1.10",
-)
-def hake(data: Data) -> None:
-    data.lines("entities.dict", (f"{index}\te{index}" for index in range(40)))
-    data.lines("relations.dict", (f"{index}\tr{index}" for index in range(4)))
-    for part in ("train", "valid", "test"):
-        data.lines(f"{part}.txt", (f"e{head}\tr{link % 4}\te{tail}" for head, link, tail in data.ints(40, 64, 3)))
-
-
-@recipe(
     "research/nlp/hypertext",
     Kind.OWN_STEP,
     flags="--device CPU --datasetdir synthetic --datasetType tnews --batch_size 8",

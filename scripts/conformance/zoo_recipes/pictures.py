@@ -20,3 +20,24 @@ def gan(data: Data) -> None:
 )
 def googlenet(data: Data) -> None:
     data.cifar10("cifar-10-batches-bin/data_batch_1.bin")
+
+
+@recipe(
+    "official/cv/EDSR",
+    flags="--config_path DIV2K_config.yaml --device_target CPU --data_path synthetic --amp_level O0 --epoch_size 2"
+    " --patch_size 32 --scale 2 --n_feats 16 --n_resblocks 2",
+)
+def edsr(data: Data) -> None:
+    for part in ("train", "valid"):
+        data.images(f"DIV2K_{part}_HR/{{}}.png", 12, 48, 48)
+        data.images(f"DIV2K_{part}_LR_bicubic/X2/{{}}x2.png", 12, 24, 24)
+
+
+@recipe(
+    "research/cv/HiFaceGAN",
+    Kind.GAN,
+    Kind.OWN_STEP,
+    flags="--data_path synthetic --img_size 64 --ngf 2 --ndf 4 --use_vgg_loss False",
+)
+def hifacegan(data: Data) -> None:
+    data.images("train_full/{}.png", 8, 128, 64)

@@ -18,21 +18,6 @@ def edcn(data: Data) -> None:
 
 
 @recipe(
-    "research/recommend/Fat-DeepFFM",
-    Kind.OWN_STEP,
-    flags="--device_target CPU --dataset_path synthetic",
-    config={"src/config.py": {"vocb_size": VOCABULARY, "emb_dim": 2, "epoch_size": 1}},
-    release="1.10",
-)
-def fat_deepffm(data: Data) -> None:
-    rows = (
-        {"cats_vals": data.ints(VOCABULARY, 26000), "num_vals": data.floats(13000), "label": data.floats(1000).round()}
-        for _ in range(8)
-    )
-    data.mindrecord("train_input_part.mindrecord00", rows)
-
-
-@recipe(
     "research/recommend/fibinet",
     Kind.OWN_STEP,
     flags=f"--device_target CPU --data_path synthetic --batch_size 16 --line_per_sample 16 --vocab_size {VOCABULARY}"
@@ -57,15 +42,8 @@ def final(data: Data) -> None:
     "research/recommend/FinalMLP",
     Kind.OWN_STEP,
     flags="--device_target CPU --dataset_path synthetic --data_format 1 --batch_size 1000 --data_field_size 39"
-    f" --data_vocab_size {VOCABULARY} --data_emb_dim 4 --loss_file_name loss.log",
+    f" --data_vocab_size {VOCABULARY} --data_emb_dim 4 --loss_file_name output/loss.log",
     config={"default_config.yaml": {"mlp1_hidden_units": [20], "mlp2_hidden_units": [40], "fs_hidden_units": [40]}},
 )
 def final_mlp(data: Data) -> None:
     clicks(data, "00", 8, 1000)
-
-
-@recipe("research/recommend/IntTower", config={"model_config.py": {"batch_size": 32}}, release="1.10")
-def int_tower(data: Data) -> None:
-    columns = [data.ints(limit, 512) for limit in (40, 40, 2, 7, 20, 1000)] + [data.ints(5, 512) + 1]
-    rows = (",".join(map(str, row)) for row in zip(*columns, strict=True))
-    data.lines("../data/movielens.txt", ["user_id,movie_id,gender,age,occupation,timestamp,rating", *rows])
