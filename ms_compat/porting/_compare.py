@@ -35,6 +35,9 @@ else:
     Recorder(folder).run()
 """
 _SECONDS_TO_END = 3
+_REACH = 3
+"""An error may be this many times what rounding did in one trial."""
+_MOST_FROM_ROUNDING = 0.3
 
 
 @dataclasses.dataclass
@@ -103,24 +106,41 @@ def compare(
         progress("running ms_compat", 1, 2)
         launcher = [sys.executable, "-m", "ms_compat", "run", "--api", api]
         ours = _run([*launcher, "-m", "ms_compat.porting._follow"], folder / "ours")
-    comparisons = [StepComparison(**fields) for fields in ours.get("comparisons", [])]
+        comparisons = [StepComparison(**fields) for fields in ours.get("comparisons", [])]
+        warnings += ours.get("warnings", [])
+        if ours["steps"] == steps and any(map(_may_be_rounding, comparisons)):
+            progress("measuring what rounding does", 2, None)
+            shaken = _run([*launcher, "-m", "ms_compat.porting._shake"], folder / "shaken")
+            warnings += _excuse_rounding(comparisons, shaken.get("comparisons", []))
     if ours["steps"] < steps:
         note = f"here it {_ending(ours, steps)}"
         comparisons.append(StepComparison(ours["steps"] + 1, "run", os.fspath(script), math.inf, True, note))
     first = next((item for item in comparisons if item.departs), None)
-    warnings += ours.get("warnings", [])
-    if _may_be_a_kink(comparisons, steps):
-        warnings.append(
-            "only some steps' updates depart, and no loss. Rounding does that if it moves a value across a kink, as "
-            "ReLU's, and does less with a larger batch"
-        )
     return CompareReport(theirs["version"], api, ours["steps"], comparisons, first, warnings)
 
 
-def _may_be_a_kink(comparisons: list[StepComparison], steps: int) -> bool:
-    departing = [item for item in comparisons if item.departs]
-    are_slight = all(item.kind in ("Parameter", "optimizer state") and item.error < 0.5 for item in departing)
-    return are_slight and 0 < len({item.step for item in departing}) < steps
+def _may_be_rounding(item: StepComparison) -> bool:
+    return item.departs and item.kind in ("Parameter", "optimizer state") and item.error <= _MOST_FROM_ROUNDING
+
+
+def _excuse_rounding(comparisons: list[StepComparison], shaken: list[dict[str, Any]]) -> list[str]:
+    """Let an update pass if rounding alone moves it about as far. Returns the warning that says so, if any does.
+
+    Which values cross a kink is chance, so the largest movement of any step counts for all.
+    """
+    reach: dict[str, float] = {}
+    for fields in shaken:
+        if fields["kind"] in ("Parameter", "optimizer state") and math.isfinite(fields["error"]):
+            reach[fields["name"]] = max(fields["error"], reach.get(fields["name"], 0))
+    excused = [
+        item for item in comparisons if _may_be_rounding(item) and item.error <= _REACH * reach.get(item.name, 0)
+    ]
+    for item in excused:
+        item.departs, item.note = False, f"rounding moves it by {reach[item.name]:.1e} too"
+    if not excused:
+        return []
+    worst = max(item.error for item in excused)
+    return [f"rounding alone moves some updates past the tolerance, so {len(excused)} errors of up to {worst:.1e} pass"]
 
 
 def _copy_probe(folder: Path) -> Path:

@@ -94,7 +94,7 @@ class Follower(Watcher):
             theirs = _load(saved)
             error = _measures.largest_error(ours[1], theirs) if ours[1].shape == theirs.shape else math.inf
             if is_random and error > self.job["tolerance"]:
-                self._warn(f"the data pipeline draws random numbers, so column {column} was copied, and not compared")
+                self._warn("the data pipeline draws random numbers, so columns that differ were copied, not compared")
             else:
                 self._add("batch", name, error, self.job["tolerance"])
             columns[column] = Tensor(theirs) if isinstance(columns[column], Tensor) else theirs
@@ -194,12 +194,16 @@ class Follower(Watcher):
             self._warn(f"Parameters with no counterpart were not compared: {textwrap.shorten(', '.join(lone), 200)}")
         if not all(np.isfinite(change.theirs).all() for key, change in changes.items() if key in trained):
             self._warn("the reference's weights are not finite, so an agreement says little")
-        self._compare_changes(changes)
+        self.on_changes(changes)
         for key, change in changes.items():
             self._take(key, change.theirs)
         self._torch_state, self._has_outputs = torch.get_rng_state(), False
 
-    def _compare_changes(self, changes: dict[str, Change]) -> None:
+    def on_changes(self, changes: dict[str, Change]) -> None:
+        np.savez(self.folder / f"{self.step}.npz", *(change.ours for change in changes.values()))  # for `_shake`
+        self.compare_changes(changes)
+
+    def compare_changes(self, changes: dict[str, Change]) -> None:
         """In the order of computation: the statistics, the weights from last to first, and the optimizers' state."""
         errors: dict[str, float] = {}
         for optimizer in self.optimizers:

@@ -127,6 +127,29 @@ def test_starting_weights_and_rows():
     assert departing == {(1, name) for name in names} | {(2, "column 1 in row 2 of iterator 1")}
 
 
+@pytest.mark.parametrize(("rate", "departing"), [(1, set()), (1.03, {"plain"})])
+def test_an_update_that_rounding_moves_as_far_is_no_finding(rate, departing):
+    """Ten weights lie on a kink, and the reference rounds them to its other side."""
+    path = script(f"""
+        class Net(nn.Cell):
+            def __init__(self):
+                super().__init__()
+                self.plain = ms.Parameter(ops.ones(4))
+                self.kinked = ms.Parameter(ms.Tensor([2.0] * 990 + [1.0] * 10))
+
+            def construct(self):
+                scaled = self.plain + (self.plain - ops.stop_gradient(self.plain)) * (0 if THERE else {rate} - 1)
+                return scaled.sum() + ops.relu(self.kinked - 1 + THERE * 1e-7).sum()
+
+        net = Net()
+        nn.TrainOneStepCell(net, nn.SGD(net.trainable_params(), 0.1))()
+    """)
+    report = porting.compare(path, reference=REFERENCE, steps=1)
+    assert {item.name for item in report.comparisons if item.departs and item.kind == "Parameter"} == departing
+    (kinked,) = (item for item in report.comparisons if (item.kind, item.name) == ("Parameter", "kinked"))
+    assert (kinked.error, "rounding moves it" in kinked.note) == (pytest.approx(0.1, rel=0.01), True)
+
+
 NOISY = """
     from mindspore.dataset import vision
 
@@ -173,7 +196,7 @@ def test_randomness_is_put_aside_for_each_style_of_step():
     assert callees == ["TrainOneStepCell", "the gradient function", "step", "TrainOneStepCell", "TrainOneStepCell"]
     assert report.warnings == [
         "the reference is ms_compat too, and not real MindSpore",
-        "the data pipeline draws random numbers, so column 0 was copied, and not compared",
+        "the data pipeline draws random numbers, so columns that differ were copied, not compared",
     ]
 
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from zoo_recipes._data import Data
+import numpy as np
+
+from zoo_recipes._data import Data, encoded
 from zoo_recipes._recipe import Kind, recipe
 
 

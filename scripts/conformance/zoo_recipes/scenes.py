@@ -19,7 +19,7 @@ def fcn8s(data: Data) -> None:
 @recipe(
     "research/cv/fastscnn",
     Kind.SEGMENTER,
-    flags="--device_target CPU --dataset synthetic --epochs 2 --eval_while_train 0 --base_size 256",
+    flags="--device_target CPU --dataset synthetic --epochs 2 --eval_while_train 0 --base_size 768",
 )
 def fastscnn(data: Data) -> None:
     data.images("leftImg8bit/train/city/{}_leftImg8bit.png", 16, 256, 256)
