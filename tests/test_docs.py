@@ -11,8 +11,8 @@ import pytest
 import ms_compat
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-WITH_WHOLE_EXAMPLES = ("README", "data", "optimizers", "prim", "records", "rewrite", "transforms")
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+WITH_WHOLE_EXAMPLES = ("README", "data", "graphs", "optimizers", "prim", "records", "rewrite", "transforms")
 
 
 def anchors(page):

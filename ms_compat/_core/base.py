@@ -35,6 +35,9 @@ class TensorBase:
     _is_member = False
     """Whether a Cell holds this tensor as an attribute."""
 
+    _is_assigned = False
+    """Whether `_t` was replaced where MindSpore writes in place. A graph that holds this as a constant sees that."""
+
     _has_sparse_gradient = False
     """Whether an operator has read this table whose gradient is a RowTensor in MindSpore."""
 

@@ -71,7 +71,15 @@ def assign(target: TensorBase, value: torch.Tensor) -> None:
     elif may_write_in_place(target._t, value):
         target._t.copy_(value)
     else:
-        rebind(target, value.to(target._t.dtype, copy=True))
+        as_if_in_place(target, value.to(target._t.dtype, copy=True))
+
+
+def as_if_in_place(target: TensorBase, value: torch.Tensor) -> None:
+    """Give `target` another torch tensor. All its names see that, and so do graphs that hold it as a constant."""
+    if state.graph is not None and state.graph.constants.is_constant(target):
+        state.graph.passes.note_write(target, "_t")
+    target._is_assigned = True
+    rebind(target, value)
 
 
 def replace(target: TensorBase, value: torch.Tensor) -> None:

@@ -10,7 +10,7 @@ import operator
 import sys
 import warnings
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from types import CellType, FunctionType, MemberDescriptorType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -53,7 +53,8 @@ class _Holder(dict[str, Any]):
     """What each name of one object or namespace is: a `_Constant`, a getter, or None for a variable."""
 
     def __init__(self, holder: Any) -> None:
-        self.label = "" if type(holder) in (dict, FunctionType) else getattr(holder, "__name__", type(holder).__name__)
+        named = holder if isinstance(holder, type | ModuleType) else type(holder)
+        self.label = "" if named in (dict, FunctionType) else named.__name__
         try:
             self.find: Callable[[], Any] = weakref.ref(holder)
         except TypeError:
@@ -82,13 +83,13 @@ class _Check:
 class Constants:
     """The first run reads the real values. What changes during it, or is ever assigned in a run, is a variable."""
 
-    def __init__(self, warned: set[str]) -> None:
+    def __init__(self, warned: set[str], arguments: Iterable[Any]) -> None:
         self.runs = 0
         """How many runs have ended."""
         self._holders: dict[int, _Holder] = {}
         self._checks: dict[int, _Check] = {}
-        self._known: set[int] = set()
-        """The objects that outlive a run: the constants, and the arguments that count by identity."""
+        self._known: dict[int, Any] = dict.fromkeys(map(id, arguments))
+        """The objects that outlive a run: the constants, and the arguments that count by identity, not held."""
         self._warned = warned
 
     def attribute(self, holder: Any, name: str) -> Any:
@@ -144,9 +145,6 @@ class Constants:
             value, contents = entry.value, entry.contents
             entries[name] = lambda _: _restored(value, contents)
 
-    def know(self, value: Any) -> None:
-        self._known.update(map(id, _parts(value)))
-
     def end_run(self) -> None:
         if not self.runs:
             for key, entries in list(self._holders.items()):
@@ -180,11 +178,14 @@ class Constants:
             if found is not _ABSENT or all(isinstance(part, PLAIN + _LISTS) for part in _parts(value)):
                 self._keep(entries, name, value, lambda holder: getattr(holder, name, _ABSENT))
             elif isinstance(holder, dict):  # a configuration, whose `__getattr__` gives its items
-                self.know(value)
+                self._know(value)
         return entries[name]
 
+    def _know(self, value: Any) -> None:
+        self._known.update({id(part): part for part in _parts(value)})
+
     def _keep(self, entries: _Holder, name: str, value: Any, fetch: Callable[[Any], Any]) -> _Constant:
-        self.know(value)
+        self._know(value)
         entry = entries[name] = _Constant(value, fetch)
         return entry
 
@@ -198,7 +199,7 @@ class Constants:
             is_copied = type(live) in _CONTAINERS
             entry.run, entry.shown = self.runs, copied(entry.value) if is_copied else entry.value
             return entry.shown
-        if not self.runs or _has_moved(entry, live):
+        if not self.runs:
             entries[name] = None
             return live
         self._say_ignored(entries, name)
@@ -241,7 +242,7 @@ def _items(container: Any) -> tuple[Any, ...]:
 
 def _is_same(value: Any, contents: Any, live: Any) -> bool:
     if live is value and (contents is None or isinstance(value, TensorBase)):
-        return contents is None or value._t is contents
+        return contents is None or _is_current(value, contents)
     if type(live) is not type(value):
         return False
     if type(value) in _CONTAINERS:
@@ -254,12 +255,12 @@ def _is_same(value: Any, contents: Any, live: Any) -> bool:
     if contents is None:
         return isinstance(value, PLAIN) and bool(live == value)
     if isinstance(value, TensorBase):
-        return live._t is contents
+        return False
     return (live.shape, live.dtype) == (contents.shape, contents.dtype) and live.tobytes() == contents.tobytes()
 
 
 def _restored(value: Any, contents: Any) -> Any:
-    if contents is None:
+    if contents is None or (isinstance(value, TensorBase) and _is_current(value, contents)):
         return value
     if isinstance(value, TensorBase):
         x = wrap(contents)
@@ -279,12 +280,9 @@ def _variables(scope: dict[str, Any] | FunctionType) -> dict[str, Any]:
     return {name: cell.cell_contents for name, cell in cells if cell != CellType()}
 
 
-def _has_moved(entry: _Constant, live: Any) -> bool:
-    """Whether torch has taken a Cell's tensor to another device or type, along with the weights."""
-    old = entry.contents
-    if live is not entry.value or not isinstance(old, torch.Tensor):
-        return False
-    return (live._t.device, live._t.dtype) != (old.device, old.dtype)
+def _is_current(x: TensorBase, old: torch.Tensor) -> bool:
+    """A graph sees a write in place, and follows a tensor that torch moves or casts along with the weights."""
+    return x._t is old or x._is_assigned or (x._t.device, x._t.dtype) != (old.device, old.dtype)
 
 
 def _parts(value: Any) -> Iterator[Any]:

@@ -6,7 +6,7 @@ import collections
 import functools
 import itertools
 import weakref
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from types import MethodType
 from typing import TYPE_CHECKING, Any
 
@@ -31,13 +31,13 @@ _SEQUENCES, _BY_VALUE = (tuple, list), (*PLAIN, Type)
 class Graph:
     """What a call leaves for the later calls of its signature."""
 
-    def __init__(self, warned: set[str] | None = None) -> None:
-        self.constants = Constants(set() if warned is None else warned)
+    def __init__(self, warned: set[str] | None = None, objects: Sequence[Any] = ()) -> None:
+        self.constants = Constants(set() if warned is None else warned, objects)
         self.results: dict[Hashable, tuple[Hashable, Any]] = {}
         """The arguments and the result of each call that runs only once."""
         self.plans: dict[Hashable, dict[Hashable, Any]] = {}
         """How to record each forward pass that a gradient will want."""
-        self.objects: list[weakref.ref[Any]] = []
+        self.objects = list(map(weakref.ref, objects))
         """The arguments that count by identity."""
         self.last_use = 0
 
@@ -66,9 +66,7 @@ class Graphs:
         graph = self._graphs.get(key)
         # A graph whose first run failed, or whose objects are gone, has nothing to go on with.
         if graph is None or not graph.constants.runs or (objects and not _is_alive(graph)):
-            graph = Graph(self._warned)
-            graph.objects = list(map(weakref.ref, objects))
-            graph.constants.know(objects)
+            graph = Graph(self._warned, objects)
             others = sorted(self._graphs.items(), key=lambda item: item[1].last_use)[1 - MAX_GRAPHS :]
             self._graphs = {**{other: kept for other, kept in others if _is_alive(kept)}, key: graph}
         graph.last_use = next(_uses)

@@ -58,9 +58,10 @@ def own_attribute(call: Call, holder: Any, name: str) -> Any:
 
 def set_attribute(value: Any, holder: Any, name: str) -> None:
     """An attribute that a graph assigns is a variable, which lasts from call to call."""
-    if (run := state.graph) is not None and not isinstance(old := getattr(holder, name, None), ParameterBase):
+    own = getattr(holder, "__dict__", {})
+    if (run := state.graph) is not None and not isinstance(own.get(name), ParameterBase):
         run.constants.make_variable(holder, name)
-        if old is not None:
+        if name in own:
             run.passes.note_write(holder, name)
     setattr(holder, name, value)
 

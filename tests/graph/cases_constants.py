@@ -40,6 +40,14 @@ def each_kind_of_member():
 
 
 @in_graph
+def an_assignment_to_a_member_tensor_is_seen():
+    net = cell(scaled, k=tensor(1, 1))
+    first = settled(net(tensor(1)))
+    settled(ops.assign(net.k, tensor(3, 3)))
+    return first, net(tensor(1))
+
+
+@in_graph
 @quietly
 def a_global_and_a_free_variable():
     global SCALE

@@ -155,6 +155,20 @@ def a_hand_written_step():
 
 
 @in_graph
+def a_member_that_is_added_to():
+    def accumulates(self, x):
+        total = self.total
+        total += x * self.w
+        return total
+
+    def construct(self, x):
+        return self.net(x), ms.grad(self.net)(x)
+
+    step = cell(construct, net=cell(accumulates, total=tensor(0), w=parameter(2)))
+    return [settled(step(tensor(1))) for _ in range(3)]
+
+
+@in_graph
 def a_cotangent_of_one_element_fits_a_scalar():
     def total(self, x):
         return (x * x).sum()

@@ -95,6 +95,34 @@ def test_each_object_that_is_an_argument_has_its_own_values():
     assert [values(function(tensor(1), Options(k))) for k in range(4)] == [[0], [1], [2], [3]]
 
 
+def test_a_configuration_that_is_a_dict():
+    class Config(dict):
+        __getattr__ = dict.__getitem__
+
+    def construct(self, x):
+        return x * self.config.model.k
+
+    net = cell(construct, config=Config(model=Config(k=2)))
+    net(tensor(1))
+    net.config.model["k"] = 3
+    with pytest.warns(UserWarning, match="'k' of Config"):
+        assert values(net(tensor(1))) == [2]
+
+
+def test_a_write_in_place_is_seen_by_another_graph():
+    def reads(self, x):
+        return x * self.caches[0]
+
+    def writes(self, x):
+        self.caches[0].add_(x)
+        self.caches[0] += x
+        return x
+
+    caches = [tensor(1)]
+    reader, writer = cell(reads, caches=caches), cell(writes, caches=caches)
+    assert [values((reader(tensor(1)), writer(tensor(1)))[0]) for _ in range(3)] == [[1], [3], [5]]
+
+
 def test_a_buffer_follows_torch_to_another_type():
     def construct(self, x):
         return self.table * 1

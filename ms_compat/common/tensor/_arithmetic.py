@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import torch
 
 from ms_compat._core import arrays, release, tree, writes
-from ms_compat._core.base import ParameterBase, TensorBase, rebind, wrap
+from ms_compat._core.base import ParameterBase, TensorBase, wrap
 from ms_compat._core.errors import keywords
 from ms_compat._core.old_calls import either
 from ms_compat._core.promotion import Operand
@@ -155,6 +155,6 @@ def _augment(x: Any, result: Tensor) -> Tensor:
     else:
         name = x
         while name is not None:
-            rebind(name, value)
+            writes.as_if_in_place(name, value)
             name = name._argument_of
     return x
