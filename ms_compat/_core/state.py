@@ -46,6 +46,9 @@ class State(threading.local):
     rehearsal: bool = False
     """The call is a repeat or a trial, and must leave the members of Cells as they are."""
 
+    recomputing: bool = False
+    """The backward pass will make this call again, and must find it running the same kernels."""
+
     exporting: bool = False
     """Each graph is compiled anew, with the values that attributes have now."""
 

@@ -1,7 +1,8 @@
 """With `aten`, the only use of torch's private API. Each function has a test, which a torch upgrade must pass."""
 
 import importlib
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -142,6 +143,12 @@ def inductor(module: torch.fx.GraphModule, inputs: Sequence[torch.Tensor], optio
     """
     compile = importlib.import_module("torch._inductor").standalone_compile
     return compile(module, inputs, dynamic_shapes="from_example_inputs", options={"config_patches": options})
+
+
+def hidden_from_dynamo(function: Callable[..., Any]) -> Callable[..., Any]:
+    """`torch.compiler.disable`, without the slow import of Dynamo in a program that never uses it."""
+    hidden = torch._disable_dynamo(function)
+    return lambda *args: (hidden if "torch._dynamo" in sys.modules else function)(*args)
 
 
 def fingerprint(t: torch.Tensor) -> object:

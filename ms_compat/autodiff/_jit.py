@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 import torch
 
 from ms_compat import _compile
-from ms_compat._core import release
+from ms_compat._core import release, torch_internals
 from ms_compat._core.errors import api, keywords, summarize
 from ms_compat._core.state import settings, state
 from ms_compat._graph import Graph, Graphs, Run, compiled_form, signature
@@ -83,6 +83,18 @@ def call_as_graph(
     """`owner` keeps a graph for each `mode` and signature. Without one, the graph is compiled for this call alone."""
     if state.graph is not None:
         return function(*args, **kwargs)
+    return _run_graph(function, args, kwargs, owner, mode, with_shapes)
+
+
+@torch_internals.hidden_from_dynamo
+def _run_graph(
+    function: Callable[..., Any],
+    args: tuple[Any, ...],
+    kwargs: dict[str, Any],
+    owner: Any,
+    mode: Hashable,
+    with_shapes: bool,
+) -> Any:
     if owner is None or state.exporting or torch.compiler.is_compiling():
         graph = Graph()
     else:

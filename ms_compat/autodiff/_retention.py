@@ -37,7 +37,7 @@ def recompute(
     if state.tape is None or not torch.is_grad_enabled() or in_functorch_transform():
         return graph_form(block)(*args, **kwargs)
     leave_taylor_mode()
-    context, positions = snapshot(), rng.positions()
+    context, positions = {**snapshot(), "recomputing": True}, rng.positions()
     calls: list[None] = []
     inputs = tree.leaves((args, kwargs), TensorBase)
 

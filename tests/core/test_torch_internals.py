@@ -147,6 +147,11 @@ def test_end_workers():
     assert not worker.is_alive()
 
 
+def test_hidden_from_dynamo():
+    hidden = torch_internals.hidden_from_dynamo(lambda x: x + torch.compiler.is_dynamo_compiling())
+    assert torch.compile(lambda x: hidden(x * 2), backend="eager")(torch.ones(())) == 2
+
+
 def test_each_function_has_a_test():
     defined = [name for name, x in vars(internals).items() if getattr(x, "__module__", None) == internals.__name__]
     tested = {name.replace("_", "") for name in globals()}

@@ -78,6 +78,16 @@ def test_an_update_between_the_call_and_its_gradient():
     assert [list(map(values, step(tensor(1)))) for _ in range(3)] == expected
 
 
+def test_a_pair_inside_a_recomputed_cell():
+    def construct(self, x):
+        return self.net(x) + ms.grad(self.net)(x)
+
+    net = cell(construct, net=nn.Tanh())
+    net.recompute()
+    gradient, y = ms.grad(net), np.tanh(0.5)
+    np.testing.assert_allclose([values(gradient(tensor(0.5))) for _ in "ab"], [[(1 - y * y) * (1 - 2 * y)]] * 2, 1e-5)
+
+
 def test_a_merged_pass_prints_once(capsys):
     def inner(self, x):
         print("python")

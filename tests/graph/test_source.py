@@ -208,6 +208,17 @@ def test_a_function_outlives_its_graph():
     assert values(make(tensor(2))(tensor(1, 1))) == [4, 1]
 
 
+@pytest.mark.filterwarnings("ignore")
+def test_torch_compile_keeps_the_meanings():
+    def construct(self, x):
+        y = x
+        y[0] = 9
+        return x + y
+
+    net = torch.compile(cell(construct), backend="eager")
+    assert [net(torch.ones(n)).tolist() for n in (1, 2, 1)] == [[10], [10, 2], [10]]
+
+
 def test_torch_trains_a_cell_in_graph_mode():
     def construct(self, x):
         y = x

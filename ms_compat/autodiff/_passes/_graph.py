@@ -55,6 +55,8 @@ class GraphPasses:
 
     def call(self, fn: Any, form: Function, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         """Call `form`, which is how `fn` runs."""
+        if state.recomputing:
+            return form(*args, **kwargs)
         if self.is_learning and not state.replay:
             return self._noted(fn, form, args, kwargs)
         plans = self._plans.get(_identity(fn)) if self._plans else None
@@ -71,7 +73,7 @@ class GraphPasses:
         if key in self._taped:
             arguments, made = self._taped.pop(key)
             return made.narrowed(targets) if arguments.match(args, kwargs) else None
-        if not self.is_learning or state.replay:
+        if not self.is_learning or state.replay or state.recomputing:
             return None
         *earlier, _ = self._use(key, None)
         if len(earlier) != 1 or (forward := earlier[0]) is None or not self._is_of(forward, fn, args, kwargs):
