@@ -148,7 +148,7 @@ def test_end_workers():
 
 
 def test_hidden_from_dynamo():
-    hidden = torch_internals.hidden_from_dynamo(lambda x: x + torch.compiler.is_dynamo_compiling())
+    hidden = internals.hidden_from_dynamo(lambda x: x + torch.compiler.is_dynamo_compiling())
     assert torch.compile(lambda x: hidden(x * 2), backend="eager")(torch.ones(())) == 2
 
 
