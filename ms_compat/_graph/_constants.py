@@ -3,30 +3,22 @@
 from __future__ import annotations
 
 import argparse
-import collections
 import functools
 import inspect
 import operator
 import sys
 import warnings
 import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from types import CellType, FunctionType, MemberDescriptorType, ModuleType, SimpleNamespace
 from typing import Any
 
-import numpy as np
 import torch
 
-from ms_compat._core.base import ParameterBase, TensorBase, wrap
+from ms_compat._core.base import TensorBase
 from ms_compat._graph import _functions
+from ms_compat._graph._contents import CONTAINERS, LISTS, PLAIN, contents_of, copied, is_same, parts, restored
 
-PLAIN = (type(None), bool, int, float, complex, str, bytes, np.generic, slice, range)
-"""Values that count by equality."""
-
-_LISTS, _DICTS = (list, tuple), (dict, collections.OrderedDict)
-_CONTAINERS = _LISTS + _DICTS
-_MAX_ARRAY_BYTES = 1 << 20
-"""A larger array is not watched for writes, which would cost a pass over it in each run."""
 _OURS = __name__.partition(".")[0]
 _LIBRARIES = frozenset([*sys.stdlib_module_names, _OURS, "torch", "numpy"])
 _ABSENT = object()
@@ -39,14 +31,14 @@ class _Constant:
 
     def __init__(self, value: Any, fetch: Callable[[Any], Any]) -> None:
         self.value, self.fetch = value, fetch
-        self.contents = _contents(value)
+        self.contents = contents_of(value)
         self.is_flat = self.contents is None
         """Nothing inside the value can change."""
         self.run, self.shown = -1, None
         """The copy that the code of one run gets, and which run that is."""
 
     def is_same(self, live: Any) -> bool:
-        return _is_same(self.value, self.contents, live)
+        return is_same(self.value, self.contents, live)
 
 
 class _Holder(dict[str, Any]):
@@ -75,7 +67,7 @@ class _Check:
             if attributes.get(name) is not value:
                 return False
         for entry in self._deep:
-            if not _is_same(entry.value, entry.contents, entry.value):
+            if not is_same(entry.value, entry.contents, entry.value):
                 return False
         return self._find() is cell
 
@@ -143,7 +135,7 @@ class Constants:
         """From now on, take no notice of what happens to the real value of a constant."""
         if (entries := self._entries(holder)) is not None and type(entry := entries.get(name)) is _Constant:
             value, contents = entry.value, entry.contents
-            entries[name] = lambda _: _restored(value, contents)
+            entries[name] = lambda _: restored(value, contents)
 
     def end_run(self) -> None:
         if not self.runs:
@@ -175,14 +167,14 @@ class Constants:
             entries[name] = found.fget
         elif isinstance(found, MemberDescriptorType) or not hasattr(type(found), "__get__"):
             value = getattr(holder, name)
-            if found is not _ABSENT or all(isinstance(part, PLAIN + _LISTS) for part in _parts(value)):
+            if found is not _ABSENT or all(isinstance(part, PLAIN + LISTS) for part in parts(value)):
                 self._keep(entries, name, value, lambda holder: getattr(holder, name, _ABSENT))
             elif isinstance(holder, dict):  # a configuration, whose `__getattr__` gives its items
                 self._know(value)
         return entries[name]
 
     def _know(self, value: Any) -> None:
-        self._known.update({id(part): part for part in _parts(value)})
+        self._known.update({id(part): part for part in parts(value)})
 
     def _keep(self, entries: _Holder, name: str, value: Any, fetch: Callable[[Any], Any]) -> _Constant:
         self._know(value)
@@ -196,14 +188,14 @@ class Constants:
             if entry.run == self.runs:
                 return entry.shown
         if entry.is_same(live):
-            is_copied = type(live) in _CONTAINERS
+            is_copied = type(live) in CONTAINERS
             entry.run, entry.shown = self.runs, copied(entry.value) if is_copied else entry.value
             return entry.shown
         if not self.runs:
             entries[name] = None
             return live
         self._say_ignored(entries, name)
-        return _restored(entry.value, entry.contents)
+        return restored(entry.value, entry.contents)
 
     def _say_ignored(self, entries: _Holder, name: str) -> None:
         if name not in self._warned:
@@ -215,81 +207,11 @@ class Constants:
             )
 
 
-def copied(value: Any) -> Any:
-    """`value`, with lists and dicts of its own."""
-    if type(value) in _LISTS:
-        items = [copied(item) if type(item) in _CONTAINERS else item for item in value]
-        return items if type(value) is list else value if all(map(operator.is_, items, value)) else tuple(items)
-    return type(value)((key, copied(item)) for key, item in value.items()) if type(value) in _DICTS else value
-
-
-def _contents(value: Any) -> Any:
-    """What `value` holds now, if that can change."""
-    if isinstance(value, TensorBase):
-        return None if isinstance(value, ParameterBase) or value._is_placeholder else value._t
-    if type(value) is np.ndarray:
-        return value.copy() if value.nbytes <= _MAX_ARRAY_BYTES else None
-    if type(value) not in _CONTAINERS:
-        return None
-    items = _items(value)
-    inner = {i: found for i, item in enumerate(items) if (found := _contents(item)) is not None}
-    return (items, inner) if inner or type(value) is not tuple else None
-
-
-def _items(container: Any) -> tuple[Any, ...]:
-    return (*container, *container.values()) if type(container) in _DICTS else tuple(container)
-
-
-def _is_same(value: Any, contents: Any, live: Any) -> bool:
-    if live is value and (contents is None or isinstance(value, TensorBase)):
-        return contents is None or _is_current(value, contents)
-    if type(live) is not type(value):
-        return False
-    if type(value) in _CONTAINERS:
-        items, inner = contents if contents is not None else (value, dict[int, Any]())
-        now = _items(live)
-        if len(now) != len(items):
-            return False
-        places = inner if all(map(operator.is_, items, now)) else range(len(items))
-        return not places or all(_is_same(items[i], inner.get(i), now[i]) for i in places)
-    if contents is None:
-        return isinstance(value, PLAIN) and bool(live == value)
-    if isinstance(value, TensorBase):
-        return False
-    return (live.shape, live.dtype) == (contents.shape, contents.dtype) and live.tobytes() == contents.tobytes()
-
-
-def _restored(value: Any, contents: Any) -> Any:
-    if contents is None or (isinstance(value, TensorBase) and _is_current(value, contents)):
-        return value
-    if isinstance(value, TensorBase):
-        x = wrap(contents)
-        x._is_member = value._is_member
-        return x
-    if type(value) is np.ndarray:
-        return contents.copy()
-    items = [_restored(item, contents[1].get(i)) for i, item in enumerate(contents[0])]
-    half = len(items) // 2
-    return type(value)(zip(items[:half], items[half:], strict=True) if type(value) in _DICTS else items)
-
-
 def _variables(scope: dict[str, Any] | FunctionType) -> dict[str, Any]:
     if isinstance(scope, dict):
         return scope
     cells = zip(scope.__code__.co_freevars, scope.__closure__ or (), strict=True)
     return {name: cell.cell_contents for name, cell in cells if cell != CellType()}
-
-
-def _is_current(x: TensorBase, old: torch.Tensor) -> bool:
-    """A graph sees a write in place, and follows a tensor that torch moves or casts along with the weights."""
-    return x._t is old or x._is_assigned or (x._t.device, x._t.dtype) != (old.device, old.dtype)
-
-
-def _parts(value: Any) -> Iterator[Any]:
-    yield value
-    if isinstance(value, _CONTAINERS):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _parts(item)
 
 
 def _holds_settings(holder: Any) -> bool:

@@ -17,7 +17,8 @@ from ms_compat._core import release, tree, writes
 from ms_compat._core.base import ParameterBase, TensorBase, wrap
 from ms_compat._core.dtypes import Type
 from ms_compat._core.state import state
-from ms_compat._graph._constants import PLAIN, Constants, copied
+from ms_compat._graph._constants import Constants
+from ms_compat._graph._contents import PLAIN, copied
 
 if TYPE_CHECKING:
     from ms_compat.autodiff._passes import GraphPasses

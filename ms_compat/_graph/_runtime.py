@@ -11,9 +11,10 @@ from ms_compat._core import release
 from ms_compat._core.base import ParameterBase, TensorBase
 from ms_compat._core.state import state
 from ms_compat._graph import _values
-from ms_compat._graph._calls import Call, callee, changed
+from ms_compat._graph._calls import callee, changed
 from ms_compat._graph._functions import capture
 from ms_compat._graph._numbers import add, eq, floordiv, ge, gt, le, lt, mod, mul, ne, pow, sub, truediv
+from ms_compat._graph._once import Call
 from ms_compat._graph._values import Path, augmented, set_item
 
 __all__ = [
@@ -42,6 +43,8 @@ def inherited(namespace: dict[str, Any], name: str) -> Any:
 def attribute(holder: Any, name: str) -> Any:
     if (run := state.graph) is None:
         return getattr(holder, name)
+    if type(holder) is dict and name == "has_key":  # which only a graph's dicts have
+        return holder.__contains__
     if not isinstance(holder, TensorBase):
         return run.constants.attribute(holder, name)
     if name in ("asnumpy", "numpy"):

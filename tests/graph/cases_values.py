@@ -251,9 +251,24 @@ def iterators_are_sequences():
 
 
 @in_graph
+def a_dict_has_a_method_of_its_own():
+    def construct(self, x):
+        return {"a": x}.has_key("a"), {"a": x}.has_key("b")
+
+    return cell(construct)(tensor(1))
+
+
+@in_graph
 def python_floats_are_single():
     def construct(self, x):
-        whole = int(100 * 0.29), int(100 * 0.53), int(100 * self.rate), int(0.3 / 0.1), int(0.7 // 0.1), 7 // 2
+        whole = (
+            int(100 * 0.29),
+            int(100 * 0.53),
+            int(100 * self.rate),
+            int(0.3 / 0.1),
+            int(0.7 // 0.1),
+            int(pow(2.0, 0.5) * 1e8),
+        )
         return whole, 0.1 * 3 == 0.3, self.rate * 1 == self.rate, int((0.1 + 0.2 - 0.3) * 1e9), 7.5 % 0.1 == 0
 
     return cell(construct, rate=0.59)(tensor(1))
