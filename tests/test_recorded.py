@@ -59,3 +59,11 @@ def test_every_sample_and_spelling_is_used(topic):
         used = {sample: row.spellings_for(sample) for sample in [*row.samples, *row.bad, *row.edges]}
         assert all(used.values()), [sample for sample in used if not used[sample]]
         assert set(row.spellings) == {spelling for spellings in used.values() for spelling in spellings}
+
+
+@pytest.mark.parametrize("dtype", ["Float32", *outcomes.TOLERANCES])
+@pytest.mark.parametrize("size", [1e-12, 1e-6, 1e-3, 1.0])
+def test_zeros_never_pass_for_small_numbers(dtype, size):
+    expected, zeros, rounded = ({"dtype": dtype, "shape": [1], "values": [size * x]} for x in (1, 0, 1 + 1e-7))
+    assert list(outcomes.differences(expected, zeros, "result"))
+    assert not list(outcomes.differences(expected, rounded, "result"))
