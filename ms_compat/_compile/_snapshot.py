@@ -112,7 +112,7 @@ class _Walk:
         for run in self._watch.users.values():
             self._users_variables(run)
         for run in self._watch.frameworks.values():
-            self._settings(run.globals, run.code.co_names)
+            self._settings(run.globals, set(run.code.co_names))
         while self._pending:
             value, name = self._pending.pop()
             if type(value) not in _LEAVES and id(value) not in self.reached:
@@ -134,16 +134,14 @@ class _Walk:
                 self._variable(sys.modules, path)
                 self._variable(sys.modules, path.partition(".")[0])
 
-    def _settings(self, namespace: dict[str, Any], names: Iterable[str]) -> None:
+    def _settings(self, namespace: dict[str, Any], names: set[str]) -> None:
         """The variables of a framework's module, as opposed to its functions, classes and constants."""
         module = namespace.get("__name__") or ""
         if module.startswith(_WITH_SETTINGS) and not module.startswith(_MACHINERY):
             for name in (namespace.keys() & names) - _SCRATCH:
                 value = namespace[name]
                 if isinstance(value, ModuleType):
-                    if (id(namespace), name) not in self._variables:
-                        self._variables.add((id(namespace), name))
-                        self._settings(vars(value), names)
+                    self._settings(vars(value), names - {name})
                 elif name.islower() and not name.startswith("__") and not callable(value):
                     self._variable(namespace, name)
 
@@ -168,6 +166,7 @@ class _Walk:
             self._visit_module(value, name)
         elif _natives.random_state(value) is not None:
             self.generators.append((name, value))
+            self._visit_attributes(value, name)
             if not self._users_names.isdisjoint(_REWINDING):
                 self._refuse(name, "it draws random numbers from Python or NumPy")
         elif kind is MethodType and _natives.random_state(value.__self__) is not None:
@@ -212,6 +211,7 @@ class _Walk:
             return
         for key in namespace.keys() & self._users_names:
             self._variable(namespace, key)
+        self.guards.equal(name, namespace.keys().isdisjoint, self._users_names - namespace.keys())
         if self.reflects:
             self.guards.same_items(name, _first_values, namespace, len(namespace))
 

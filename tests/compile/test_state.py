@@ -111,6 +111,7 @@ GUARDED += [
     attribute_of("attribute_of_a_partial", lambda: functools.partial(int)),
     attribute_of("attribute_of_a_class", lambda: type("Own", (), {})),
     attribute_of("attribute_of_an_enum_member", lambda: enum.IntEnum("Kind", "a").a),
+    attribute_of("attribute_of_a_random_generator", random.Random),
     attribute_of("thread_local", threading.local),
     attribute_of("computed_name", Config, lambda holder: getattr(holder, "".join(["sca", "le"]))),
     attribute_of(
@@ -355,6 +356,13 @@ def hidden_builtin():
 def replaced_function_of_a_library():
     yield lambda: math.floor(2.5)
     with mock.patch.object(math, "floor", math.ceil):
+        yield
+
+
+@guarded
+def new_attribute_of_a_library():
+    yield lambda: getattr(sys, "own_scale", 2.0)
+    with mock.patch.object(sys, "own_scale", 3.0, create=True):
         yield
 
 
