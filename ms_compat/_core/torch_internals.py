@@ -147,7 +147,7 @@ def inductor(module: torch.fx.GraphModule, inputs: Sequence[torch.Tensor], optio
 
 def hidden_from_dynamo(function: Callable[..., Any]) -> Callable[..., Any]:
     """`torch.compiler.disable`, without the slow import of Dynamo in a program that never uses it."""
-    hidden = torch._disable_dynamo(function)
+    hidden = torch._disable_dynamo(function)  # type: ignore[attr-defined]
     return lambda *args: (hidden if "torch._dynamo" in sys.modules else function)(*args)
 
 

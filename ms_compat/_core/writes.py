@@ -1,4 +1,4 @@
-"""Every change to the contents of an existing tensor."""
+"""How the contents of an existing tensor change: in place, or by giving it another torch tensor."""
 
 import torch
 
