@@ -186,7 +186,9 @@ def _value_for(weight: Any, given: Any) -> np.ndarray:
 
 
 def in_one_line(error: BaseException) -> str:
-    return f"{type(error).__name__}: {' '.join(str(error).strip().splitlines()[:1])[:400]}"
+    """MindSpore's messages may begin with rules and headings."""
+    lines = [line.strip() for line in str(error).splitlines() if line.strip() and not re.fullmatch(r"-+|- .*: ?", line)]
+    return f"{type(error).__name__}: {''.join(lines[:1])[:400]}"
 
 
 def main(folder: str) -> None:

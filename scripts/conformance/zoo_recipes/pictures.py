@@ -34,10 +34,12 @@ def edsr(data: Data) -> None:
 
 
 @recipe(
-    "research/cv/HiFaceGAN",
-    Kind.GAN,
+    "research/cv/ESRGAN",
     Kind.OWN_STEP,
-    flags="--data_path synthetic --img_size 64 --ngf 2 --ndf 4 --use_vgg_loss False",
+    flags="--platform CPU --train_LR_path synthetic/low --train_GT_path synthetic/high --val_PSNR_LR_path synthetic/low"
+    " --val_PSNR_GT_path synthetic/high --image_size 32 --train_batch_size 2",
 )
-def hifacegan(data: Data) -> None:
-    data.images("train_full/{}.png", 8, 128, 64)
+def esrgan(data: Data) -> None:
+    """Its first stage, which has no discriminator."""
+    data.images("high/{}.png", 12, 48, 48)
+    data.images("low/{}.png", 12, 12, 12)
