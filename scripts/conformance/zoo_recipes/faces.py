@@ -15,6 +15,8 @@ from zoo_recipes._recipe import Kind, recipe
     config={"default_config.yaml": {"input_shape": [192, 128]}},
 )
 def face_detection(data: Data) -> None:
+    """It departs by up to 4e-2 in two steps' updates, in the way that values crossing ReLU's kink do."""
+
     def row() -> dict[str, object]:
         boxes = np.hstack([np.zeros((3, 1)), data.ints(64, 3, 2), 16 + data.ints(48, 3, 2), np.zeros((3, 1))])
         return {"image": encoded(data.picture(192, 128)), "annotation": boxes}

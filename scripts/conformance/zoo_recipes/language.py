@@ -35,5 +35,6 @@ def fasttext(data: Data) -> None:
     config={"src/config.py": {"bucket": 500}},
 )
 def hypertext(data: Data) -> None:
+    """It departs by the rounding of float16, which it always computes in."""
     for part in ("train", "dev", "test"):
         data.lines(f"{part}.txt", (f"{' '.join(map(str, data.ints(50, 12)))}\t{index % 4}" for index in range(64)))

@@ -8,6 +8,7 @@ from zoo_recipes._recipe import Kind, recipe
 
 @recipe("research/cv/gan", Kind.GAN, Kind.OWN_STEP, flags="--data_path synthetic/ --batch_size 8")
 def gan(data: Data) -> None:
+    """It departs because MindSpore's graph never runs the discriminator's optimizer."""
     data.mnist("train", 64)
     for kind in ("images-idx3", "labels-idx1"):
         data.path(f"train-{kind}-ubyte").rename(data.path(f"train-{kind.replace('-', '.')}-ubyte"))
@@ -19,6 +20,7 @@ def gan(data: Data) -> None:
     " --image_height 64 --image_width 64",
 )
 def googlenet(data: Data) -> None:
+    """It departs, and always computes in float16."""
     data.cifar10("cifar-10-batches-bin/data_batch_1.bin")
 
 

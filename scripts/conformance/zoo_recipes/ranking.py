@@ -46,4 +46,5 @@ def final(data: Data) -> None:
     config={"default_config.yaml": {"mlp1_hidden_units": [20], "mlp2_hidden_units": [40], "fs_hidden_units": [40]}},
 )
 def final_mlp(data: Data) -> None:
+    """It departs by the rounding of float16, which its dense layers always compute in."""
     clicks(data, "00", 8, 1000)
