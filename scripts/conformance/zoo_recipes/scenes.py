@@ -2,18 +2,8 @@
 
 from __future__ import annotations
 
-from zoo_recipes._data import Data, encoded
+from zoo_recipes._data import Data
 from zoo_recipes._recipe import Kind, recipe
-
-
-@recipe(
-    "research/cv/FCN8s",
-    Kind.SEGMENTER,
-    flags="--device_target CPU --data_file synthetic/voc --ckpt_vgg16 '' --train_batch_size 2 --crop_size 64",
-)
-def fcn8s(data: Data) -> None:
-    rows = ({"data": encoded(data.picture(64, 64)), "label": encoded(data.mask(64, 64, 21))} for _ in range(16))
-    data.mindrecord("voc", rows)
 
 
 @recipe(
