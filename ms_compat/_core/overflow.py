@@ -10,11 +10,11 @@ from collections.abc import Sequence
 
 import torch
 
-from ms_compat._core import device
+from ms_compat._core import device, torch_internals
 
 watching = False
-_verdicts: list[torch.Tensor] = []
-"""Whether all gradients since `clear` were finite, if there were any."""
+_verdicts: dict[torch.device, torch.Tensor] = {}
+"""Whether all gradients since `clear` were finite. It is written in place, which compiled code can repeat."""
 
 
 def all_finite(tensors: Sequence[torch.Tensor]) -> torch.Tensor:
@@ -29,12 +29,20 @@ def watch() -> None:
 
 
 def clear() -> None:
-    _verdicts.clear()
+    for verdict in _verdicts.values():
+        torch_internals.copy_outside_transforms(verdict, torch.ones_like(verdict))
 
 
 def report(gradients: Sequence[torch.Tensor]) -> None:
-    _verdicts[:] = [torch.stack([*_verdicts, all_finite(gradients)]).all()]
+    _verdict().logical_and_(all_finite(gradients))
 
 
 def read() -> torch.Tensor:
-    return ~(_verdicts[0] if _verdicts else all_finite([]))
+    return ~_verdict()
+
+
+def _verdict() -> torch.Tensor:
+    if (place := device.current()) not in _verdicts:
+        with torch.inference_mode(False):
+            _verdicts[place] = torch_internals.copy_off_all_tapes(all_finite([]))
+    return _verdicts[place]

@@ -109,6 +109,21 @@ def test_a_step_that_overflows_is_skipped(runs):
     assert len(runs) == 6
 
 
+def test_ascends_overflow_flag(runs):
+    allocate, clear, get = ops.NPUAllocFloatStatus(), ops.NPUClearFloatStatus(), ops.NPUGetFloatStatus()
+
+    @ms.jit
+    def overflows(x):
+        status = allocate()
+        clear(status)
+        ms.grad(lambda x: x * x)(x)
+        get(status)
+        return status.sum() > 0
+
+    inputs = [1.0, 1.0, 1.0, 1.0, np.inf, 1.0, np.inf]
+    assert [overflows(Tensor(x)).item() for x in inputs] == np.isinf(inputs).tolist() and len(runs) >= 4
+
+
 def test_a_jit_step_with_summaries_and_print(runs, capsys):
     net, seen = nn.Dense(1, 1, "ones", "zeros"), []
     optimizer = nn.SGD(net.trainable_params(), 0.25)
