@@ -39,7 +39,7 @@ _LEAVES = frozenset([type(None), bool, int, float, complex, str, bytes, _natives
 
 _MACHINERY = f"{OURS}._compile", f"{OURS}._graph"
 """What these keep for a call does not change once it is there."""
-_CACHES = "_compiled", "_graphs"
+_CACHES = "_compiled_programs", "_compiled_graphs"
 """Where a Cell keeps that. A call from outside fills them, which means nothing to a call that has it inside."""
 _WITH_SETTINGS = OURS, "torch.nn.modules"
 """The frameworks' modules whose variables count."""

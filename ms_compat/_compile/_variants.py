@@ -30,8 +30,8 @@ def may_compile() -> bool:
 
 def call(owner: Any, function: Function, args: tuple[Any, ...], kwargs: dict[str, Any], key: Hashable = None) -> Any:
     """`function(args, kwargs)`, compiled if it can be. Its programs live as long as `owner`, under `key`."""
-    if (held := vars(owner).get("_compiled")) is None:
-        held = vars(owner)["_compiled"] = _Cache()
+    if (held := vars(owner).get("_compiled_programs")) is None:
+        held = vars(owner)["_compiled_programs"] = _Cache()
     return (held.get(key) or held.setdefault(key, _Variants()))(function, args, kwargs)
 
 

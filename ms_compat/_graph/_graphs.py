@@ -57,8 +57,8 @@ class Graphs:
     @staticmethod
     def of(owner: Any) -> Graphs:
         """A copy of a Cell has attributes of its own, and so starts without graphs."""
-        if (graphs := vars(owner).get("_graphs")) is None or graphs._owner != id(owner):
-            graphs = vars(owner)["_graphs"] = Graphs(id(owner))
+        if (graphs := vars(owner).get("_compiled_graphs")) is None or graphs._owner != id(owner):
+            graphs = vars(owner)["_compiled_graphs"] = Graphs(id(owner))
         return graphs
 
     def find(self, mode: Hashable, args: tuple[Any, ...], kwargs: dict[str, Any], with_shapes: bool) -> Graph:

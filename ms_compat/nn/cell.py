@@ -61,7 +61,7 @@ class Cell(Hints, State):
     def __init__(self, auto_prefix: bool = True, flags: dict[str, Any] | None = None) -> None:
         super().__init__(auto_prefix)
         vars(self).update(training=False, requires_grad=False, phase="train", _func_graph_flags={})
-        vars(self).update(_graphs=None, _compiled=None, _kept_passes=None)
+        vars(self).update(_compiled_graphs=None, _compiled_programs=None, _kept_passes=None)
         if flags:
             self.add_flags(**flags)
 

@@ -7,6 +7,8 @@ import pytest
 
 import ms_compat as ms
 from ms_compat import Parameter, Tensor, nn, ops
+from tests.graph import programs
+from tests.oracle.outcomes import describe, differences
 
 CALLS = 8
 
@@ -177,3 +179,13 @@ def test_an_object_that_only_the_graph_still_holds(runs):
     ms.set_context(mode=ms.GRAPH_MODE)
     assert_as_uncompiled(program)
     assert len(set(runs)) == 2
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.filterwarnings("ignore:.* has changed since this graph first ran")
+def test_a_generated_program(replays, seed):
+    ms.set_context(mode=ms.GRAPH_MODE)
+    compiled = programs.run(seed, "graph", steps=24)
+    ms.set_compile(False)
+    assert not list(differences(describe(programs.run(seed, "graph", steps=24)), describe(compiled), "result"))
+    assert replays

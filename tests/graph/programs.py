@@ -102,7 +102,7 @@ OPTIMIZERS = ["nn.SGD(net.trainable_params(), 0.02)", "nn.Momentum(net.trainable
 STEPS = ["nn.TrainOneStepCell", "HandWritten", "functional"]
 
 
-def source(seed, mode):
+def source(seed, mode, steps):
     """Only `random()` gives the same numbers in every Python."""
     generator = random.Random(seed)
 
@@ -116,15 +116,15 @@ def source(seed, mode):
     statements = ANYWHERE + IN_A_GRAPH * (mode == "graph")
     body = "\n".join(filled(pick(statements)) for _ in range(7))
     step = "seen.append(step(vector({k}, 0.5, -1)).asnumpy().copy())"
-    script = "\n".join(filled(line) for _ in range(5) for line in (step, pick([*BETWEEN_STEPS, "pass", "pass"])))
+    script = "\n".join(filled(line) for _ in range(steps) for line in (step, pick([*BETWEEN_STEPS, "pass", "pass"])))
     parts = {"body": textwrap.indent(body, " " * 8), "script": textwrap.indent(script, " " * 4)}
     return NETWORK.format(**parts, optimizer=pick(OPTIMIZERS), step=pick(STEPS))
 
 
-def run(seed, mode):
+def run(seed, mode, steps=5):
     """The losses and the final state. A graph is compiled from source, so the program goes into the working folder."""
     path = Path(f"program_{seed}_{mode}.py").resolve()
-    path.write_text(source(seed, mode))
+    path.write_text(source(seed, mode, steps))
     spec = importlib.util.spec_from_file_location(path.stem, path)
     module = sys.modules[path.stem] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import weakref
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 
@@ -34,7 +34,7 @@ class _KeptPasses:
         after_graph(functools.partial(self._supersede, weakref.ref(cell)))
         if (held := cell._kept_passes) is None:
             held = cell._kept_passes = _Held()
-        held[:] = [entry for entry in held if entry[0].are_alive() and not entry[0].match(args, kwargs)]
+        held[:] = [old for old in held if old.training == cell.training and not old.arguments.match(args, kwargs)]
         del held[: 1 - self._LIMIT or None]
         # Taping integers is slow, so it stops once a gradient has shown that they are not wanted.
         positions = [
@@ -43,7 +43,7 @@ class _KeptPasses:
             if isinstance(x, tree.Holder) or (isinstance(x, TensorBase) and (is_inexact(x._t.dtype) or held.all_inputs))
         ]
         arguments, made = Arguments(args, kwargs), Pass(function, args, kwargs, Targets(positions, _weights(cell)))
-        held.append((arguments, cell.training, made))
+        held.append(_Kept(arguments, cell.training, made))
         return tree.map_leaves(lambda y: wrap(y._t.clone()), made.output, Tensor)  # the caller may write to it
 
     def take(self, fn: Any, args: tuple[Any, ...], kwargs: dict[str, Any], targets: Targets) -> Recording | None:
@@ -67,8 +67,15 @@ class _KeptPasses:
             held.clear()
 
 
-class _Held(list[tuple[Arguments, bool, Pass]]):
+class _Kept(NamedTuple):
+    arguments: Arguments
+    training: bool
+    made: Pass
+
+
+class _Held(list[_Kept]):
     all_inputs = True
+    """Whether the next gradient may want those of integer inputs."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Held, ()

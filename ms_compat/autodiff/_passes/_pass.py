@@ -73,10 +73,9 @@ class Arguments:
         self._held = list(map(weakref.ref, held))
 
     def match(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
-        return self._marks == _marks((args, kwargs) if kwargs else args, []) and self.are_alive()
-
-    def are_alive(self) -> bool:
-        return all(find() is not None for find in self._held)
+        return self._marks == _marks((args, kwargs) if kwargs else args, []) and all(
+            find() is not None for find in self._held
+        )
 
 
 def _marks(value: Any, held: list[Any]) -> Any:
