@@ -17,7 +17,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import _harness as harness
 from zoo_recipes import all_recipes
@@ -51,7 +51,7 @@ def verdict(report: dict[str, Any]) -> str:
     return "agrees: " + ", ".join(f"{kind} within {max(found):.0e}" for kind, found in errors.items() if found)
 
 
-def agrees(recipe: Recipe, zoo: Path, scratch: Path) -> bool:
+def run(recipe: Recipe, zoo: Path, scratch: Path) -> Literal["agrees", "known", "fails"]:
     start = time.monotonic()
     if (zoo / recipe.path).is_dir():
         recipe.prepare(zoo, scratch / recipe.name)
@@ -59,7 +59,12 @@ def agrees(recipe: Recipe, zoo: Path, scratch: Path) -> bool:
     else:
         report = {"error": f"the clone has no {recipe.path}"}
     print(f"{recipe.name:22} {recipe.release:4} {time.monotonic() - start:4.0f} s  {verdict(report)}", flush=True)
-    return "error" not in report and report["first_departure"] is None
+    for warning in report.get("warnings", []):
+        print(f"  warning: {warning}", flush=True)
+    if report.get("first_departure") and recipe.known_departure:
+        print(f"  known to depart: {recipe.known_departure}", flush=True)
+        return "known"
+    return "fails" if "error" in report or report["first_departure"] else "agrees"
 
 
 def main() -> None:
@@ -74,11 +79,12 @@ def main() -> None:
     if not PACKAGES.is_dir():
         sys.exit(f"There is no {PACKAGES}. Run scripts/conformance/setup.sh first.")
     with tempfile.TemporaryDirectory() as scratch:
-        agreeing = [recipe for recipe in recipes if agrees(recipe, args.zoo, args.keep or Path(scratch))]
+        outcomes = [run(recipe, args.zoo, args.keep or Path(scratch)) for recipe in recipes]
+    agreeing = [recipe for recipe, outcome in zip(recipes, outcomes) if outcome == "agrees"]
     print(f"{len(agreeing)} of {len(recipes)} projects agree over {STEPS} steps")
     for kind in Kind:
         print(f"  {kind.value}: {sum(kind in r.kinds for r in agreeing)} of {sum(kind in r.kinds for r in recipes)}")
-    sys.exit(len(agreeing) < len(recipes))
+    sys.exit("fails" in outcomes)
 
 
 if __name__ == "__main__":

@@ -33,6 +33,8 @@ class Recipe:
     environment: Mapping[str, str] = field(default_factory=dict)
     release: str = "2.0"
     """The reference. It is "1.10" only where 2.0 itself cannot run the project."""
+    known_departure: str = ""
+    """Why it may depart. It then counts as departing, but does not fail the script."""
     write: Callable[[Data], object] = lambda data: None
 
     @property

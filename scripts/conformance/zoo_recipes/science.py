@@ -10,7 +10,13 @@ from zoo_recipes._recipe import Kind, Recipe, recipe
 deepbsde = Recipe("research/hpc/deepbsde", flags="--device_target CPU --num_time_interval 5")
 
 
-@recipe("research/gnn/dgcn", Kind.OWN_STEP, flags="--device_target GPU", environment={"DEVICE_NUM": "1"})
+@recipe(
+    "research/gnn/dgcn",
+    Kind.OWN_STEP,
+    flags="--device_target GPU",
+    environment={"DEVICE_NUM": "1"},
+    known_departure="in float16, one of 500 nodes gets another class, which moves the accuracy; other graphs agree",
+)
 def dgcn(data: Data) -> None:
     """It reads the folder `data`, and takes 500 nodes for validation."""
     features, labels = data.floats(560, 12).round().tolist(), np.eye(4)[data.ints(4, 560)].tolist()
