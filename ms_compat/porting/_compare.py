@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -167,11 +168,16 @@ def _run(command: list[str], folder: Path) -> dict[str, Any]:
         try:
             side.wait()
         finally:
-            _end_group(side)
-            Journal(folder).undo(since)
+            with ThreadPoolExecutor(1) as thread:  # where no signal can leave the user's files half restored
+                thread.submit(_clean_up, side, Journal(folder), since).result()
     if not (folder / "reply.json").exists():
         return {"steps": 0, "error": f"Python ended with status {side.returncode} and no result"}
     return json.loads((folder / "reply.json").read_text(encoding="ascii"))
+
+
+def _clean_up(side: subprocess.Popen[bytes], journal: Journal, since: int) -> None:
+    _end_group(side)
+    journal.undo(since)
 
 
 def _end_group(leader: subprocess.Popen[bytes]) -> None:

@@ -184,3 +184,15 @@ def test_progress_shows_on_a_terminal_and_names_survive_any_stream():
     with open(terminal, "rb") as screen, open(stderr, "wb"):
         assert b"checking" in screen.read()
     assert (result.returncode, result.stdout.split(b":")[0]) == (1, rb"src/\u6a21\u578b.py")
+
+
+def test_a_second_signal_does_not_cut_the_cleaning_short(monkeypatch):
+    def check(*args, **kwargs):
+        try:
+            signal.raise_signal(signal.SIGTERM)
+        finally:
+            signal.raise_signal(signal.SIGINT)
+            write("cleaned", "")
+
+    monkeypatch.setattr(porting, "check", check)
+    assert (CliRunner().invoke(main, ["check", "src"]).exit_code, Path("cleaned").exists()) == (130, True)
