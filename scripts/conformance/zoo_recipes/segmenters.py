@@ -5,14 +5,14 @@ from __future__ import annotations
 from zoo_recipes._data import Data, encoded
 from zoo_recipes._recipe import Kind, recipe
 
+DEEPLAB = "--device_target CPU --data_file synthetic/voc.mindrecord --train_dir output --batch_size 2 --crop_size 49"
+"""The recipes freeze BatchNorm, as the projects' later stages do: over batches so small, it magnifies rounding."""
 
-@recipe(
-    "official/cv/DeepLabv3",
-    Kind.SEGMENTER,
-    flags="--device_target CPU --data_file synthetic/voc.mindrecord --train_dir output --batch_size 2 --crop_size 49"
-    " --freeze_bn True",
-)
-def deeplab_v3(data: Data) -> None:
-    """BatchNorm is frozen, as in the project's later stages: over batches so small, it magnifies rounding."""
+
+def voc_masks(data: Data) -> None:
     rows = ({"data": encoded(data.picture(80, 80)), "label": encoded(data.mask(80, 80, 21))} for _ in range(32))
     data.mindrecord("voc.mindrecord", rows)
+
+
+deeplab_v3 = recipe("official/cv/DeepLabv3", Kind.SEGMENTER, flags=f"{DEEPLAB} --freeze_bn True")(voc_masks)
+deeplab_v3_plus = recipe("official/cv/DeepLabV3P", Kind.SEGMENTER, flags=f"{DEEPLAB} --freeze_bn")(voc_masks)
