@@ -6,7 +6,7 @@ from zoo_recipes._data import Data, encoded
 from zoo_recipes._recipe import Kind, recipe
 
 DEEPLAB = "--device_target CPU --data_file synthetic/voc.mindrecord --train_dir output --batch_size 2 --crop_size 49"
-"""The recipes freeze BatchNorm, as the projects' later stages do: over batches so small, it magnifies rounding."""
+"""The recipes freeze BatchNorm: over batches so small, it magnifies rounding."""
 
 
 def voc_masks(data: Data) -> None:
