@@ -5,9 +5,9 @@ values. Here the code runs on each call, with those meanings. A user's function 
 rewritten once (`_transform`) into calls of `_runtime`. A `Graph` holds what its first run read (`_constants`).
 """
 
-from ms_compat._graph._calls import call, graph_form
+from ms_compat._graph._calls import call, graph_form, jit_classes
 from ms_compat._graph._functions import compiled_form
 from ms_compat._graph._graphs import Graph, Graphs, Run, signature
 from ms_compat._graph._once import constant_call
 
-__all__ = ["Graph", "Graphs", "Run", "call", "compiled_form", "constant_call", "graph_form", "signature"]
+__all__ = ["Graph", "Graphs", "Run", "call", "compiled_form", "constant_call", "graph_form", "jit_classes", "signature"]

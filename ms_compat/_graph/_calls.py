@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import functools
+import weakref
 from collections.abc import Callable, Sized
 from types import BuiltinFunctionType, FunctionType, MethodType
 from typing import Any
@@ -17,6 +18,8 @@ from ms_compat._graph import _functions, _numbers, _once, _scopes, _values
 from ms_compat._graph._once import Call
 
 Function = Callable[..., Any]
+
+jit_classes: weakref.WeakSet[type] = weakref.WeakSet()
 
 _MAX_RANGE = 1 << 16
 """A longer range stays one, for a loop that leaves it early."""
@@ -75,7 +78,7 @@ def callee(function: Any, call: Call) -> Any:
 
 def _is_compiled(owner: Any) -> bool:
     """Whether the methods of an object are. A plain function has None."""
-    is_plain = not isinstance(owner, torch.nn.Module | type | None) and not hasattr(type(owner), "__ms_class__")
+    is_plain = not isinstance(owner, torch.nn.Module | type | None) and jit_classes.isdisjoint(type(owner).__mro__)
     return not is_plain or release.current().graphs_compile_plain_methods
 
 

@@ -8,7 +8,6 @@ import functools
 import importlib
 import site
 import sys
-import sysconfig
 import weakref
 from collections.abc import Callable
 from pathlib import Path
@@ -21,7 +20,7 @@ from ms_compat._core.state import state
 from ms_compat._graph import _scopes, _source, _transform
 
 _FRAMEWORK = frozenset([__name__.partition(".")[0], "torch", "numpy"])
-_INSTALLED = (*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib"))
+_INSTALLED = (*site.getsitepackages(), site.getusersitepackages(), Path(dis.__file__).parent)
 _EMPTY = CellType()
 
 

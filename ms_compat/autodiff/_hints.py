@@ -10,7 +10,7 @@ import torch
 
 from ms_compat._core import release
 from ms_compat._core.errors import api, summarize
-from ms_compat._graph import constant_call
+from ms_compat._graph import constant_call, jit_classes
 
 T = TypeVar("T")
 
@@ -51,7 +51,7 @@ def jit_class(cls: type[T]) -> type[T]:
     """Mark a plain class as one that a graph may use."""
     if not isinstance(cls, type) or issubclass(cls, torch.nn.Module):
         raise TypeError(f"'cls' must be a class other than a Cell, but got {summarize(cls)}.")
-    cls.__ms_class__ = True  # type: ignore[attr-defined]
+    jit_classes.add(cls)
     return cls
 
 

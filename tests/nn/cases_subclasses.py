@@ -17,7 +17,7 @@ EVERYDAY_NAMES = """
     _add _batch _batches _best_values _cb_params _chosen _classes _collect _configure _constants _count _counts _decays
     _draw _edges _evaluate _folder _follow _frequency _idle _is_training _lazy _lower _multilabel _options _orders
     _prepared _rate _rates _read _reset _score _sign _size _start _states _step _switch _total _track _unused _update
-    _validate _write _zeros _run _compute _hooked _hooks _precision _passes _graphs _compiled
+    _validate _write _zeros _run _compute _hooked _hooks _precision _passes _graphs
 """
 
 
