@@ -21,6 +21,7 @@ Function = Callable[..., Any]
 
 jit_classes: weakref.WeakSet[type] = weakref.WeakSet()
 
+_OURS = f"{__name__.partition('.')[0]}."
 _MAX_RANGE = 1 << 16
 """A longer range stays one, for a loop that leaves it early."""
 
@@ -50,6 +51,8 @@ def callee(function: Any, call: Call) -> Any:
     if (run := state.graph) is None or isinstance(function, torch.nn.Module):
         return function
     kind = type(function)
+    if kind.__module__.startswith(_OURS) or (kind is FunctionType and not _functions.is_users(function)):
+        return function  # one of our Primitives or transforms, or a library's function
     if kind is type and function in _SEQUENCES:
         return _SEQUENCES[function]
     if isinstance(function, type):
@@ -58,7 +61,7 @@ def callee(function: Any, call: Call) -> Any:
     if kind is FunctionType or kind is MethodType:
         if _is_compiled(owner) and (form := _functions.rewritten(function)) is not function:
             return lambda *args, **kwargs: run.passes.call(function, form, args, kwargs)
-        if owner is None or isinstance(owner, TensorBase):
+        if isinstance(owner, TensorBase):
             return function
     if _once.is_impure(function, owner):
         return functools.partial(_once.draw, call, function)

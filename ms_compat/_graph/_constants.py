@@ -59,12 +59,19 @@ class _Check:
     def __init__(self, cell: torch.nn.Module, entries: dict[str, _Constant]) -> None:
         self._find = weakref.ref(cell)
         self._flat = [(name, entry.value) for name, entry in entries.items()]
-        self._deep = [entry for entry in entries.values() if not entry.is_flat]
+        self._tensors = [(e.value, e.contents) for e in entries.values() if isinstance(e.contents, torch.Tensor)]
+        self._deep = [e for e in entries.values() if not e.is_flat and not isinstance(e.contents, torch.Tensor)]
+
+    def expect_none(self, names: Iterable[str]) -> None:
+        self._flat += [(name, None) for name in names]
 
     def holds(self, cell: torch.nn.Module) -> bool:
         attributes = cell.__dict__
         for name, value in self._flat:
             if attributes.get(name) is not value:
+                return False
+        for x, t in self._tensors:
+            if x._t is not t:
                 return False
         for entry in self._deep:
             if not is_same(entry.value, entry.contents, entry.value):
@@ -79,9 +86,12 @@ class Constants:
         self.runs = 0
         """How many runs have ended."""
         self._holders: dict[int, _Holder] = {}
+        self.plain_cells: dict[int, _Check] = {}
         self._checks: dict[int, _Check] = {}
         self._known: dict[int, Any] = dict.fromkeys(map(id, arguments))
         """The objects that outlive a run: the constants, and the arguments that count by identity, not held."""
+        self._foreign: set[int] = set()
+        """Those of them that hold no settings of the user's, such as a library's module."""
         self._warned = warned
 
     def attribute(self, holder: Any, name: str) -> Any:
@@ -90,7 +100,8 @@ class Constants:
         if (entry := entries.get(name, _ABSENT)) is _ABSENT:
             entry = self._first_read(entries, holder, name)
         if type(entry) is _Constant:
-            return self._read(entries, name, entry, getattr(holder, name, _ABSENT))
+            live = getattr(holder, name, _ABSENT)
+            return live if entry.is_flat and live is entry.value else self._read(entries, name, entry, live)
         return getattr(holder, name) if entry is None else _functions.rewritten(entry)(holder)
 
     def variable(self, scope: dict[str, Any] | FunctionType, name: str, live: Any) -> Any:
@@ -120,6 +131,12 @@ class Constants:
         if self.runs:
             self._checks[id(cell)] = _Check(cell, kept)
         return old
+
+    def note_plain(self, cell: torch.nn.Module, unset: Iterable[str]) -> None:
+        """A call of `cell` is only its `construct`, which needs no rewriting, while the attributes `unset` stay so."""
+        if (check := self._checks.get(id(cell))) is not None and id(cell) not in self.plain_cells:
+            check.expect_none(unset)
+            self.plain_cells[id(cell)] = check
 
     def is_constant(self, value: object) -> bool:
         return id(value) in self._known
@@ -151,10 +168,15 @@ class Constants:
     def _entries(self, holder: Any, is_scope: bool = False) -> _Holder | None:
         if (entries := self._holders.get(id(holder))) is not None and entries.find() is holder:
             return entries
+        if id(holder) in self._foreign:
+            return None
         if is_scope or isinstance(holder, torch.nn.Module):
             is_kept = not self.runs or id(holder) in self._known or type(holder) is dict
         else:
-            is_kept = id(holder) in self._known and _holds_settings(holder)
+            is_kept = id(holder) in self._known
+            if is_kept and not _holds_settings(holder):
+                self._foreign.add(id(holder))
+                return None
         if not is_kept:
             return None
         entries = self._holders[id(holder)] = _Holder(holder)
@@ -182,11 +204,8 @@ class Constants:
         return entry
 
     def _read(self, entries: _Holder, name: str, entry: _Constant, live: Any) -> Any:
-        if live is entry.value:
-            if entry.is_flat:
-                return live
-            if entry.run == self.runs:
-                return entry.shown
+        if live is entry.value and entry.run == self.runs:
+            return entry.shown
         if entry.is_same(live):
             is_copied = type(live) in CONTAINERS
             entry.run, entry.shown = self.runs, copied(entry.value) if is_copied else entry.value

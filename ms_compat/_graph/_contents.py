@@ -17,12 +17,15 @@ PLAIN = (type(None), bool, int, float, complex, str, bytes, np.generic, slice, r
 
 LISTS, _DICTS = (list, tuple), (dict, collections.OrderedDict)
 CONTAINERS = LISTS + _DICTS
+_CONTAINER_SET = frozenset(CONTAINERS)
 _MAX_ARRAY_BYTES = 1 << 20
 """A larger array is not watched for writes, which would cost a pass over it in each run."""
 
 
 def copied(value: Any) -> Any:
     """`value`, with lists and dicts of its own."""
+    if type(value) is tuple and _CONTAINER_SET.isdisjoint(map(type, value)):
+        return value
     if type(value) in LISTS:
         items = [copied(item) if type(item) in CONTAINERS else item for item in value]
         return items if type(value) is list else value if all(map(operator.is_, items, value)) else tuple(items)

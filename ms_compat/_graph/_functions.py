@@ -47,10 +47,10 @@ _networks: set[str] = set()
 def compiled_form(function: Callable[..., Any]) -> Callable[..., Any]:
     """For one call in a graph: a `construct` or a `jit` function, in whichever package."""
     plain = function.__func__ if type(function) is MethodType else function
-    if type(plain) is not FunctionType or (form := _form(plain)) is _AS_IT_IS:
+    if type(plain) is not FunctionType or _forms.get(id(plain.__code__)) is _AS_IT_IS:
         return function
-    if form.package is not None:
-        _networks.add(form.package)
+    if (package := _form(plain).package) is not None:
+        _networks.add(package)
     return rewritten(function)
 
 
@@ -129,6 +129,8 @@ def _new_form(code: CodeType, namespace: dict[str, Any]) -> _Form:
     shares = _transform.shares_variables(definition)
     free_names = (*code.co_freevars, _transform.RUNTIME)
     new = _source.compile_alone(_transform.transform(definition, code.co_freevars), code, free_names)
+    if sys.version_info >= (3, 11):
+        new = new.replace(co_qualname=code.co_qualname)
     pending = [new]
     for inner in pending:
         if _transform.RUNTIME in inner.co_freevars:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import collections
-import functools
 import itertools
 import weakref
 from collections.abc import Callable, Hashable, Sequence
@@ -19,6 +17,7 @@ from ms_compat._core.dtypes import Type
 from ms_compat._core.state import state
 from ms_compat._graph._constants import Constants
 from ms_compat._graph._contents import PLAIN, copied
+from ms_compat.common.tensor import Tensor
 
 if TYPE_CHECKING:
     from ms_compat.autodiff._passes import GraphPasses
@@ -88,7 +87,10 @@ def signature(value: Any, objects: list[Any], with_shapes: bool = True) -> Any:
         t = value._t
         return t.shape if with_shapes else t.ndim, t.dtype
     if isinstance(value, _SEQUENCES):
-        return type(value), *[signature(item, objects, with_shapes) for item in value]
+        return type(value), *[
+            (x._t.shape, x._t.dtype) if type(x) is Tensor and with_shapes else signature(x, objects, with_shapes)
+            for x in value
+        ]
     if isinstance(value, dict):
         return (tuple(value), *[signature(item, objects, with_shapes) for item in value.values()]) if value else dict
     if isinstance(value, _BY_VALUE):
@@ -114,7 +116,7 @@ class Run:
         self.graph, self.constants, self.passes = graph, graph.constants, passes
         self.recordings: list[weakref.ref[Any]] = []
         """Those that may yet be pulled back."""
-        self.counts: collections.Counter[Hashable] = collections.Counter()
+        self.counts: dict[Hashable, int] = {}
         """How often each `constexpr` has been called, by its arguments."""
         self.has_read_values = False
         """Whether the user's code has made an array of a tensor, so that arrays need not be constants."""
@@ -122,8 +124,8 @@ class Run:
     def __call__(self, function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         outer, state.graph = state.graph, self
         try:
-            output = function(*copied(args), **(kwargs and copied(kwargs)))
-            output = tree.map_leaves(functools.partial(_as_result, [*args, *kwargs.values()]), output, TensorBase)
+            output = function(*[x if type(x) is Tensor else copied(x) for x in args], **(kwargs and copied(kwargs)))
+            output = _as_result(output, {*map(id, args), *map(id, kwargs.values())})
         finally:
             state.graph = outer
         self.constants.end_run()
@@ -137,16 +139,22 @@ class Run:
 
     def guards_memory(self) -> bool:
         """Whether a backward pass may yet want the value that a Parameter has now."""
-        if state.tape is not None or self.passes.keeps_journal:
+        if state.tape is not None or (self.passes.is_learning and self.passes.keeps_journal):
             return True
         while self.recordings and not _is_open(self.recordings[-1]()):
             self.recordings.pop()
         return bool(self.recordings)
 
 
-def _as_result(arguments: list[Any], x: TensorBase) -> TensorBase:
+def _as_result(output: Any, arguments: set[int]) -> Any:
     """A Parameter or an argument is returned as the value that it has now."""
-    return wrap(x._t.clone()) if isinstance(x, ParameterBase) or id(x) in map(id, arguments) else x
+    if isinstance(output, TensorBase):
+        return wrap(output._t.clone()) if isinstance(output, ParameterBase) or id(output) in arguments else output
+    if type(output) is tuple:  # the usual result, and each call that is saved counts in a small step
+        return tuple(
+            [x if type(x) in (Tensor, bool) and id(x) not in arguments else _as_result(x, arguments) for x in output]
+        )
+    return tree.map_leaves(lambda x: _as_result(x, arguments), output, TensorBase)
 
 
 def _is_open(recording: Any) -> bool:

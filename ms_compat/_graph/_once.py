@@ -43,8 +43,8 @@ def constant_call(function: Function, args: tuple[Any, ...], kwargs: dict[str, A
     if (run := state.graph) is None:
         return function(*args, **kwargs)
     if (key := _key((args, tuple(kwargs.items())), run.has_read_values)) is not None and not is_shared:
-        run.counts[function, key] += 1
-    return _once((function, key, run.counts[function, key]), function, args, kwargs)
+        run.counts[function, key] = run.counts.get((function, key), 0) + 1
+    return _once((function, key, run.counts.get((function, key))), function, args, kwargs)
 
 
 def _once(place: Hashable, function: Function, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:

@@ -30,7 +30,7 @@ def matched(output: Any, given: Any, name: str) -> list[torch.Tensor | None]:
         value = given._t if isinstance(given, TensorBase) else operand(given)
         if not isinstance(value, torch.Tensor):
             value = torch.full((1,) * output._t.ndim, value, dtype=torch.float64, device=output._t.device)
-        if state.graph is not None and value.numel() == output._t.numel() == 1:
+        if state.graph is not None and value.ndim != output._t.ndim and value.numel() == output._t.numel() == 1:
             value = value.reshape(output._t.shape)
         return [checks.shape_is(name, value, output._t.shape)]
     if not tree.holds(output, TensorBase):

@@ -11,7 +11,7 @@ from ms_compat._core.errors import api, summarize
 from ms_compat._core.state import settings, state
 from ms_compat.autodiff import _cotangents, _passes
 from ms_compat.autodiff._jit import compiled_in_graph_mode
-from ms_compat.common.parameter import Parameter
+from ms_compat.common.parameter import Parameter, ParameterTuple
 from ms_compat.common.tensor import Tensor
 
 Function = Callable[..., Any]
@@ -46,25 +46,23 @@ class Grad:
 
     @api
     def __call__(self, fn: Function, weights: Weights = None, grad_position: Positions = 0) -> Function:
-        if getattr(fn, "__primitive_flag__", False):
+        if getattr(fn if isinstance(fn, type) else type(fn), "__primitive_flag__", False):
             raise AttributeError(f"For 'grad', 'fn' must be a function or a Cell, but got {fn}. Wrap it in one.")
         if not callable(fn):
             raise TypeError(f"'fn' must be a function or a Cell, but got {summarize(fn)}.")
         positions = checked_positions(grad_position) if self.get_by_position else None
         is_ready_made = state.graph is None
-        # MindSpore hands out its last function again, and with it the graphs of that.
-        is_compiled = settings.graph_mode and is_ready_made
-        key = fn, tuple(map(id, tree.leaves(weights, TensorBase))), type(weights), positions
-        if is_compiled and self._last is not None and self._last[0] == key:
-            return self._last[1]
 
-        @compiled_in_graph_mode
         def gradient(*args: Any, **kwargs: Any) -> Any:
             return self._evaluate(fn, weights, positions, args, kwargs, is_ready_made)
 
-        if is_compiled:
-            self._last = key, gradient
-        return gradient
+        if not (settings.graph_mode and is_ready_made):
+            return compiled_in_graph_mode(gradient)
+        # MindSpore hands out its last function again, and with it the graphs of that.
+        key = fn, tuple(map(id, tree.leaves(weights, TensorBase))), type(weights), positions
+        if self._last is None or self._last[0] != key:
+            self._last = key, compiled_in_graph_mode(gradient)
+        return self._last[1]
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_last": None}
@@ -119,7 +117,7 @@ class Grad:
 
     def _arrange(self, gradients: tuple[Tensor, ...], inputs: dict[int, Any], weights: list[Tensor], lone: bool) -> Any:
         """Give the flat `gradients` the structure that the flags ask for."""
-        by_position = tree.with_leaves(inputs, gradients, TensorBase)
+        by_position = inputs and tree.with_leaves(inputs, gradients, TensorBase)
         of_weights: tuple[Any, ...] = gradients[len(gradients) - len(weights) :]
         of_inputs = tuple(by_position.items() if self.return_ids and self.get_by_position else by_position.values())
         if self.return_ids:
@@ -206,5 +204,7 @@ def checked_positions(grad_position: Positions) -> tuple[int, ...]:
 
 
 def checked_weights(weights: Tensor | Sequence[Tensor]) -> list[Tensor]:
+    if isinstance(weights, ParameterTuple):
+        return list(weights)
     listed = [weights] if isinstance(checks.instance("weights", weights, Tensor, list, tuple), Tensor) else weights
     return [checks.instance("weights", weight, Tensor) for weight in listed]  # type: ignore[misc]

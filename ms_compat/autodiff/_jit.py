@@ -109,7 +109,6 @@ def compiled_in_graph_mode(function: F) -> F:
     def run(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         return call_as_graph(function, args, kwargs, function)
 
-    @functools.wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
         nonlocal has_run
         if state.graph or not settings.graph_mode:

@@ -32,6 +32,7 @@ from ms_compat.ops import Cast, mixed_precision_cast
 
 C = TypeVar("C", bound="Cell")
 
+_WAYS_OF_CALLING = ("construct", "bprop", "_cell_hooks", "_float_type", "_recompute_options")
 _PRECISION_FLAGS = {"fp16": dtypes.float16, "bf16": dtypes.bfloat16, "fp32": dtypes.float32}
 
 
@@ -98,6 +99,8 @@ class Cell(Hints, State):
         if (run := state.graph) is not None:
             if run.passes.is_learning or id(self) in run.graph.plans:
                 return run.passes.call(self, self._run_in_graph, args, kwargs)
+            if (check := run.constants.plain_cells.get(id(self))) is not None and check.holds(self):
+                return self.construct(*args, **kwargs)
             return self._run_in_graph(*args, **kwargs)
         if settings.graph_mode:
             return self._run_as_graph(args, kwargs)
@@ -125,7 +128,9 @@ class Cell(Hints, State):
         old = state.graph.constants.settings(self) or {}  # type: ignore[union-attr]
         if not old and self._float_type is None:
             if self._cell_hooks is None and self.bprop is None and self._recompute_options is None:
-                return compiled_form(self.construct)(*args, **kwargs)
+                if (form := compiled_form(construct := self.construct)) is construct:
+                    state.graph.constants.note_plain(self, _WAYS_OF_CALLING)  # type: ignore[union-attr]
+                return form(*args, **kwargs)
             return self._run_with_hooks(*args, **kwargs)
         if self._float_type is not None:
             cast = functools.partial(_in_precision, self._float_type)

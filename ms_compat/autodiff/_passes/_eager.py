@@ -11,6 +11,7 @@ import torch
 from ms_compat._core import release, tree
 from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.dtypes import is_inexact
+from ms_compat._core.integer_tape import untaped
 from ms_compat._core.state import after_graph, state
 from ms_compat.autodiff._passes._pass import Arguments, Function, Pass, Targets
 from ms_compat.autodiff._tape import Recording
@@ -31,7 +32,8 @@ class _KeptPasses:
         if state.tape is not None or state.taylor or state.rehearsal or not torch.is_grad_enabled():
             self.forget(cell)
             return function(*args, **kwargs)
-        after_graph(functools.partial(self._supersede, weakref.ref(cell)))
+        if not release.current().keeps_several_forward_passes:
+            after_graph(functools.partial(self._supersede, weakref.ref(cell)))
         if (held := cell._kept_passes) is None:
             held = cell._kept_passes = _Held()
         held[:] = [old for old in held if old.training == cell.training and not old.arguments.match(args, kwargs)]
@@ -44,7 +46,8 @@ class _KeptPasses:
         ]
         arguments, made = Arguments(args, kwargs), Pass(function, args, kwargs, Targets(positions, _weights(cell)))
         held.append(_Kept(arguments, cell.training, made))
-        return tree.map_leaves(lambda y: wrap(y._t.clone()), made.output, Tensor)  # the caller may write to it
+        # The caller may write to the output, which the backward pass may need.
+        return tree.map_leaves(lambda y: wrap(untaped(y._t).detach().clone()), made.recording.output, TensorBase)
 
     def take(self, fn: Any, args: tuple[Any, ...], kwargs: dict[str, Any], targets: Targets) -> Recording | None:
         held = getattr(fn, "_kept_passes", None) if isinstance(fn, torch.nn.Module) else None
@@ -54,12 +57,12 @@ class _KeptPasses:
             if training == fn.training and arguments.match(args, kwargs):
                 del fn._kept_passes[i]
                 return made.narrowed(targets)
-        after_graph(functools.partial(self._supersede, None))
+        if not release.current().keeps_several_forward_passes:
+            after_graph(functools.partial(self._supersede, None))
         return None
 
     def _supersede(self, latest: weakref.ref[Any] | None) -> None:
-        if not release.current().keeps_several_forward_passes:
-            self.forget(self._latest and self._latest())
+        self.forget(self._latest and self._latest())
         self._latest = latest
 
     def forget(self, cell: Any) -> None:
@@ -81,8 +84,16 @@ class _Held(list[_Kept]):
         return _Held, ()
 
 
-def _weights(cell: Any) -> list[Tensor]:
-    return [weight for weight in cell.get_parameters() if weight.requires_grad or is_inexact(weight._p.dtype)]
+def _weights(cell: torch.nn.Module) -> list[Tensor]:
+    """Like `get_parameters`, whose paths would cost a small step several percent."""
+    cells, seen = [cell], {id(cell)}
+    for parent in cells:
+        for child in parent._modules.values():
+            if child is not None and id(child) not in seen:
+                seen.add(id(child))
+                cells.append(child)
+    found = {id(weight): weight for member in cells for weight in vars(member).get("_params", {}).values()}
+    return [weight for weight in found.values() if weight._p.is_floating_point() or weight.requires_grad]
 
 
 kept = _KeptPasses()

@@ -45,7 +45,7 @@ class GraphPasses:
     def __init__(self, graph: Graph) -> None:
         self._constants, self._plans = graph.constants, graph.plans
         self.is_learning = not graph.constants.runs
-        self._taped: dict[Hashable, tuple[Arguments, Pass]] = {}
+        self._taped: list[tuple[Any, Any, Arguments, Pass]] = []
         self._calls: list[_Forward] = []
         self._open: list[_Forward] = []
         self._uses: dict[Hashable, list[_Forward | None]] = {}
@@ -60,22 +60,22 @@ class GraphPasses:
         if self.is_learning and not state.replay:
             return self._noted(fn, form, args, kwargs)
         plans = self._plans.get(_identity(fn)) if self._plans else None
-        if plans and (targets := plans.get(key := _key(fn, args, kwargs))) is not None:
+        if plans and (targets := plans.get(_key(fn, args, kwargs))) is not None:
             arguments, made = Arguments(args, kwargs), Pass(form, args, kwargs, targets)
-            self._taped[key] = arguments, made
+            self._taped.append((fn, state.tape, arguments, made))
             return made.output
         return form(*args, **kwargs)
 
     def take(
         self, fn: Any, form: Function, args: tuple[Any, ...], kwargs: dict[str, Any], targets: Targets
     ) -> Recording | None:
-        key = _key(fn, args, kwargs)
-        if key in self._taped:
-            arguments, made = self._taped.pop(key)
-            return made.narrowed(targets) if arguments.match(args, kwargs) else None
+        for i, (taped, tape, arguments, made) in enumerate(self._taped):
+            if taped == fn and tape is state.tape and arguments.match(args, kwargs):
+                del self._taped[i]
+                return made.narrowed(targets)
         if not self.is_learning or state.replay or state.recomputing:
             return None
-        *earlier, _ = self._use(key, None)
+        *earlier, _ = self._use(key := _key(fn, args, kwargs), None)
         if len(earlier) != 1 or (forward := earlier[0]) is None or not self._is_of(forward, fn, args, kwargs):
             return None
         self._plans.setdefault(key[0], {})[key] = targets

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import itertools
 import weakref
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -33,7 +34,8 @@ class Pass:
     def __init__(self, function: Function, args: tuple[Any, ...], kwargs: dict[str, Any], targets: Targets) -> None:
         arguments = [*args, *kwargs.values()]
         inputs = {position: arguments[position] for position in targets.positions}
-        self._targets, self._counts = targets, [len(tree.leaves(x, TensorBase)) for x in inputs.values()]
+        leaves = [[x] if type(x) is Tensor else tree.leaves(x, TensorBase) for x in inputs.values()]
+        self._targets, self._counts = targets, list(map(len, leaves))
 
         def call(stand_ins: list[Tensor]) -> Any:
             if not inputs:
@@ -42,7 +44,7 @@ class Pass:
             values = [replaced.get(position, value) for position, value in enumerate(arguments)]
             return function(*values[: len(args)], **dict(zip(kwargs, values[len(args) :], strict=True)))
 
-        self.recording = Recording(call, [*tree.leaves(inputs, TensorBase), *targets.weights])
+        self.recording = Recording(call, [*itertools.chain(*leaves), *targets.weights])
 
     @property
     def output(self) -> Any:
@@ -50,9 +52,8 @@ class Pass:
 
     def narrowed(self, wanted: Targets) -> Recording | None:
         """The recording, for the gradients of `wanted` alone, if it has them all."""
-        if wanted.positions == self._targets.positions and [*map(id, wanted.weights)] == [
-            *map(id, self._targets.weights)
-        ]:
+        has_same_weights = list(map(id, wanted.weights)) == list(map(id, self._targets.weights))
+        if has_same_weights and wanted.positions == self._targets.positions:
             return self.recording
         places, start = {}, 0
         for position, count in zip(self._targets.positions, self._counts, strict=True):
