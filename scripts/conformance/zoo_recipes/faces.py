@@ -13,10 +13,9 @@ from zoo_recipes._recipe import Kind, recipe
     Kind.DETECTOR,
     flags="--run_platform CPU --mindrecord_path synthetic/faces --batch_size 4 --max_epoch 200",
     config={"default_config.yaml": {"input_shape": [192, 128]}},
+    known_departure="updates by up to 4e-2, as values that cross ReLU's kink would cause; not proven",
 )
 def face_detection(data: Data) -> None:
-    """It departs by up to 4e-2 in two steps' updates, in the way that values crossing ReLU's kink do."""
-
     def row() -> dict[str, object]:
         boxes = np.hstack([np.zeros((3, 1)), data.ints(64, 3, 2), 16 + data.ints(48, 3, 2), np.zeros((3, 1))])
         return {"image": encoded(data.picture(192, 128)), "annotation": boxes}

@@ -33,8 +33,8 @@ def fasttext(data: Data) -> None:
     Kind.OWN_STEP,
     flags="--device CPU --datasetdir synthetic --datasetType tnews --batch_size 8",
     config={"src/config.py": {"bucket": 500}},
+    known_departure="it computes in float16; a copy in float32 agrees",
 )
 def hypertext(data: Data) -> None:
-    """It departs by the rounding of float16, which it always computes in."""
     for part in ("train", "dev", "test"):
         data.lines(f"{part}.txt", (f"{' '.join(map(str, data.ints(50, 12)))}\t{index % 4}" for index in range(64)))

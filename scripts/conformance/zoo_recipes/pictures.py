@@ -6,9 +6,14 @@ from zoo_recipes._data import Data
 from zoo_recipes._recipe import Kind, recipe
 
 
-@recipe("research/cv/gan", Kind.GAN, Kind.OWN_STEP, flags="--data_path synthetic/ --batch_size 8")
+@recipe(
+    "research/cv/gan",
+    Kind.GAN,
+    Kind.OWN_STEP,
+    flags="--data_path synthetic/ --batch_size 8",
+    known_departure="MindSpore's graph never runs the discriminator's optimizer",
+)
 def gan(data: Data) -> None:
-    """It departs because MindSpore's graph never runs the discriminator's optimizer."""
     data.mnist("train", 64)
     for kind in ("images-idx3", "labels-idx1"):
         data.path(f"train-{kind}-ubyte").rename(data.path(f"train-{kind.replace('-', '.')}-ubyte"))
@@ -18,9 +23,9 @@ def gan(data: Data) -> None:
     "research/cv/googlenet",
     flags="--config_path cifar10_config.yaml --device_target CPU --train_data_path synthetic --batch_size 4"
     " --image_height 64 --image_width 64",
+    known_departure="it computes in float16, which may be the cause",
 )
 def googlenet(data: Data) -> None:
-    """It departs, and always computes in float16."""
     data.cifar10("cifar-10-batches-bin/data_batch_1.bin")
 
 

@@ -44,7 +44,7 @@ def final(data: Data) -> None:
     flags="--device_target CPU --dataset_path synthetic --data_format 1 --batch_size 1000 --data_field_size 39"
     f" --data_vocab_size {VOCABULARY} --data_emb_dim 4 --loss_file_name output/loss.log",
     config={"default_config.yaml": {"mlp1_hidden_units": [20], "mlp2_hidden_units": [40], "fs_hidden_units": [40]}},
+    known_departure="its dense layers compute in float16; a copy in float32 agrees",
 )
 def final_mlp(data: Data) -> None:
-    """It departs by the rounding of float16, which its dense layers always compute in."""
     clicks(data, "00", 8, 1000)
