@@ -20,7 +20,7 @@ from ms_compat._core.state import state
 from ms_compat._graph import _scopes, _source, _transform
 
 _FRAMEWORK = frozenset([__name__.partition(".")[0], "torch", "numpy"])
-_INSTALLED = (*site.getsitepackages(), site.getusersitepackages(), Path(dis.__file__).parent)
+_INSTALLED = (*site.getsitepackages(), site.getusersitepackages(), str(Path(dis.__file__).parent))
 _EMPTY = CellType()
 
 
