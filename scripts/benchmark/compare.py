@@ -29,6 +29,8 @@ WORKLOADS = (
 )  # fmt: skip
 LARGE_WORKLOADS = ("resnet50_train", "resnet50_mixed_train", "bert_base_train")
 STEPS_AGAINST_TORCH, STEPS_AGAINST_EAGER = 3, 20
+WARM_UP_STEPS = 5
+"""A call has been compiled by then."""
 
 Results = dict[str, dict[str, Any]]
 
@@ -59,7 +61,8 @@ def measure(workload: str, commands: dict[str, list[Any]], rounds: int, steps: i
 
 def check_results(workload: str, best: Results) -> None:
     """Stop if ms_compat computed something else than PyTorch in its first steps."""
-    steps = 1 if re.match("transformer|bert|resnet50", workload) else None  # AdamWeightDecay has no bias correction
+    # AdamWeightDecay has no bias correction.
+    steps = 1 if re.match("transformer|bert|resnet50", workload) else STEPS_AGAINST_TORCH
     expected = best["torch eager"]["results"][:steps]
     for label in filter(re.compile("compat").match, best):
         actual = best[label]["results"][:steps]
@@ -137,7 +140,7 @@ def main() -> None:
     table = {}
     for workload in workloads:
         commands = contenders(workload, args.jit, args.peers)
-        table[workload] = best = measure(workload, commands, args.rounds, STEPS_AGAINST_TORCH)
+        table[workload] = best = measure(workload, commands, args.rounds, WARM_UP_STEPS)
         check_results(workload, best)
         print(workload)
         for label, result in best.items():
