@@ -112,7 +112,8 @@ class HandWritten(nn.TrainOneStepCell):
 
 
 def network():
-    layers = nn.Dense(2, 4), nn.BatchNorm1d(4, momentum=0.5), nn.Dropout(p=0.3), nn.Dense(4, 1)
+    """A bias before the norm would get only rounding error for a gradient."""
+    layers = nn.Dense(2, 4, has_bias=False), nn.BatchNorm1d(4, momentum=0.5), nn.Dropout(p=0.3), nn.Dense(4, 1)
     return nn.WithLossCell(nn.SequentialCell(*layers), nn.MSELoss())
 
 
