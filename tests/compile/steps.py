@@ -11,3 +11,8 @@ class Step(nn.TrainOneStepCell):
 
     def construct(self, *inputs, **options):
         return self.function(*inputs, **options)
+
+
+class Config:
+    def __init__(self, **settings):
+        vars(self).update(settings)
