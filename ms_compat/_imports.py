@@ -8,6 +8,7 @@ import importlib.machinery
 import importlib.metadata
 import importlib.util
 import sys
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -250,6 +251,23 @@ def _home(path: str) -> str:
     return DEEP_PATHS.get(path) or DEEP_PATHS.get(moved, moved)
 
 
+def _place_private_modules() -> dict[str, list[str]]:
+    """Enter those in `_private/` that have no home in `DEEP_PATHS`. Return the others, by the home that they add to."""
+    root, additions = Path(__file__).parent, defaultdict(list)
+    files = [file.relative_to(root / "_private").with_suffix("") for file in (root / "_private").rglob("*.py")]
+    for path in sorted({".".join(file.parts).removesuffix("__init__").strip(".") for file in files} - {""}):
+        home = _home(path)
+        place = root.joinpath(*home.split("."))
+        if not (place / "__init__.py").is_file() and not place.with_suffix(".py").is_file():
+            DEEP_PATHS[home] = f"_private.{path}"
+        elif not home.startswith("_private."):
+            additions[home].append(f"_private.{path}")
+    return dict(additions)
+
+
+_PRIVATE_ADDITIONS = _place_private_modules()
+
+
 def _link(just_loaded: ModuleType | None = None) -> None:
     """Enter every loaded module under each of its names.
 
@@ -265,7 +283,7 @@ def _link(just_loaded: ModuleType | None = None) -> None:
         root, dot, path = name.partition(".")
         if root == _OURS and "__main__" not in path:
             is_whole = module is just_loaded or not getattr(module.__spec__, "_initializing", False)
-            is_public = "._" not in name or path in _HOMES
+            is_public = "._" not in name or path in _HOMES or path in _PRIVATE_ADDITIONS
             if name == module.__name__ and is_whole and is_public:
                 _finish(module, path)
             if _finder.is_linked:
@@ -291,9 +309,13 @@ def load_or_refuse(path: str) -> object:
     if path in _DEEP_NAMES:
         home, _, name = _DEEP_NAMES[path].rpartition(".")
         return getattr(importlib.import_module(f"{_OURS}.{home}"), name)
+    owner, _, name = path.rpartition(".")
+    for addition in () if name.startswith("__") else _PRIVATE_ADDITIONS.get(owner, ()):
+        if name in getattr(module := importlib.import_module(f"{_OURS}.{addition}"), "__all__", ()):
+            return getattr(module, name)
     for package, namespace in _ALSO_HOLD.items():
         if path.startswith(f"{package}."):
-            found = vars(sys.modules[f"{_OURS}.{namespace}"]).get(path.rpartition(".")[2])
+            found = vars(sys.modules[f"{_OURS}.{namespace}"]).get(name)
             if callable(found):
                 return found
     raise AttributeError(_lacking(f"{_THEIRS}.{path}"))
@@ -331,7 +353,8 @@ class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         home = _OURS + dot + _home(rest)
         if home == fullname:
             if spec := importlib.machinery.PathFinder.find_spec(fullname, path):
-                if "._" not in fullname and isinstance(spec.loader, importlib.machinery.SourceFileLoader):
+                is_linked = "._" not in fullname or rest in _PRIVATE_ADDITIONS
+                if is_linked and isinstance(spec.loader, importlib.machinery.SourceFileLoader):
                     spec.loader = _LinkingLoader(fullname, spec.loader.path)
                 return spec
         elif spec := importlib.util.find_spec(home):
