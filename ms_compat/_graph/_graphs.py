@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import torch
 
-from ms_compat._core import release, tree, writes
+from ms_compat._core import aliasing, release, tree
 from ms_compat._core.base import ParameterBase, TensorBase, wrap
 from ms_compat._core.dtypes import Type
 from ms_compat._core.state import state
@@ -135,7 +135,7 @@ class Run:
         """What has been read from a Parameter is a value, so a backward pass must still find it."""
         if self.guards_memory():
             self.passes.note_write(parameter._p, "data")
-            writes.relocate(parameter)
+            aliasing.relocate(parameter)
 
     def guards_memory(self) -> bool:
         """Whether a backward pass may yet want the value that a Parameter has now."""

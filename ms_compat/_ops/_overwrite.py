@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 
 import torch
 
-from ms_compat._core import changes, writes
+from ms_compat._core import aliasing, changes
 from ms_compat._core.base import TensorBase, unwrap_exact, wrap
 from ms_compat._core.dtypes import from_torch_dtype
 from ms_compat._ops.indexing import _origins, indexing
@@ -35,7 +35,7 @@ def write_through(input: TensorBase, new: torch.Tensor) -> Tensor:
     target = input
     while True:
         old, origin = target._t, target._indexed_from
-        writes.assign(target, new)
+        aliasing.assign(target, new)
         if origin is not None and target._t is not old and _origins.gives_view(origin[1]):
             changed = wrap(origin[0]._t.clone())
             indexing.setitem(changed, origin[1], target)

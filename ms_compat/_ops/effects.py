@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import torch
 
-from ms_compat._core import changes, checks, tree, writes
+from ms_compat._core import aliasing, changes, checks, tree
 from ms_compat._core.base import TensorBase, unwrap_exact, wrap, wrap_view
 from ms_compat._core.dtypes import from_torch_dtype, is_inexact
 from ms_compat._core.errors import op
@@ -30,7 +30,7 @@ def assign(variable: TensorBase, value: Operand) -> Tensor:
     """Overwrite `variable`, and return its new value. Its gradient goes to the old `variable`, and none to `value`."""
     old = unwrap_exact(variable)
     new = _in_place_of(old, _fitted(value, old))
-    writes.assign(variable, new)
+    aliasing.assign(variable, new)
     return wrap(new)
 
 
@@ -59,7 +59,7 @@ def _fitted(value: Operand, variable: torch.Tensor) -> torch.Tensor:
 def _update(kernel: Kernel, variable: TensorBase, value: Operand) -> Tensor:
     old = unwrap_exact(variable)
     new = widened(kernel, old, _fitted(value, old), modular=True)
-    writes.assign(variable, _in_place_of(old, new))
+    aliasing.assign(variable, _in_place_of(old, new))
     return wrap(new if changes.assign_add_passes_gradients.holds else untaped(new).detach())
 
 

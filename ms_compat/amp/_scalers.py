@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks, dtypes, overflow, tree, writes
+from ms_compat._core import aliasing, checks, dtypes, overflow, tree
 from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.errors import api
 from ms_compat._ops.elementwise import binary_math
@@ -77,6 +77,6 @@ class DynamicLossScaler(_Scaler):
         finite, scale, good_steps = Tensor(grads_finite)._t.reshape(()), self.scale_value._t, self.counter._t + 1
         grown = scale * self.scale_factor
         kept = torch.where((good_steps == self.scale_window) & grown.isfinite(), grown, scale)
-        writes.assign(self.scale_value, torch.where(finite, kept, (scale / self.scale_factor).clamp(min=1)))
-        writes.assign(self.counter, good_steps % self.scale_window * finite)
+        aliasing.assign(self.scale_value, torch.where(finite, kept, (scale / self.scale_factor).clamp(min=1)))
+        aliasing.assign(self.counter, good_steps % self.scale_window * finite)
         return True

@@ -14,7 +14,7 @@ def torch_buffers_kept() -> Iterator[None]:
     thread, originals = threading.get_ident(), dict[int, tuple[Any, dict[str, torch.Tensor]]]()
 
     def copy_buffers(module: torch.nn.Module, args: Any) -> None:
-        is_cell = "_params" in vars(module)  # whose writes go through `_core.writes`
+        is_cell = "_params" in vars(module)  # whose writes go through `_core.aliasing`
         if threading.get_ident() == thread and not is_cell and id(module) not in originals:
             buffers = {name: t for name, t in module._buffers.items() if t is not None}
             originals[id(module)] = module._buffers, buffers

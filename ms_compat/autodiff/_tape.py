@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import changes, integer_tape, overflow, tree, writes
+from ms_compat._core import aliasing, changes, integer_tape, overflow, tree
 from ms_compat._core.base import TensorBase, unwrap_exact, wrap, wrap_all
 from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.integer_tape import differentiable, on_both, untaped
@@ -96,7 +96,7 @@ class Recording:
             output = tree.map_leaves(unwrap_exact, output, TENSORS)
             for x, stand_in, t in zip(self._targets, stand_ins, tensors, strict=True):
                 if stand_in is not x and stand_in._t is not t and not in_functorch_transform():
-                    writes.replace(x, stand_in._t)  # the caller sees a write to an input
+                    aliasing.replace(x, stand_in._t)  # the caller sees a write to an input
         self.output = tree.map_leaves(wrap, output, torch.Tensor)
         return [differentiable(x._t) for x in tree.leaves(self.output, TensorBase)]
 

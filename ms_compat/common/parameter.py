@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from ms_compat._core import changes, checks, writes
+from ms_compat._core import aliasing, changes, checks
 from ms_compat._core.base import ParameterBase, wrap
 from ms_compat._core.dtypes import int32, is_inexact
 from ms_compat._core.errors import api, summarize
@@ -167,7 +167,7 @@ class Parameter(ParameterBase, Tensor):
         is_wider = new.dtype is not self._p.dtype and torch.promote_types(new.dtype, self._p.dtype) is not self._p.dtype
         if is_wider and not changes.set_data_narrows:
             raise TypeError(f"'data' must fit in {self.dtype}, the type of {self.name!r}, but got {summarize(data)}.")
-        writes.replace(self, new.to(self._p.dtype))
+        aliasing.replace(self, new.to(self._p.dtype))
         return self
 
     def assign_value(self, value: Tensor) -> Parameter:

@@ -9,7 +9,7 @@ from typing import Any
 import torch
 import torch.distributed as dist
 
-from ms_compat._core import checks, writes
+from ms_compat._core import aliasing, checks
 from ms_compat._core.base import unwrap_exact
 from ms_compat._core.errors import api
 from ms_compat.common.tensor import Tensor
@@ -56,7 +56,7 @@ def _values(x: Tensor) -> torch.Tensor:
 
 def _deliver(targets: Sequence[Tensor], results: Sequence[torch.Tensor], async_op: bool) -> _Done | None:
     for target, result in zip(targets, results, strict=True):
-        writes.assign(target, result.reshape(target.shape))
+        aliasing.assign(target, result.reshape(target.shape))
     return _Done() if async_op else None
 
 

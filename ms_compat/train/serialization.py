@@ -19,7 +19,7 @@ import torch
 
 from ms_compat import context as context  # scripts import it from here
 from ms_compat._checkparam import Validator as Validator
-from ms_compat._core import changes, checks, dtypes, writes
+from ms_compat._core import aliasing, changes, checks, dtypes
 from ms_compat._core.base import wrap
 from ms_compat._core.errors import api, summarize
 from ms_compat.common import dtype as mstype
@@ -163,7 +163,7 @@ def load_param_into_net(
 def _update_param(param: Parameter, new_param: Parameter, strict_load: bool = False) -> None:
     """Load one value. Scripts with loaders of their own import this."""
     _check_fit(param, new_param, strict_load)
-    writes.replace(param, new_param._t.reshape(param.shape).to(param._p.dtype))
+    aliasing.replace(param, new_param._t.reshape(param.shape).to(param._p.dtype))
 
 
 def _load_dismatch_prefix_params(

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import torch
 
-from ms_compat._core import arrays, changes, integer_tape, writes
+from ms_compat._core import aliasing, arrays, changes, integer_tape
 from ms_compat._core.aliasing import wrap_copy, wrap_same
 from ms_compat._core.base import ParameterBase, TensorBase, rebind, wrap_view
 from ms_compat._core.dtypes import is_inexact
@@ -72,13 +72,13 @@ def _set(x: TensorBase, index: Any, value: Any) -> bool:
     new = _as_value(value, t)
     if isinstance(x, ParameterBase):
         if state.tape is not None:
-            writes.assign(x, _write(t.detach().clone(), index, new.detach()))
+            aliasing.assign(x, _write(t.detach().clone(), index, new.detach()))
         elif _is_basic(index) or _lists_rows(index) or not changes.views_share_writes:
-            _write(writes.storage(x), index, new.detach().clone())
+            _write(aliasing.storage(x), index, new.detach().clone())
         else:
-            writes.replace(x, _write(t.detach().clone(), index, new.detach()))
+            aliasing.replace(x, _write(t.detach().clone(), index, new.detach()))
         return False
-    in_place = _is_basic(index) and writes.may_write_in_place(t, new)
+    in_place = _is_basic(index) and aliasing.may_write_in_place(t, new)
     if in_place:
         _write(t, index, new.clone() if _overlap(t, new) else new)
     else:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import torch
 import torch.distributed as dist
 
-from ms_compat._core import changes, checks, torch_internals, writes
+from ms_compat._core import aliasing, changes, checks, torch_internals
 from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap, wrap_all
 from ms_compat._core.errors import op
 from ms_compat._ops.nn import _window
@@ -65,8 +65,8 @@ def batch_norm(
         batch_mean, batch_var, total = moments(x, group)
         y = standardized(x, batch_mean, torch.rsqrt(batch_var + eps), w, b)
         batch_mean, batch_var = batch_mean.detach(), (_unbiased(batch_var, total) if unbiased else batch_var).detach()
-    writes.assign(running_mean, torch.lerp(mean, batch_mean, momentum))
-    writes.assign(running_var, torch.lerp(var, batch_var, momentum))
+    aliasing.assign(running_mean, torch.lerp(mean, batch_mean, momentum))
+    aliasing.assign(running_var, torch.lerp(var, batch_var, momentum))
     return wrap(_window.restore_channels(y, data_format))
 
 
@@ -182,5 +182,5 @@ def batch_norm_gather_stats_with_counts(
     for running, value in ((running_mean, merged), (running_var, _unbiased(var, sizes.sum()))):
         if running is not None:
             old = unwrap_exact(running).detach()
-            writes.assign(running, torch.lerp(old, value.detach().to(old.dtype), momentum))
+            aliasing.assign(running, torch.lerp(old, value.detach().to(old.dtype), momentum))
     return wrap_all((merged, torch.rsqrt(var + eps)))

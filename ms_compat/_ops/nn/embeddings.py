@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from ms_compat._core import checks, writes
+from ms_compat._core import aliasing, checks
 from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap
 from ms_compat._core.errors import op
 from ms_compat._ops._naming import known_as
@@ -49,7 +49,7 @@ def _limit_norms(weight: TensorBase, ids: torch.Tensor, limit: float, order: flo
     rows = table.detach().index_select(0, ids)
     norms = torch.linalg.vector_norm(rows, order, 1, keepdim=True)
     limited = table.detach().index_copy(0, ids, torch.where(norms > limit, rows * (limit / (norms + 1e-7)), rows))
-    writes.assign(weight, limited + (table - table.detach()))  # the change is not on the tape
+    aliasing.assign(weight, limited + (table - table.detach()))  # the change is not on the tape
 
 
 @op

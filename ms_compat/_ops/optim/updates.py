@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import torch
 
-from ms_compat._core import checks, writes
+from ms_compat._core import aliasing, checks
 from ms_compat._core.base import TensorBase, unwrap_exact, wrap
 from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.promotion import Operand, as_type, operand
@@ -190,6 +190,6 @@ def _step_rows(
 def _store(variables: Variables, values: Values) -> tuple[Tensor, ...]:
     dtypes = [unwrap_exact(variable).dtype for variable in variables]
     for variable, value in zip(variables, values, strict=False):
-        writes.assign(variable, value)
+        aliasing.assign(variable, value)
     dtypes += dtypes[:1] * (len(values) - len(dtypes))
     return tuple(wrap(value.to(dtype)) for value, dtype in zip(values, dtypes, strict=True))

@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import rng, tree, writes
+from ms_compat._core import aliasing, rng, tree
 from ms_compat._core.base import ParameterBase, TensorBase
 from ms_compat._core.state import override, state
 from ms_compat._graph import Graph, signature
@@ -134,7 +134,7 @@ class GraphPasses:
         for weight in fn.parameters:
             if id(weight) in in_use:
                 self.note_write(weight._p, "data")
-                writes.relocate(weight)
+                aliasing.relocate(weight)
         self._is_updating = True
         try:
             return form(*args, **kwargs)

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 import torch.utils.dlpack
 
-from ms_compat._core import arrays, checks, device, dtypes, writes
+from ms_compat._core import aliasing, arrays, checks, device, dtypes
 from ms_compat._core.base import TensorBase, unwrap_exact, wrap, wrap_view
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api, op
@@ -45,7 +45,7 @@ class StorageMethods(TensorBase):
             shape = checks.integers("size", size, at_least=0)
             steps = torch.empty(shape, device="meta").stride() if stride is None else checks.integers("stride", stride)
             t = t.as_strided(shape, steps, checks.integer("storage_offset", storage_offset, at_least=0))
-        writes.replace(self, t)
+        aliasing.replace(self, t)
         return self
 
     @op

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch.utils.hooks import RemovableHandle
 
-from ms_compat._core import arrays, changes, checks, tree, writes
+from ms_compat._core import aliasing, arrays, changes, checks, tree
 from ms_compat._core.aliasing import wrap_copy
 from ms_compat._core.base import (
     ParameterBase,
@@ -151,7 +151,7 @@ class Tensor(Methods):
     @api
     def assign_value(self, value: Tensor) -> Tensor:
         """Take the values, shape and type of `value`."""
-        writes.replace(self, unwrap_exact(value))
+        aliasing.replace(self, unwrap_exact(value))
         return self
 
     @renamed(hook_fn="hook")

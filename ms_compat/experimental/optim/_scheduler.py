@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ms_compat._core import checks, writes
+from ms_compat._core import aliasing, checks
 from ms_compat._core.dtypes import float32
 from ms_compat._core.errors import api
 from ms_compat.common.parameter import Parameter
@@ -88,4 +88,4 @@ def snapshot(value: Any) -> Tensor:
 
 
 def store(parameter: Parameter, value: Any) -> None:
-    writes.storage(parameter).fill_(float(value))
+    aliasing.storage(parameter).fill_(float(value))

@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks, writes
+from ms_compat._core import aliasing, checks
 from ms_compat._core.dtypes import float32
 from ms_compat._core.errors import api
 from ms_compat._core.state import override
@@ -133,7 +133,7 @@ class Optimizer(Stepping):
             step = 0
             if self._step_counter:
                 name, start = self._step_counter
-                step = round(float(writes.storage(getattr(self, name)).add_(1)) - start)
+                step = round(float(aliasing.storage(getattr(self, name)).add_(1)) - start)
             for number, group in enumerate(self.param_groups):
                 lr, held = self._rate_of(group), (self.parameters, *self._state_tuples(number))
                 for indices in self._batch_indices[number]:

@@ -7,7 +7,7 @@ from typing import ClassVar
 import torch
 import torch.distributed as dist
 
-from ms_compat._core import changes, checks, writes
+from ms_compat._core import aliasing, changes, checks
 from ms_compat._core.base import unwrap_exact
 from ms_compat._core.checks import Ints
 from ms_compat._core.dtypes import Type, float32, int64
@@ -64,7 +64,7 @@ class _BatchNorm(Cell):
             mean = var = None
         elif self.training and self.num_batches_tracked is not None:
             batches = self.num_batches_tracked._t + 1
-            writes.assign(self.num_batches_tracked, batches)
+            aliasing.assign(self.num_batches_tracked, batches)
             momentum = 1 / int(batches) if momentum is None else momentum
         training, group = bool(self.training) or mean is None, self._group() if self.training else None
         return batch_norm(input, mean, var, self.weight, self.bias, training, momentum or 0.0, self.eps, group=group)
@@ -81,7 +81,7 @@ class _BatchNorm(Cell):
 def _fill(*values: tuple[Parameter | None, int]) -> None:
     for parameter, value in values:
         if parameter is not None:
-            writes.assign(parameter, torch.full_like(parameter._t, value))
+            aliasing.assign(parameter, torch.full_like(parameter._t, value))
 
 
 class BatchNorm1d(_BatchNorm):

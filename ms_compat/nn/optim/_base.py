@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import changes, checks, device, writes
+from ms_compat._core import aliasing, changes, checks, device
 from ms_compat._core.base import unwrap_exact, wrap
 from ms_compat._core.dtypes import float32, int32
 from ms_compat._core.errors import api
@@ -167,7 +167,7 @@ class OptimizerBase(Stepping):
         """The rate of this step, or with group rates, one for each Parameter."""
         rates = self._current_rates()
         if self._is_dynamic_lr_or_weight_decay() and not changes.counts_every_step.holds:
-            writes.storage(self.global_step).add_(1)
+            aliasing.storage(self.global_step).add_(1)
         return rates
 
     def _current_rates(self) -> Any:

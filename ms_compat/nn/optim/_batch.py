@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks, summaries, torch_internals, writes
+from ms_compat._core import aliasing, checks, summaries, torch_internals
 from ms_compat._core.base import TensorBase, unwrap_exact
 from ms_compat._core.state import after_graph, is_free_to_read, override, state
 from ms_compat._ops.optim._update_rules import Scalar, Tensors
@@ -78,7 +78,7 @@ def dense(gradient: Any, parameter: Parameter) -> torch.Tensor:
 @contextlib.contextmanager
 def writable(held: Iterable[Sequence[Parameter]], indices: Sequence[int]) -> Iterator[list[Tensors]]:
     """The tensors through which to update the members at `indices` of `held`: the weights, and then each state."""
-    stored = [writes.storages([parameters[i] for i in indices]) for parameters in held]
+    stored = [aliasing.storages([parameters[i] for i in indices]) for parameters in held]
     if min([t.itemsize for tensors in stored for t in tensors]) >= 4:
         yield stored
         return

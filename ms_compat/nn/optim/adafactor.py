@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks, writes
+from ms_compat._core import aliasing, checks
 from ms_compat._core.base import wrap
 from ms_compat._core.dtypes import float16, float32
 from ms_compat._core.errors import api
@@ -89,7 +89,7 @@ class AdaFactor(Optimizer):
         self._set_base_target(value)
 
     def _begin_step(self) -> None:
-        writes.storage(self.step).add_(1)
+        aliasing.storage(self.step).add_(1)
 
     def _update_batch(self, indices: list[int], gradients: Tensors, lr: Scalar, weight_decay: Scalar | None) -> None:
         count = self.step._t.reshape(()).clamp(min=1)  # a rehearsal does not count its step

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import changes, checks, writes
+from ms_compat._core import aliasing, changes, checks
 from ms_compat._core.dtypes import float32
 from ms_compat._core.errors import api
 from ms_compat._ops.optim import _fused, _moments
@@ -56,8 +56,8 @@ class _CorrectedAdam(_WithBetas):
         return (self.moment1, self.moment2, self.vhat) if self.use_amsgrad else (self.moment1, self.moment2)
 
     def _begin_step(self) -> Scalar:
-        beta1_power = scalar(writes.storage(self.beta1_power).mul_(self.beta1._t))
-        beta2_power = scalar(writes.storage(self.beta2_power).mul_(self.beta2._t))
+        beta1_power = scalar(aliasing.storage(self.beta1_power).mul_(self.beta1._t))
+        beta2_power = scalar(aliasing.storage(self.beta2_power).mul_(self.beta2._t))
         return (1 - beta2_power) ** 0.5 / (1 - beta1_power)
 
     def _apply_batch(self, batch: Batch) -> None:
@@ -204,7 +204,7 @@ class AdaMax(_WithBetas):
         return self.moment1, self.moment2
 
     def _begin_step(self) -> Scalar:
-        return 1 / (1 - scalar(writes.storage(self.beta1_power).mul_(self.beta1._t)))
+        return 1 / (1 - scalar(aliasing.storage(self.beta1_power).mul_(self.beta1._t)))
 
     def _apply_batch(self, batch: Batch) -> None:
         self._follow_rule(rules.adamax, batch, 0, batch.lr, *self._fixed_settings())  # the rate holds the correction

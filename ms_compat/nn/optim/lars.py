@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import changes, checks, writes
+from ms_compat._core import aliasing, changes, checks
 from ms_compat._core.base import wrap
 from ms_compat._core.errors import api
 from ms_compat._core.state import override
@@ -72,7 +72,7 @@ class LARS(Optimizer):
         result = self.opt(tuple(scaled))
         inner_counts = changes.counts_every_step.holds or self.opt.dynamic_lr or self.opt._reads_step
         if self.dynamic_weight_decay and not inner_counts:
-            writes.storage(self.global_step).add_(1)
+            aliasing.storage(self.global_step).add_(1)
         return result
 
     def _trusted(self, weight: Parameter, gradient: torch.Tensor, decay: Any, rate: Any) -> Tensor:

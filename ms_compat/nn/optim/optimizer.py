@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar, cast
 
 import torch
 
-from ms_compat._core import changes, summaries, writes
+from ms_compat._core import aliasing, changes, summaries
 from ms_compat._core.errors import api
 from ms_compat._core.state import after_graph, is_free_to_read, override
 from ms_compat._ops.optim import _moments
@@ -99,7 +99,7 @@ class Optimizer(OptimizerBase):
         with override(precision=None), torch.no_grad():
             decays, rates = self.get_weight_decay(), self.get_lr()
             if changes.counts_every_step.holds or (self._reads_step and not self._is_dynamic_lr_or_weight_decay()):
-                writes.storage(self.global_step).add_(1)
+                aliasing.storage(self.global_step).add_(1)
             correction = self._begin_step()
             for indices in self._batch_indices:
                 first = indices[0]
@@ -126,7 +126,7 @@ class Optimizer(OptimizerBase):
         before, skipped = [p._p.detach().clone() for p in held], skip._t.reshape(())
         with override(updating=True):
             self(gradients)
-        for t, old in zip(writes.storages(held), before, strict=True):
+        for t, old in zip(aliasing.storages(held), before, strict=True):
             t.copy_(torch.where(skipped, old, t))
         if summaries.after_update:
             after_graph(lambda skipped: None if skipped else summaries.announce_update(), skipped)

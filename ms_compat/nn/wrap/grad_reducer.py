@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ms_compat._core import checks, parallel, writes
+from ms_compat._core import aliasing, checks, parallel
 from ms_compat._core.base import unwrap_exact, wrap
 from ms_compat._core.errors import api
 from ms_compat.common.parameter import Parameter
@@ -46,7 +46,7 @@ class DistributedGradReducer(Cell):
         self.allreduce_filter = tuple(not parameter.layerwise_parallel for parameter in parameters)
         if parallel.get_auto_parallel_context("parameter_broadcast"):
             for shared in (parameter for parameter in parameters if not parameter.layerwise_parallel):
-                writes.assign(shared, _collectives.broadcast(shared._p.detach(), process_group(group), 0))
+                aliasing.assign(shared, _collectives.broadcast(shared._p.detach(), process_group(group), 0))
 
     @api
     def construct(self, grads: Sequence[Any]) -> tuple[Any, ...]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import torch
 
-from ms_compat._core import device, overflow, writes
+from ms_compat._core import aliasing, device, overflow
 from ms_compat._core.base import unwrap_exact, wrap
 from ms_compat._core.errors import api
 from ms_compat.common.tensor import Tensor
@@ -36,7 +36,7 @@ class NPUClearFloatStatus(Primitive):
     @api
     def __call__(self, status: Tensor) -> Tensor:
         overflow.clear()
-        writes.assign(status, torch.zeros_like(unwrap_exact(status)))
+        aliasing.assign(status, torch.zeros_like(unwrap_exact(status)))
         return status.copy()
 
 
@@ -46,7 +46,7 @@ class NPUGetFloatStatus(Primitive):
     @api
     def __call__(self, status: Tensor) -> Tensor:
         t = unwrap_exact(status)
-        writes.assign(status, overflow.read().expand_as(t))
+        aliasing.assign(status, overflow.read().expand_as(t))
         return wrap(torch.zeros_like(t))
 
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import torch
 
-from ms_compat._core import checks, rng, writes
+from ms_compat._core import aliasing, checks, rng
 from ms_compat._core.base import ParameterBase, unwrap_exact, wrap, wrap_all
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api, op
@@ -50,12 +50,12 @@ class BufferAppend(_Buffer):
         rows = (oldest + held + torch.arange(added, device=held.device)) % self.capacity
         for target, field, batch in zip(data, fields, batches, strict=True):
             if isinstance(target, ParameterBase):
-                writes.storage(target).index_copy_(0, rows, batch.detach())  # without a copy of the whole buffer
+                aliasing.storage(target).index_copy_(0, rows, batch.detach())  # without a copy of the whole buffer
             else:
-                writes.assign(target, field.index_copy(0, rows, batch))
+                aliasing.assign(target, field.index_copy(0, rows, batch))
         now_held = (held + added).clamp(max=self.capacity)
-        writes.assign(head, (oldest + held + added - now_held) % self.capacity)
-        writes.assign(count, now_held)
+        aliasing.assign(head, (oldest + held + added - now_held) % self.capacity)
+        aliasing.assign(count, now_held)
         return wrap(now_held)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import torch
 
-from ms_compat._core import arrays, changes, tree, writes
+from ms_compat._core import aliasing, arrays, changes, tree
 from ms_compat._core.base import ParameterBase, TensorBase, wrap
 from ms_compat._core.old_calls import old_form, renamed
 from ms_compat._core.promotion import Operand
@@ -155,10 +155,10 @@ def _augment(x: Any, result: Tensor) -> Tensor:
         return result
     value = result._t.to(x._t.dtype)
     if isinstance(x, ParameterBase):
-        writes.assign(x, value)
+        aliasing.assign(x, value)
     else:
         name = x
         while name is not None:
-            writes.as_if_in_place(name, value)
+            aliasing.as_if_in_place(name, value)
             name = name._argument_of
     return x

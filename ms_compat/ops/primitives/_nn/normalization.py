@@ -5,7 +5,7 @@ from __future__ import annotations
 import torch
 import torch.distributed as dist
 
-from ms_compat._core import checks, writes
+from ms_compat._core import aliasing, checks
 from ms_compat._core.base import unwrap, unwrap_exact, wrap, wrap_all
 from ms_compat._core.errors import api, op
 from ms_compat._ops.nn import _window, batch_normalization, normalization
@@ -103,7 +103,7 @@ class BNTrainingUpdate(Primitive):
         for running, value in ((mean, batch_mean), (variance, batch_var * (count / max(count - 1, 1)))):
             moved.append(torch.lerp(unwrap_exact(running), value, self.factor).detach())
             if self.isRef:
-                writes.assign(running, moved[-1])
+                aliasing.assign(running, moved[-1])
         return wrap_all((_window.restore_channels(y, self.format), *moved, batch_mean, batch_var))
 
 
