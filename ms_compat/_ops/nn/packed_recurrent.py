@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import torch
 
 from ms_compat._core import checks, device
-from ms_compat._ops.nn.recurrent import Stack, gru_step, lstm_step
+from ms_compat._ops.nn.recurrent import MODES, Stack, gru_step, lstm_step
 
 __all__: list[str] = []
 
@@ -18,8 +18,7 @@ def unpack_lstm_weights(
 ) -> tuple[list[torch.Tensor], bool]:
     """The weights for `stack` from one flat tensor, and whether that is laid out for MindSpore's CPU kernel.
 
-    That kernel reads every `w_ih`, every `w_hh`, every `w_hr`, and one bias for each, and ignores the rest. cuDNN
-    reads each `w_ih` with its `w_hh`, and then two biases for each.
+    That kernel reads every `w_ih`, every `w_hh`, every `w_hr`, and one bias for each, and ignores the rest.
     """
     rows, width, count = 4 * hidden_size, proj_size or hidden_size, stack.layers * stack.directions
     w_ih = [(rows, input_size if i < stack.directions else width * stack.directions) for i in range(count)]
@@ -39,9 +38,17 @@ def unpack_lstm_weights(
             bias = [parts[i - count], w.new_zeros(rows)] if biases else []
             weights += [parts[i], parts[count + i], *bias, *([parts[2 * count + i]] if proj_size else [])]
         return weights, True
-    parts = _cut(w.flatten(), [*(shape for pair in zip(w_ih, w_hh, strict=True) for shape in pair), *biases, *biases])
+    return unpack_cudnn_weights(w, stack, input_size, hidden_size), False
+
+
+def unpack_cudnn_weights(w: torch.Tensor, stack: Stack, input_size: int, hidden_size: int) -> list[torch.Tensor]:
+    """The weights for `stack` from one flat tensor: each `w_ih` with its `w_hh`, and then two biases for each."""
+    rows, count = MODES[stack.mode].gates * hidden_size, stack.layers * stack.directions
+    inputs = [input_size if i < stack.directions else hidden_size * stack.directions for i in range(count)]
+    shapes: list[tuple[int, ...]] = [(rows, columns) for size in inputs for columns in (size, hidden_size)]
+    parts = _cut(w.flatten(), shapes + [(rows,)] * (2 * count * stack.has_bias))
     matrices, vectors = parts[: 2 * count], parts[2 * count :]
-    return [t for i in range(0, 2 * count, 2) for t in (*matrices[i : i + 2], *vectors[i : i + 2])], False
+    return [t for i in range(0, 2 * count, 2) for t in (*matrices[i : i + 2], *vectors[i : i + 2])]
 
 
 def _cut(flat: torch.Tensor, shapes: Sequence[tuple[int, ...]]) -> list[torch.Tensor]:

@@ -13,9 +13,9 @@ import numpy as np
 
 from ms_compat._core import checks
 from ms_compat._core.errors import api
-from ms_compat.dataset.text._vocab import Vocab, strings
+from ms_compat.dataset.text._base import TextTensorOperation, strings
+from ms_compat.dataset.text._vocab import Vocab
 from ms_compat.dataset.transforms import _checks
-from ms_compat.dataset.transforms._base import TensorOperation
 
 Token: TypeAlias = tuple[str, int, int]
 """The text, where it starts, and where it ends."""
@@ -45,7 +45,7 @@ def _placed(parts: Iterable[str]) -> Iterator[Token]:
         yield part, end, (end := end + _size(part))
 
 
-class _Tokenizer(TensorOperation):
+class _Tokenizer(TextTensorOperation):
     with_offsets: bool
     _largest_rank = 0
 
@@ -183,7 +183,7 @@ class BertTokenizer(WordpieceTokenizer):
         return (piece for word, start, _ in self._words._tokens(text) for piece in self._pieces(word, start))
 
 
-class PythonTokenizer(TensorOperation):
+class PythonTokenizer(TextTensorOperation):
     """Splits each string with the function `tokenizer`."""
 
     @api
@@ -193,19 +193,3 @@ class PythonTokenizer(TensorOperation):
     def _execute(self, texts: np.ndarray) -> np.ndarray:
         tokens = np.array([self.transforms[0](text) for text in strings(texts).ravel().tolist()], str)
         return tokens.reshape(texts.shape + tokens.shape[1:])
-
-
-class TruncateSequencePair(TensorOperation):
-    """Shortens the longer of two rows, or the second if they tie, until together they have `max_length` items."""
-
-    _columns = 2
-
-    @api
-    def __init__(self, max_length: int) -> None:
-        self.max_length = _checks.whole("max_length", max_length, 0)
-
-    def _execute(self, first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        if first.ndim != 1 or second.ndim != 1:
-            raise RuntimeError(f"both inputs must be 1-D, but got shapes {first.shape} and {second.shape}.")
-        first = first[: max(self.max_length - len(second), (self.max_length + 1) // 2)]
-        return first, second[: self.max_length - len(first)]

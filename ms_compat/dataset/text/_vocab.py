@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ms_compat._core import checks, dtypes
-from ms_compat._core.errors import api, summarize
+from ms_compat._core.errors import api
 from ms_compat.dataset import _files
+from ms_compat.dataset.text._base import TextTensorOperation, strings
 from ms_compat.dataset.transforms import _checks
-from ms_compat.dataset.transforms._base import TensorOperation
 
 if TYPE_CHECKING:
     from ms_compat.dataset._base import Dataset
@@ -122,13 +122,7 @@ class Vocab:
         return tokens[0] if len(tokens) == 1 else tokens
 
 
-def strings(column: np.ndarray) -> np.ndarray:
-    if column.dtype.kind not in "SU":
-        raise RuntimeError(f"the input must hold strings, but got {column.dtype}.")
-    return to_str(column)
-
-
-class Lookup(TensorOperation):
+class Lookup(TextTensorOperation):
     """Replaces each token with its id, or an unknown one with that of `unknown_token`."""
 
     @api
@@ -151,17 +145,3 @@ class Lookup(TensorOperation):
         except KeyError as error:
             raise RuntimeError(f"the vocabulary lacks {error}, and there is no 'unknown_token'.") from None
         return np.reshape(found, tokens.shape).astype(dtype)
-
-
-@api
-def to_str(array: np.ndarray, encoding: str = "utf8") -> np.ndarray:
-    """An array of bytes as one of str. One of str stays as it is."""
-    return array if checks.instance("array", array, np.ndarray).dtype.kind == "U" else np.char.decode(array, encoding)
-
-
-@api
-def to_bytes(array: np.ndarray, encoding: str = "utf8") -> np.ndarray:
-    """An array of str as one of bytes."""
-    if not isinstance(array, np.ndarray):
-        raise ValueError(f"'array' must be a NumPy array, but got {summarize(array)}.")
-    return np.char.encode(array, encoding)

@@ -20,8 +20,40 @@ def _floats(**operands: Tensor) -> list[torch.Tensor]:
     return [widen(checks.floating(name, unwrap(x))) for name, x in operands.items()]
 
 
-class LSTM(Primitive):
-    """`nn.LSTM` with all its weights in one tensor. The last two of the five results are unused workspace."""
+class _Flat(Primitive):
+    """A stack of recurrent layers with all its weights in one tensor. The last two results are unused workspace."""
+
+    @api
+    def __init__(
+        self, input_size: int, hidden_size: int, num_layers: int, has_bias: bool, bidirectional: bool, dropout: float
+    ) -> None:
+        super().__init__()
+        self.input_size = checks.integer("input_size", input_size, at_least=1)
+        self.hidden_size = checks.integer("hidden_size", hidden_size, at_least=1)
+        self.num_layers = checks.integer("num_layers", num_layers, at_least=1)
+        self.has_bias = checks.flag("has_bias", has_bias)
+        self.bidirectional = checks.flag("bidirectional", bidirectional)
+        self.dropout = checks.real("dropout", checks.instance("dropout", dropout, float), 0, 1)
+        self.num_directions = 1 + bidirectional
+
+
+class CudnnGRU(_Flat):
+    """`nn.GRU` with all its weights in one tensor."""
+
+    @op
+    def __call__(self, input: Tensor, h: Tensor, w: Tensor) -> tuple[Tensor, ...]:
+        x, h_0, flat = checks.rank("input", checks.floating("input", unwrap(input)), 3), unwrap(h), unwrap(w)
+        for name, t in (("h", h_0), ("w", flat)):
+            checks.same_dtype("input", x, name, t)
+        checks.shape_is("input", x, (*x.shape[:2], self.input_size))
+        checks.shape_is("h", h_0, (self.num_layers * self.num_directions, x.shape[1], self.hidden_size))
+        stack = recurrent.Stack("GRU", self.num_layers, self.num_directions, self.has_bias)
+        weights = packed_recurrent.unpack_cudnn_weights(flat, stack, self.input_size, self.hidden_size)
+        return wrap_all((*stack(x, (h_0,), weights, dropout=self.dropout), x.new_zeros(1, 1), x.new_zeros(1, 1)))
+
+
+class LSTM(_Flat):
+    """`nn.LSTM` with all its weights in one tensor."""
 
     @api
     def __init__(
@@ -34,16 +66,9 @@ class LSTM(Primitive):
         dropout: float,
         proj_size: int = 0,
     ) -> None:
-        super().__init__()
-        self.input_size = checks.integer("input_size", input_size, at_least=1)
-        self.hidden_size = checks.integer("hidden_size", hidden_size, at_least=1)
-        self.num_layers = checks.integer("num_layers", num_layers, at_least=1)
-        self.has_bias = checks.flag("has_bias", has_bias)
-        self.bidirectional = checks.flag("bidirectional", bidirectional)
-        self.dropout = checks.real("dropout", checks.instance("dropout", dropout, float), 0, 1)
+        super().__init__(input_size, hidden_size, num_layers, has_bias, bidirectional, dropout)
         self.proj_size = checks.integer("proj_size", proj_size)
         checks.real("proj_size", proj_size, 0, hidden_size, "[)")
-        self.num_directions = 1 + bidirectional
 
     @op
     def __call__(self, input: Tensor, h: Tensor, c: Tensor, w: Tensor) -> tuple[Tensor, ...]:
