@@ -134,7 +134,7 @@ DEEP_PATHS = {
     "mindrecord.tools.imagenet_to_mr": "mindrecord.converters",
     "mindrecord.tools.mnist_to_mr": "mindrecord.converters",
     "mindrecord.tools.tfrecord_to_mr": "mindrecord.converters",
-    "profiler.profiling": "profiler",
+    **_each("profiler", "common common.constant experimental_config mstx profiler profiling schedule", "profiler"),
     "nn.optim.sgd": "nn.optim.momentum",
     "boost.grad_accumulation": "boost",
     "ops.operations.comm_ops": "ops.primitives.collectives",

@@ -260,7 +260,7 @@ def test_the_profiler_names_cells():
     (path,) = Path("out/profiler").iterdir()
     names = {event["name"] for event in json.loads(path.read_text())["traceEvents"]}
     assert {"SequentialCell", "SequentialCell.0 (Dense)", "SequentialCell.1 (ReLU)", "aten::relu"} <= names
-    with pytest.raises(NotImplementedError, match="'schedule'"):
+    with pytest.raises(TypeError, match="'schedule'"):
         ms.Profiler(schedule=3)
 
 
