@@ -28,6 +28,31 @@ class Type:
     def __reduce__(self) -> str:
         return self._name
 
+    @property
+    def is_floating_point(self) -> bool:
+        return self._torch.is_floating_point
+
+    @property
+    def is_complex(self) -> bool:
+        return self._torch.is_complex
+
+    @property
+    def is_signed(self) -> bool:
+        return self._torch.is_signed
+
+    @property
+    def itemsize(self) -> int:
+        return self._torch.itemsize
+
+    def to_real(self) -> Type:
+        """The type of a complex type's parts. Any other type stays as it is."""
+        return _BY_TORCH[self._torch.to_real()]
+
+    def to_complex(self) -> Type:
+        if self not in (bfloat16, float32, float64, complex64, complex128):
+            raise TypeError(f"For 'to_complex', there is no complex type for {self}.")
+        return complex128 if self in (float64, complex128) else complex64
+
 
 class Bool(Type):
     """The type of truth values."""

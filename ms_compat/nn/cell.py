@@ -55,6 +55,7 @@ class Cell(Hints, State):
     _float_type: torch.dtype | None = None
     _cell_hooks: Hooks | None = None
     _recompute_options: dict[str, Any] | None = None
+    _has_config_recompute = False
     _is_training_step = False
     """Whether `--compile` takes this Cell in eager mode too."""
 
@@ -180,6 +181,8 @@ class Cell(Hints, State):
             if name not in ("mp_comm_recompute", "parallel_optimizer_comm_recompute", "recompute_slice_activation"):
                 raise ValueError(f"For 'recompute', there is no option named {name!r}.")
         self._recompute_options = {"early_stop": early_stop, "context_fn": context_fn}
+        for _, cell in self.cells_and_names():
+            cell._has_config_recompute = True
 
     # Hooks. Each gets the Cell, or in older releases its name, and then what its docstring says.
 

@@ -6,6 +6,7 @@ from ms_compat.common.tensor._elementwise.arithmetic import ArithmeticMethods
 from ms_compat.common.tensor._elementwise.comparison import ComparisonMethods
 from ms_compat.common.tensor._elementwise.in_place import InPlaceMethods
 from ms_compat.common.tensor._elementwise.unary import UnaryMethods
+from ms_compat.common.tensor._gradients import GradientMethods
 from ms_compat.common.tensor._indexing.indexing import IndexingMethods
 from ms_compat.common.tensor._indexing.scattering import ScatteringMethods
 from ms_compat.common.tensor._linalg.diagonals import DiagonalsMethods
@@ -25,6 +26,7 @@ class Methods(
     ConversionMethods,
     CreationMethods,
     DiagonalsMethods,
+    GradientMethods,
     InPlaceMethods,
     IndexingMethods,
     LinalgMethods,

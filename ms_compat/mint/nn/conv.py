@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import dataclasses
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar
+
+import torch.nn.functional as F
 
 from ms_compat._core import checks
 from ms_compat._core.base import unwrap, wrap
@@ -15,6 +16,7 @@ from ms_compat._core.errors import api, op
 from ms_compat._ops.nn import _window, patches
 from ms_compat._ops.nn.convolution import Convolution, batch_optional
 from ms_compat.common.tensor import Tensor
+from ms_compat.mint.nn import functional
 from ms_compat.nn.cell import Cell
 from ms_compat.nn.layer._weights import fan_in_inits, new_parameter
 
@@ -23,6 +25,7 @@ __all__ = ["Conv1d", "Conv2d", "Conv3d", "ConvTranspose2d", "Fold", "Unfold"]
 
 class _Conv(Cell):
     _rank: ClassVar[int]
+    _function: ClassVar[Callable[..., Tensor]]
     transposed = False
 
     @api
@@ -50,6 +53,9 @@ class _Conv(Cell):
         self.padding = padding if isinstance(padding, str) else _window.flat(settings.pads)[::2]
         self.padding_mode = checks.one_of("padding_mode", padding_mode, ("zeros", "reflect", "replicate", "circular"))
         self.output_padding = (0,) * self._rank
+        self._checked = self.stride, self.padding, self.dilation, self.groups
+        pads = settings.pads_for(self.kernel_size, self.kernel_size)  # "same" has a stride of 1, so any size will do
+        self._reversed_padding = (list if isinstance(padding, str) else tuple)(_window.flat(pads[::-1]))
 
         first, second = (in_channels, out_channels) if self.transposed else (out_channels, in_channels)
         shape, dtype = (first, second // groups, *self.kernel_size), dtype or float32
@@ -57,16 +63,14 @@ class _Conv(Cell):
         self.weight = new_parameter("weight", weight_init, shape, dtype)
         self.bias = new_parameter("bias", bias_init, (out_channels,), dtype) if checks.flag("bias", bias) else None
 
-    @op
-    def construct(self, input: Tensor) -> Tensor:
-        settings = self._convolution
+    def _convolve(self, convolve: Callable[..., Tensor], input: Tensor) -> Tensor:
+        window = self.stride, self.padding, self.dilation, self.groups
         if self.padding_mode != "zeros":
-            x = unwrap(input)
-            input = wrap(
-                _window.pad(x, settings.pads_for(x.shape[-self._rank :], self.kernel_size), mode=self.padding_mode)
-            )
-            settings = dataclasses.replace(settings, pad_mode="valid", pads=((0, 0),) * self._rank)
-        return batch_optional(settings, input, self.weight, self.bias)
+            input = wrap(F.pad(unwrap(input), self._reversed_padding, self.padding_mode))
+            window = self.stride, (0,) * self._rank, self.dilation, self.groups
+        elif convolve is type(self)._function and window == self._checked:
+            return batch_optional(self._convolution, input, self.weight, self.bias)
+        return convolve(input, self.weight, self.bias, *window)
 
     def extend_repr(self) -> str:
         names = ("kernel_size", "stride", "padding", "dilation", "groups")
@@ -79,18 +83,33 @@ class Conv1d(_Conv):
     """A convolution over sequences. Unlike that of `nn.Conv1d`, its weight has three axes."""
 
     _rank = 1
+    conv1d = _function = staticmethod(functional.conv1d)
+
+    @op
+    def construct(self, input: Tensor) -> Tensor:
+        return self._convolve(self.conv1d, input)
 
 
 class Conv2d(_Conv):
     """A convolution over images."""
 
     _rank = 2
+    conv2d = _function = staticmethod(functional.conv2d)
+
+    @op
+    def construct(self, input: Tensor) -> Tensor:
+        return self._convolve(self.conv2d, input)
 
 
 class Conv3d(_Conv):
     """A convolution over volumes."""
 
     _rank = 3
+    conv3d = _function = staticmethod(functional.conv3d)
+
+    @op
+    def construct(self, input: Tensor) -> Tensor:
+        return self._convolve(self.conv3d, input)
 
 
 class ConvTranspose2d(_Conv):
@@ -117,20 +136,26 @@ class ConvTranspose2d(_Conv):
         window = (kernel_size, stride, checks.integers("padding", padding), dilation, groups)
         super().__init__(in_channels, out_channels, *window, bias, padding_mode, dtype)
         checks.one_of("padding_mode", padding_mode, ("zeros",))
-        self.output_padding = self._convolution.check_output_padding(output_padding)
+        self.output_padding = self._checked_extra = self._convolution.check_output_padding(output_padding)
 
     @op
     def construct(self, input: Tensor, output_size: Sequence[int] | None = None) -> Tensor:
-        extra = self.output_padding if output_size is None else self._padding_to(output_size, unwrap(input).shape)
-        return batch_optional(self._convolution.transposed, input, self.weight, self.bias, extra)
+        window = self.stride, self.padding, self.dilation, self.groups
+        settings, extra = self._convolution, self.output_padding
+        if window != self._checked or extra != self._checked_extra:
+            settings = Convolution.like_torch(2, *window)
+            extra = settings.check_output_padding(extra)
+        if output_size is not None:
+            extra = self._padding_to(settings, output_size, unwrap(input).shape)
+        return batch_optional(settings.transposed, input, self.weight, self.bias, extra)
 
-    def _padding_to(self, output_size: Sequence[int], shape: Sequence[int]) -> tuple[int, ...]:
+    def _padding_to(self, settings: Convolution, output_size: Sequence[int], shape: Sequence[int]) -> tuple[int, ...]:
         sizes = checks.integers("output_size", output_size)
         if len(sizes) not in (2, len(shape)):
             raise ValueError(f"'output_size' must have 2 or {len(shape)} items, but got {output_size}.")
-        least = self._convolution.transposed_sizes(shape[-2:], self.kernel_size)
+        least = settings.transposed_sizes(shape[-2:], self.kernel_size)
         extra = tuple([size - low for size, low in zip(sizes[-2:], least, strict=True)])
-        if not all(0 <= cells < step for cells, step in zip(extra, self.stride, strict=True)):
+        if not all(0 <= cells < step for cells, step in zip(extra, settings.stride, strict=True)):
             raise ValueError(f"'output_size' must be {least}, or more by less than the stride, but got {output_size}.")
         return extra
 

@@ -50,16 +50,27 @@ class Dense(Cell):
         checks.instance("activation", activation, str, Cell, Primitive, type(None))
         self.activation = get_activation(activation) if isinstance(activation, str) else activation
         self.activation_flag = activation is not None
-        # Users' subclasses compute with these.
         self.matmul, self.bias_add = primitives.MatMul(transpose_b=True), primitives.BiasAdd()
         self.reshape, self.shape_op = primitives.Reshape(), primitives.Shape()
 
     def construct(self, x: Tensor) -> Tensor:
-        y = linalg.dense(x, self.weight, self.bias if self.has_bias else None)
+        matmul, add = self.matmul, self.bias_add
+        is_plain = type(matmul) is primitives.MatMul and type(add) is primitives.BiasAdd
+        if is_plain and matmul.transpose_b and not (matmul.transpose_a or matmul._hints or add._hints):
+            y = linalg.dense(x, self.weight, self.bias if self.has_bias else None)
+        else:
+            y = self._through_members(x)
         if self.activation is None or not self.activation_flag:
             return y
         # The activation sees a matrix, which matters to one with channels.
         return self.activation(y) if y.ndim == 2 else self.activation(y.reshape(-1, y.shape[-1])).reshape(y.shape)
+
+    def _through_members(self, x: Tensor) -> Tensor:
+        """The operators see matrices too."""
+        shape = self.shape_op(x)
+        y = self.matmul(x if len(shape) == 2 else self.reshape(x, (-1, shape[-1])), self.weight)
+        y = self.bias_add(y, self.bias) if self.has_bias else y
+        return y if len(shape) == 2 else self.reshape(y, (*shape[:-1], y.shape[-1]))
 
     def extend_repr(self) -> str:
         bias = ", has_bias=True" if self.has_bias else ""
@@ -87,9 +98,10 @@ class Linear(Cell):
         weight_init, bias_init = fan_in_inits(weight_init, bias_init, self.in_features)
         self.weight = new_parameter("weight", weight_init, (self.out_features, self.in_features), dtype or float32)
         self.bias = new_parameter("bias", bias_init, (self.out_features,), dtype or float32) if bias else None
+        self.dense = primitives.Dense()
 
     def construct(self, x: Tensor) -> Tensor:
-        return linalg.dense(x, self.weight, self.bias)
+        return self.dense(x, self.weight, self.bias)
 
     def extend_repr(self) -> str:
         bias = ", has_bias=True" if self.has_bias else ""
