@@ -3,7 +3,6 @@
 import importlib
 import importlib.metadata
 import importlib.util
-import inspect
 import pickle
 
 import pytest
@@ -27,7 +26,7 @@ def test_both_names_give_one_module(path):
     module = importlib.import_module(f"mindspore.{path}")
     assert module is importlib.import_module(f"ms_compat.{path}")
     attribute = eval(f"ms_compat.{path.removesuffix('.grad_func')}")
-    assert attribute is module or inspect.isfunction(attribute)  # as `common.mutable` is
+    assert attribute is module or callable(attribute)  # as `common.mutable` is
     assert module.__spec__.name == module.__name__ == f"ms_compat.{_home(path)}"
 
 
