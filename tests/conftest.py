@@ -5,6 +5,8 @@ import pytest
 import ms_compat
 from ms_compat._core import device, overflow, summaries
 
+pytest_plugins = ["tests.gpu.plugin"]
+
 ms_compat.set_api("2.10")
 ms_compat.install()
 

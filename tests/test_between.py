@@ -9,6 +9,7 @@ import re
 import pytest
 
 import ms_compat
+from tests.gpu.plugin import marks_of
 from tests.oracle import between, cases, outcomes
 from tests.oracle.verdicts import attempt, without_rounding
 
@@ -48,7 +49,9 @@ def parameters():
         for key, (case, run) in between.runs(topic, members).items():
             for release in between.RELEASES if os.environ.get("EVERY_CASE") or is_telling(topic, key) else ():
                 if "error" not in between.load(release, topic).get(key, {"error": "not recorded"}):
-                    yield pytest.param(release, topic, key, case, run, id=f"{release}-{topic}-{key}")
+                    yield pytest.param(
+                        release, topic, key, case, run, id=f"{release}-{topic}-{key}", marks=marks_of(case)
+                    )
 
 
 def departures(expected, actual, tolerance):
@@ -64,9 +67,7 @@ def departures(expected, actual, tolerance):
 
 
 @pytest.mark.parametrize(("release", "topic", "key", "case", "run"), list(parameters()))
-def test_case(release, topic, key, case, run, monkeypatch):
-    if getattr(case, "cpu_only", False):
-        monkeypatch.setenv("MS_COMPAT_DEVICE", "cpu")
+def test_case(release, topic, key, case, run):
     ms_compat.set_api(release)
     faults = departures(between.load(release, topic)[key], attempt(run), getattr(case, "tolerance", None))
     for releases, pattern, part, _ in DEPARTURES:

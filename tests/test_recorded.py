@@ -5,6 +5,7 @@ import os
 import pytest
 
 import ms_compat
+from tests.gpu.plugin import marks_of, may_trip_device_assert
 from tests.oracle import cases, outcomes
 from tests.oracle.verdicts import Call, recorded
 
@@ -13,7 +14,7 @@ TOPICS = cases.collect(os.environ.get("TOPICS", ""))
 
 def parameters(kind):
     return [
-        pytest.param(topic, case, release, mode, id=f"{topic}-{case.name}-{release}-{mode}")
+        pytest.param(topic, case, release, mode, id=f"{topic}-{case.name}-{release}-{mode}", marks=marks_of(case))
         for topic, members in TOPICS.items()
         for case in members
         if isinstance(case, kind) and not getattr(case, "has_own_test", False)
@@ -23,9 +24,7 @@ def parameters(kind):
 
 
 @pytest.mark.parametrize(("topic", "case", "release", "mode"), parameters(cases.Scenario))
-def test_scenario(topic, case, release, mode, monkeypatch):
-    if case.cpu_only:
-        monkeypatch.setenv("MS_COMPAT_DEVICE", "cpu")
+def test_scenario(topic, case, release, mode):
     expected = recorded(release, topic, case.key(mode))
     assert "error" not in expected, "the scenario fails on the real release"
     ms_compat.set_api(release)
@@ -38,7 +37,8 @@ def test_operator(topic, row, release, mode, tally):
     ms_compat.set_api(release)
     faults = []
     for call in (Call(topic, row, release, mode, *pair) for pair in row.calls()):
-        actual = call.run()
+        with may_trip_device_assert(call.sample in row.bad):
+            actual = call.run()
         faults += [f"{call}: {fault}" for fault in call.faults(actual)]
         kind = "edges" if call.sample in row.edges else "bad samples" if call.sample in row.bad else "samples"
         tally[

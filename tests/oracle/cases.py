@@ -40,7 +40,8 @@ class Operator:
     """One row of a table. A sample is a list of keyword arguments, and a spelling an expression over their names.
 
     Each spelling runs on each sample that defines exactly the names it uses. We must compute all `samples`, even if a
-    release lacks the spelling or the kernel. On those in `bad` we must raise wherever the release does.
+    release lacks the spelling or the kernel. On those in `bad` we must raise wherever the release does; they count
+    as marked `device_assert`.
     On those in `edges` we must give the release's result if it has one. Its CPU back end refuses much that others take.
     `reads_values` gives the reason, if there is one, why the row cannot run on a device that holds no values.
     """
@@ -138,6 +139,7 @@ class Scenario:
     releases: tuple
     tolerance: float
     cpu_only: bool
+    device_assert: bool
 
     @property
     def name(self):
@@ -154,11 +156,16 @@ class Scenario:
         return {"result": describe(self.function())}
 
 
-def scenario(function=None, *, modes=EAGER, releases=RELEASES, tolerance=None, cpu_only=False):
-    """A `tolerance` is absolute, and replaces the usual one for Python floats in the result."""
-    if function is None:
-        return functools.partial(scenario, modes=modes, releases=releases, tolerance=tolerance, cpu_only=cpu_only)
-    return Scenario(function, modes, releases, tolerance, cpu_only)
+def scenario(function=None, *, modes=EAGER, releases=RELEASES, tolerance=None, cpu_only=False, device_assert=False):
+    """A `tolerance` is absolute, and replaces the usual one for Python floats in the result.
+
+    The flags are the marks of `tests/gpu/plugin.py`.
+    """
+
+    def declare(function):
+        return Scenario(function, modes, releases, tolerance, cpu_only, device_assert)
+
+    return declare if function is None else declare(function)
 
 
 def raised(function, /, *args, **kwargs):
