@@ -155,6 +155,7 @@ answer for the classes and functions of the namespace."""
 _LOADED_ON_FIRST_USE = (
     "boost",
     "dataset",
+    "communication.comm_func",
     "device_context",
     "experimental",
     "mindrecord",
@@ -164,6 +165,7 @@ _LOADED_ON_FIRST_USE = (
     "nn.probability",
     "nn.transformer",
     "numpy",
+    "ops.communication",
     "porting",
     "prim",
     "rewrite",

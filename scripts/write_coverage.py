@@ -58,7 +58,6 @@ REASONS = {
         ops\.(All\w+V\w*|BatchISendIRecv|Collective\w+|Neighbor\w+|P2POp|Reduce|ReduceScatterV|TCPStore|all_\w+|barrier
         |batch_isend_irecv|broadcast|\w+_object\w*|\w+_process_group\w*|gather_into_tensor|get_\w*(rank|backend|size)
         |i?recv|i?send|is_available|is_initialized|new_group|reduce|reduce_scatter\w*|scatter_tensor|set_comm_\w+)
-        | mint\.distributed\.\w+
     """,
     "THOR, a second-order optimizer that needs kernels of its own": r"nn\.(\w+Thor|thor) | ConvertNetUtils",
     "MindIR, MindInsight and MindSpore's encrypted or obfuscated files": r"""

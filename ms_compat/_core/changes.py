@@ -329,6 +329,12 @@ transformer_unties_layers = since(
 
 # Training.
 
+ranks_are_known_before_init = since(
+    "2.6",
+    "`get_rank` and `get_group_size` before `init`",
+    "raise; in `mint`, -1",
+    "`RANK_ID` and `RANK_SIZE`, or 0 and 1",
+)
 starts_in_graph_mode = release.starts_in_graph_mode
 sinks_by_default = until("2.0", "`dataset_sink_mode` by default", "True", "False")
 sink_takes_steps = until(

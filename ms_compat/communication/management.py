@@ -6,10 +6,11 @@ import atexit
 import os
 from collections import Counter
 from datetime import timedelta
+from typing import Any
 
 import torch.distributed as dist
 
-from ms_compat._core import checks, device, parallel, torch_internals
+from ms_compat._core import changes, checks, device, parallel, torch_internals
 from ms_compat._core.errors import api
 
 __all__ = [
@@ -55,23 +56,27 @@ def init(backend_name: str | None = None) -> None:
     join(backend_name, None)
 
 
-def join(backend_name: str | None, timeout: timedelta | None) -> None:
-    """`timeout` is how long a process waits for the others, here and in each collective. None is torch's default."""
+def join(backend_name: str | None, timeout: timedelta | None, meeting: tuple[Any, int, int] | None = None) -> None:
+    """`timeout` is how long a process waits for the others, here and in each collective. None is torch's default.
+
+    `meeting` holds a store, a rank and a size, which take the place of the launcher's.
+    """
     if checks.instance("backend_name", backend_name, str, type(None)) not in (None, *_BACKENDS.values()):
         raise RuntimeError(f"For 'init', 'backend_name' must be 'hccl', 'nccl' or 'mccl', but got {backend_name!r}.")
     if not dist.is_initialized():
-        rank, size = _place_in_launcher()
+        store, rank, size = meeting or (None, *_place_in_launcher())
         parallel.check_mode(parallel.get_auto_parallel_context("parallel_mode"), size)
         # A script may choose the CPU after this call, so gloo is always there.
         backend = "cpu:gloo,cuda:nccl" if device.choose().type == "cuda" else "gloo"
-        if size == 1:
+        if store is None and size == 1:
             store = dist.HashStore()  # type: ignore[attr-defined]
-            dist.init_process_group(backend, store=store, rank=0, world_size=1, timeout=timeout)
-        else:
+        elif store is None:
             os.environ.setdefault("MASTER_ADDR", "127.0.0.1")
             os.environ.setdefault("MASTER_PORT", "29500")
-            dist.init_process_group(backend, rank=rank, world_size=size, timeout=timeout)
+        dist.init_process_group(backend, store=store, rank=rank, world_size=size, timeout=timeout)
         atexit.register(release)
+    elif timeout is not None:
+        process_group(HCCL_WORLD_COMM_GROUP).set_timeout(timeout)
     GlobalComm.BACKEND = backend_name or _BACKENDS[device.target()]
     GlobalComm.WORLD_COMM_GROUP = f"{GlobalComm.BACKEND}_world_group"
     GlobalComm.INITED = True
@@ -107,24 +112,28 @@ def process_group(group: str) -> dist.ProcessGroup:
 
 @api
 def get_rank(group: str = HCCL_WORLD_COMM_GROUP) -> int:
-    return process_group(group).rank()
+    return int(os.getenv("RANK_ID") or 0) if _is_early() else process_group(group).rank()
 
 
 @api
 def get_group_size(group: str = HCCL_WORLD_COMM_GROUP) -> int:
-    return process_group(group).size()
+    return int(os.getenv("RANK_SIZE") or 1) if _is_early() else process_group(group).size()
 
 
 @api
 def get_local_rank(group: str = HCCL_WORLD_COMM_GROUP) -> int:
     """This process's place among the members of `group` on this machine."""
-    return _neighbours(group).index(dist.get_rank())
+    return int(os.getenv("LOCAL_RANK") or 0) if _is_early() else _neighbours(group).index(dist.get_rank())
 
 
 @api
 def get_local_rank_size(group: str = HCCL_WORLD_COMM_GROUP) -> int:
     """How many members of `group` are on this machine."""
-    return len(_neighbours(group))
+    return int(os.getenv("LOCAL_RANK_SIZE") or 1) if _is_early() else len(_neighbours(group))
+
+
+def _is_early() -> bool:
+    return not dist.is_initialized() and bool(changes.ranks_are_known_before_init)
 
 
 def _neighbours(group: str) -> list[int]:
@@ -155,9 +164,10 @@ def create_group(group: str, rank_ids: list[int], options: object = None) -> Non
 
 
 def make_group(group: str, rank_ids: list[int], timeout: timedelta | None) -> None:
+    size = process_group(HCCL_WORLD_COMM_GROUP).size()
     ranks = checks.integers("rank_ids", checks.instance("rank_ids", rank_ids, list), at_least=0)
-    if not ranks or len(set(ranks)) < len(ranks) or max(ranks) >= get_group_size():
-        raise ValueError(f"'rank_ids' must be distinct ranks below {get_group_size()}, but got {rank_ids}.")
+    if not ranks or len(set(ranks)) < len(ranks) or max(ranks) >= size:
+        raise ValueError(f"'rank_ids' must be distinct ranks below {size}, but got {rank_ids}.")
     if checks.instance("group", group, str) in _groups or group in _WORLD_NAMES:
         if get_process_group_ranks(group) != sorted(ranks):
             raise ValueError(f"'group' {group!r} has the ranks {get_process_group_ranks(group)} already.")

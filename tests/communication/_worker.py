@@ -12,6 +12,8 @@ import numpy as np
 from mindspore import Tensor, mint, nn, ops
 from mindspore.communication import management
 
+from tests.communication import _functions
+
 
 def train(rows, seed):
     """The weights after some steps on `rows` of one fixed batch."""
@@ -53,7 +55,6 @@ def collectives(rank):
 
 def waits_in_vain(rank):
     """Whether the first process gives up on a collective that the second never joins."""
-    mint.distributed.destroy_process_group("group of [0, 1]")
     ops.Barrier()()
     group, gave_up = mint.distributed.new_group([0, 1], timedelta(seconds=3)), False
     try:
@@ -62,6 +63,7 @@ def waits_in_vain(rank):
     except RuntimeError:
         gave_up = True
     ops.Barrier()()
+    mint.distributed.destroy_process_group(group)
     return gave_up
 
 
@@ -84,6 +86,7 @@ def main():
         "weights": train(slice(4 * rank, 4 * rank + 4), seed=rank),
         **collectives(rank),
         "gave up": waits_in_vain(rank),
+        "functions": _functions.run(rank),
     }
     Path(f"{rank}.json").write_text(json.dumps(report))
 

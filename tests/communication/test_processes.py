@@ -11,7 +11,9 @@ import pytest
 
 import ms_compat as ms
 from ms_compat import communication, nn, ops
-from tests.communication import _worker
+from ms_compat.communication import comm_func
+from ms_compat.mint import distributed as dist
+from tests.communication import _functions, _worker
 
 X = np.array([[[1.0, 2], [3, 4]], [[5, 1], [2, 8]]])
 
@@ -80,6 +82,13 @@ def test_collectives_and_their_gradients(reports, rank):
     assert reports[rank]["in place"] == [y.tolist() for y in (X.sum(0), *X, X[:, rank])]
 
 
+@pytest.mark.parametrize("name", [case.__name__ for case in _functions.CASES])
+@pytest.mark.parametrize("rank", [0, 1])
+def test_functions(reports, rank, name):
+    found, expected = zip(*reports[rank]["functions"][name], strict=True)
+    assert found == expected
+
+
 def test_a_group_waits_as_long_as_its_timeout(reports):
     assert [report["gave up"] for report in reports] == [True, False]
 
@@ -114,6 +123,55 @@ def test_more_devices_than_processes_would_shrink_the_gradients(alone):
         nn.TrainOneStepCell(net, nn.SGD(net.trainable_params()))
 
 
-def test_asking_before_init():
+@pytest.mark.parametrize(
+    ("call", "error", "words"),
+    [
+        (lambda x: dist.all_reduce(x, "mean"), ValueError, "'all_reduce', 'op'.*'mean'"),
+        (lambda x: dist.all_reduce(x, group=0), TypeError, "'group'.*0"),
+        (lambda x: dist.all_reduce(x, async_op=1), TypeError, "'async_op'.*1"),
+        (lambda x: dist.all_gather([x, x], x), TypeError, "'tensor_list'.* 1 processes, but got 2"),
+        (lambda x: dist.all_gather([x.int()], x), TypeError, "one type"),
+        (lambda x: dist.all_gather_into_tensor(x[:1], x), ValueError, "'output_tensor' must have 2 elements"),
+        (lambda x: dist.reduce_scatter_tensor(x.half(), x), TypeError, "'output' must have the type"),
+        (lambda x: dist.all_to_all_single(x, x, [2], [3]), ValueError, r"'input_split_sizes'.*\[3\]"),
+        (lambda x: dist.broadcast(x, 1), ValueError, "'src'.*1"),
+        (lambda x: dist.send(x, 0), ValueError, "'dst' must be the rank of another"),
+        (lambda x: dist.P2POp("send", x, 0), TypeError, "'P2POp', 'op'.*'send'"),
+        (lambda x: dist.batch_isend_irecv([]), TypeError, "'p2p_op_list'"),
+        (lambda x: dist.all_gather_object([], x), TypeError, "'object_list'"),
+        (lambda x: dist.init_process_group(init_method="env://", rank=0, world_size=1), RuntimeError, "'env://'"),
+        (lambda x: dist.init_process_group(init_method="tcp://127.0.0.1:0", world_size=1), ValueError, "'rank'.*-1"),
+        (lambda x: ms.grad(lambda x: comm_func.send(x, 1))(x), NotImplementedError, "gradient of 'tensor'"),
+    ],
+)
+def test_refusals(alone, call, error, words):
+    with pytest.raises(error, match=words):
+        call(ms.Tensor([1.0, 2]))
+
+
+def test_meeting_at_an_address():
+    dist.init_process_group(init_method="tcp://127.0.0.1:0", rank=0, world_size=1)
+    try:
+        assert dist.is_initialized()
+        assert dist.get_process_group_ranks() == [0]
+    finally:
+        dist.destroy_process_group()
+
+
+def test_asking_before_init_on_older_releases():
+    ms.set_api("2.5")
+    assert (dist.get_rank(), dist.get_world_size()) == (-1, -1)
     with pytest.raises(RuntimeError, match=r"init\(\) first"):
         communication.get_rank()
+
+
+def test_asking_before_init_gives_what_the_launcher_set(monkeypatch):
+    questions = dist.get_rank, dist.get_world_size, communication.get_rank, communication.get_local_rank_size
+    ms.set_api("2.6")
+    assert [ask() for ask in questions] == [0, 1, 0, 1]
+    assert dist.barrier() is None
+    monkeypatch.setenv("RANK_ID", "3")
+    monkeypatch.setenv("RANK_SIZE", "8")
+    assert [ask() for ask in questions] == [3, 8, 3, 1]
+    with pytest.raises(RuntimeError, match=r"init\(\) first"):
+        dist.barrier()

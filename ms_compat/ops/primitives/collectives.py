@@ -13,17 +13,11 @@ from ms_compat._core.dtypes import Type, torch_dtype
 from ms_compat._core.errors import api
 from ms_compat.common.tensor import Tensor
 from ms_compat.communication import _collectives
+from ms_compat.communication._collectives import ReduceOp
 from ms_compat.communication.management import HCCL_WORLD_COMM_GROUP, process_group
 from ms_compat.ops.primitive import Primitive
 
 __all__ = ["AllGather", "AllReduce", "AlltoAll", "Barrier", "Broadcast", "Receive", "ReduceOp", "ReduceScatter", "Send"]
-
-
-class ReduceOp:
-    SUM = "sum"
-    MAX = "max"
-    MIN = "min"
-    PROD = "prod"
 
 
 class _Collective(Primitive):
@@ -48,7 +42,7 @@ class _Reducing(_Collective):
 
 
 class AllReduce(_Reducing):
-    """The sum, maximum, minimum or product of the members' tensors."""
+    """The sum, mean, maximum, minimum or product of the members' tensors."""
 
     @api
     def __call__(self, input_x: Tensor) -> Tensor:
