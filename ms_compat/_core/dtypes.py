@@ -54,23 +54,31 @@ class Type:
         return complex128 if self in (float64, complex128) else complex64
 
 
-class Bool(Type):
+class Number(Type):
+    """A type that a tensor can have."""
+
+
+class Bool(Number):
     """The type of truth values."""
 
 
-class Int(Type):
+class Int(Number):
     """A signed integer type."""
 
 
-class UInt(Type):
+class UInt(Number):
     """An unsigned integer type."""
 
 
-class Float(Type):
+class Float(Number):
     """A floating-point type."""
 
 
-class Complex(Type):
+class BFloat(Number):
+    """bfloat16, which MindSpore does not count as a Float."""
+
+
+class Complex(Number):
     """A complex type."""
 
 
@@ -82,12 +90,32 @@ class Category(Type):
         self._label = label
 
 
+class TensorType(Category):
+    """Tensors, or those whose elements have one type."""
+
+    def __init__(self, element_type: Type | None = None) -> None:
+        self._element = element_type
+        if element_type is None:
+            super().__init__("tensor_type", "Tensor")
+        else:
+            super().__init__(f"tensor[{element_type._name}]", f"Tensor[{element_type}]")
+
+    def element_type(self) -> Type | None:
+        return self._element
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, TensorType) and other._element is self._element
+
+    def __hash__(self) -> int:
+        return hash(self._label)
+
+
 int_ = Category("int_", "Int")
 float_ = Category("float_", "Float")
 number = Category("number", "Number")
 string = Category("string", "String")
 type_none = Category("type_none", "None")
-tensor_type = Category("tensor_type", "Tensor")
+tensor_type = TensorType()
 tuple_ = Category("tuple_", "Tuple")
 list_ = Category("list_", "List")
 function = Category("function", "Function")
@@ -102,7 +130,7 @@ uint16 = UInt("uint16", "UInt16", torch.uint16)
 uint32 = UInt("uint32", "UInt32", torch.uint32)
 uint64 = UInt("uint64", "UInt64", torch.uint64)
 float16 = Float("float16", "Float16", torch.float16)
-bfloat16 = Float("bfloat16", "BFloat16", torch.bfloat16)
+bfloat16 = BFloat("bfloat16", "BFloat16", torch.bfloat16)
 float32 = Float("float32", "Float32", torch.float32)
 float64 = Float("float64", "Float64", torch.float64)
 complex64 = Complex("complex64", "Complex64", torch.complex64)
@@ -120,7 +148,7 @@ def from_torch_dtype(dtype: torch.dtype) -> Type:
 
 def torch_dtype(dtype: Type | None, default: torch.dtype | None = None, name: str = "dtype") -> torch.dtype:
     """The torch type for a `dtype` argument, which may be None only if there is a `default`."""
-    if isinstance(dtype, Type) and type(dtype) is not Category:
+    if isinstance(dtype, Number):
         return dtype._torch
     if dtype is None and default is not None:
         return default

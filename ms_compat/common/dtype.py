@@ -12,6 +12,7 @@ from ms_compat._core.dtypes import Bool as Bool
 from ms_compat._core.dtypes import Float as Float
 from ms_compat._core.dtypes import (
     Int,
+    TensorType,
     Type,
     bfloat16,
     bool_,
@@ -44,6 +45,7 @@ from ms_compat._core.errors import api
 __all__ = [
     "Int",
     "QuantDtype",
+    "TensorType",
     "Type",
     "bfloat16",
     "bool_",

@@ -43,6 +43,11 @@ class Generator(rng.Stream):
         """Go back to a place that `get_state` gave."""
         self._current().set_state(unwrap_exact(state).cpu().contiguous())
 
+    def _step(self, step: Tensor | int) -> tuple[Tensor, Tensor]:
+        """A seed and a new offset, for one draw of any size by a class of `ops.auto_generate`."""
+        offset = torch.randint(2**62, (), generator=self._current(), device=device.current())
+        return wrap(torch.full_like(offset, self.initial_seed())), wrap(offset)
+
     def _restart(self, seed: int) -> None:
         self._seed = seed
         self._generators.clear()

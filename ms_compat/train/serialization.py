@@ -292,8 +292,8 @@ def _match(names: list[str], keys: list[str], strict: bool) -> dict[str, str]:
 def _check_fit(parameter: Parameter, value: Parameter, strict: bool) -> None:
     same_shape = value.shape == parameter.shape + (1,) * (value.ndim - parameter.ndim)
     same_shape |= (value.shape, parameter.shape) == ((), (1,))  # releases differ so in the state of Adam
-    convertible = (
-        not strict and type(value.dtype) is type(parameter.dtype) and type(value.dtype) in (dtypes.Float, dtypes.Int)
+    convertible = not strict and any(
+        {type(value.dtype), type(parameter.dtype)} <= kinds for kinds in ({dtypes.Float, dtypes.BFloat}, {dtypes.Int})
     )
     if not same_shape or not (value.dtype is parameter.dtype or convertible):
         found = f"{summarize(parameter)} in 'net' and {summarize(value)} in 'parameter_dict'"

@@ -14,8 +14,8 @@ from ms_compat._core.dtypes import Type
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
 
-FLOATS: tuple[type[Type], ...] = (dtypes.Float,)
-NUMBERS: tuple[type[Type], ...] = (dtypes.Float, dtypes.Int, dtypes.UInt)
+FLOATS: tuple[type[Type], ...] = (dtypes.Float, dtypes.BFloat)
+NUMBERS: tuple[type[Type], ...] = (*FLOATS, dtypes.Int, dtypes.UInt)
 
 
 def check_dtype(name: str, dtype: Type, kinds: tuple[type[Type], ...] = FLOATS) -> Type:
@@ -44,7 +44,7 @@ def common_dtype(values: Mapping[str, Any], hint: Type | None) -> Type:
     if len(found) > 1:
         raise TypeError(f"{list(values)} must have the same type, but got {sorted(map(str, found))}.")
     dtype = next(iter(found), hint)
-    return dtype if isinstance(dtype, dtypes.Float) and dtypes.float64 not in found else dtypes.float32
+    return dtype if isinstance(dtype, FLOATS) and dtypes.float64 not in found else dtypes.float32
 
 
 def batch_shape(values: Mapping[str, Any]) -> tuple[int, ...] | None:
