@@ -30,7 +30,7 @@ def check(paths: tuple[str, ...], **options: Any) -> Outcome:
     from ms_compat import porting
 
     report = porting.check(*paths, **options)
-    lines = [f"{finding.file}:{finding.line}: ms_compat lacks {finding.name}" for finding in report.findings]
+    lines = [f"{finding.file}:{finding.line}: {_lack(finding)}" for finding in report.findings]
     lines += _advice(report.advice)
     if report.api is not None:
         lines.append(f"It runs as MindSpore {report.api}, since {report.reason}.")
@@ -38,7 +38,17 @@ def check(paths: tuple[str, ...], **options: Any) -> Outcome:
             lines[-1] += " If it was written for another release, give that as --api."
     missing = counted(len({finding.name for finding in report.findings}), "missing name")
     lines.append(f"{missing} in {counted(report.files, 'file')} of {counted(report.lines, 'line')}.")
+    if stopped := {finding.file for finding in report.findings if finding.stops == "import"}:
+        lines[-1] += f" {counted(len(stopped), 'file')} cannot be imported."
     return Outcome(report, lines, bool(report.findings))
+
+
+def _lack(finding: Any) -> str:
+    if finding.left_out:
+        return f"ms_compat lacks {finding.name}: it imports, and refuses to run, since {finding.left_out}"
+    effects = {"import": "stops the import", "call": "stops only a run of this line", "nothing": "stops nothing"}
+    too = ", and so does MindSpore" if finding.mindspore_lacks_it else ""
+    return f"ms_compat lacks {finding.name}{too}: it {effects[finding.stops]}"
 
 
 def _advice(notes: Iterable[Note]) -> Iterator[str]:

@@ -12,11 +12,13 @@ from pathlib import Path
 from types import ModuleType
 
 import ms_compat
-from ms_compat._core import release
+from ms_compat._core import left_out, release
 from ms_compat._core.release import Version
 from ms_compat._project import Contradiction
 from ms_compat.porting._advice import Adviser
 from ms_compat.porting._jobs import Note, Progress, StrPath, existing, silent, tracked, walk
+from ms_compat.porting._reach import Reach, Stops
+from ms_compat.porting._real_names import is_in_no_release
 from ms_compat.porting._release import choice_for
 from ms_compat.porting._source import FAULTS, ROOTS, is_project_folder, is_python, root_of
 from ms_compat.porting._uses import Module, Project, Use
@@ -27,6 +29,12 @@ class Finding:
     file: str
     line: int
     name: str
+    stops: Stops
+    """The import of the file, only the code that reaches the line, or nothing, since the file allows for the lack."""
+    mindspore_lacks_it: bool = False
+    """No recorded release has the name either."""
+    left_out: str = ""
+    """For a name that imports here and refuses when it is run, the reason."""
 
 
 @dataclasses.dataclass
@@ -48,7 +56,7 @@ class CheckReport:
 
 def check(*paths: StrPath, api: str | None = None, progress: Progress = silent) -> CheckReport:
     """Check Python files, and those in folders. Hidden folders and virtual environments are left out."""
-    report, project = CheckReport(), Project(lambda name: root_of(name) in ROOTS and _lacking(name, 0) is None)
+    report, project = CheckReport(), Project(lambda name: root_of(name) in ROOTS and _exists(name))
     files: dict[Path, Path] = {}
     for path in map(Path, paths):
         if path.is_dir():
@@ -91,13 +99,38 @@ def _findings(file: Path, module: Module, uses: set[Use]) -> list[Finding]:
         if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
         for name in scope.meanings(node)
     }
-    lacking = {(use.line, name) for use in uses if (name := _lacking(use.name, use.modules)) and name not in supplied}
-    return sorted(Finding(str(file), line, name) for line, name in lacking)
+    lacking = [(use, *lack) for use in uses if (lack := _lacking(use.name, use.modules)) and lack[0] not in supplied]
+    if not lacking:
+        return []
+    reach, findings = Reach(module.tree), set()
+    for use, name, why in lacking:
+        if why:
+            findings.add(Finding(str(file), use.line, name, "call", left_out=why))
+        else:
+            findings.add(
+                Finding(str(file), use.line, name, reach.stops(use.node, _errors(use, name)), is_in_no_release(name))
+            )
+    gravest_last = sorted(findings, key=lambda finding: ("nothing", "call", "import").index(finding.stops))
+    return sorted({(finding.line, finding.name): finding for finding in gravest_last}.values())
+
+
+def _errors(use: Use, lacking: str) -> set[str]:
+    """The names of the exceptions that stand for the lack."""
+    if not use.modules:
+        return {"NameError" if isinstance(use.node, ast.Name) else "AttributeError"}
+    return {"ImportError", "ModuleNotFoundError"} if lacking.count(".") < use.modules else {"ImportError"}
+
+
+def _exists(name: str) -> bool:
+    return (lack := _lacking(name, 0)) is None or bool(lack[1])
 
 
 @functools.cache
-def _lacking(name: str, modules: int) -> str | None:
-    """`name` as far as its first part that we lack, if there is one. The first `modules` parts must be modules."""
+def _lacking(name: str, modules: int) -> tuple[str, str] | None:
+    """`name` as far as its first part that we lack, if there is one, and the reason if that part is left out.
+
+    The first `modules` parts must be modules.
+    """
     parts = name.split(".")
     owner: object = ms_compat
     for count, part in enumerate(parts[1:], 2):
@@ -107,9 +140,11 @@ def _lacking(name: str, modules: int) -> str | None:
             warnings.simplefilter("ignore")
             if count > modules and hasattr(owner, part):
                 owner = getattr(owner, part)
+                if why := left_out.reason(owner):
+                    return ".".join(parts[:count]), why
                 continue
             if isinstance(owner, ModuleType) and part not in ("__main__", "_site"):  # importing those would run them
                 owner = importlib.import_module(".".join(["ms_compat", *parts[1:count]]))
                 continue
-        return ".".join(parts[:count])
+        return ".".join(parts[:count]), ""
     return None

@@ -26,6 +26,7 @@ _BINDERS |= {ast.MatchAs, ast.MatchStar, ast.Global}
 class Use:
     name: str
     line: int
+    node: ast.AST
     modules: int = 0
     """How many of its leading parts must be modules that can be imported."""
 
@@ -117,14 +118,15 @@ class Scope:
 @dataclasses.dataclass
 class Module:
     top: Scope
+    tree: ast.Module
     line_count: int
     nodes: list[tuple[ast.AST, Scope]] = dataclasses.field(default_factory=list)
     """The imports, attributes and calls, each with the scope that it is evaluated in."""
     names: list[tuple[ast.Name, Scope]] = dataclasses.field(default_factory=list)
     """The plain names that are read."""
 
-    def scan(self, tree: ast.Module) -> None:
-        pending: list[tuple[ast.AST, Scope]] = [(tree, self.top)]
+    def scan(self) -> None:
+        pending: list[tuple[ast.AST, Scope]] = [(self.tree, self.top)]
         while pending:
             node, scope = pending.pop()
             kind = type(node)
@@ -156,7 +158,7 @@ class Module:
         for node, _ in self.names:
             if node.id not in explained and not node.id.startswith("_"):
                 for name in self.top.look_up(node.id) or [f"{self.top.starred[0]}.{node.id}"]:
-                    yield Use(str(name), node.lineno)
+                    yield Use(str(name), node.lineno, node)
 
 
 def _parts_of_scope(node: ast.AST, outer: Scope) -> Iterator[tuple[ast.AST, Scope]]:
@@ -223,8 +225,8 @@ class Project:
 
     def _read(self, file: Path) -> Module:
         source = Source(read_source(file))
-        module = Module(Scope(self, file), source.line_count)
-        module.scan(source.tree)
+        module = Module(Scope(self, file), source.tree, source.line_count)
+        module.scan()
         self._scopes[file] = module.top
         return module
 
@@ -232,14 +234,14 @@ class Project:
 def _uses_in(node: ast.AST, scope: Scope) -> Iterator[Use]:
     match node:
         case ast.Import(aliases):
-            found = [Use(alias.name, alias.lineno, alias.name.count(".") + 1) for alias in aliases]
+            found = [Use(alias.name, alias.lineno, node, alias.name.count(".") + 1) for alias in aliases]
         case ast.ImportFrom(str(module), aliases, 0):
             depth = module.count(".") + 1
-            found = [Use(f"{module}.{alias.name}".removesuffix(".*"), alias.lineno, depth) for alias in aliases]
+            found = [Use(f"{module}.{alias.name}".removesuffix(".*"), alias.lineno, node, depth) for alias in aliases]
         case ast.Call(_, [ast.Constant(str(module)), *_]) if called_name(node) in IMPORTERS[:2]:
-            found = [Use(module, node.lineno, module.count(".") + 1)]
+            found = [Use(module, node.lineno, node, module.count(".") + 1)]
         case ast.Attribute(_, _, ast.Load()) | ast.Call(ast.Name("getattr")):
-            found = [Use(name, node.lineno) for name in scope.meanings(node) if isinstance(name, str)]
+            found = [Use(name, node.lineno, node) for name in scope.meanings(node) if isinstance(name, str)]
         case _:
             found = []
     return (use for use in found if root_of(use.name) in ROOTS)

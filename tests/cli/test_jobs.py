@@ -76,8 +76,19 @@ def cli(line):
         (
             "check lacks.py src",
             1,
-            "lacks.py:1: ms_compat lacks mindspore.nothing",
-            dict(findings=[dict(file="lacks.py", line=1, name="mindspore.nothing")]),
+            "lacks.py:1: ms_compat lacks mindspore.nothing, and so does MindSpore: it stops the import",
+            dict(
+                findings=[
+                    dict(
+                        file="lacks.py",
+                        line=1,
+                        name="mindspore.nothing",
+                        stops="import",
+                        mindspore_lacks_it=True,
+                        left_out="",
+                    )
+                ]
+            ),
         ),
         ("check mixed", 2, "mixed/good.py:1: ms_compat lacks", dict(files=1)),
         ("convert src -o out --api 1.10", 0, "changed 1 of 1 file", dict(changed=["src/a.py"])),

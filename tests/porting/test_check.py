@@ -6,8 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from ms_compat import porting
+from ms_compat import ops, porting
+from ms_compat._core import left_out
 from ms_compat.porting import _source
+from ms_compat.porting._real_names import is_in_no_release
+from tests.oracle import signatures
 from tests.porting._support import write
 
 
@@ -155,3 +158,63 @@ def test_modules_that_all_import_stars_from_each_other(sources):
         imports = "".join(f"from m{j} import *\n" for j in sources(i)) if i else "from mindspore import ops\n"
         write(f"p/m{i}.py", imports + "ops.nothing\n")
     assert len(porting.check("p").findings) == 30
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("ms.nothing", "import"),
+        ("class A:\n x = ms.nothing", "import"),
+        ("@ms.nothing\ndef f(): pass", "import"),
+        ("def f(x=ms.nothing): ms.nothing", "import"),
+        ("def f(x: ms.nothing): pass", "import"),
+        ("try: from mindspore import nothing\nexcept ModuleNotFoundError: pass", "import"),
+        ("try: ms.nothing\nexcept ImportError: pass", "import"),
+        ("try: ms.nothing\nexcept Exception: raise", "import"),
+        ("def f():\n from mindspore import nothing", "call"),
+        ("f = lambda: ms.nothing", "call"),
+        ('if __name__ == "__main__": ms.nothing', "call"),
+        ("try:\n def f(): ms.nothing\nexcept Exception: pass", "call"),
+        ("try: import mindspore.nothing\nexcept (OSError, ModuleNotFoundError): pass", "nothing"),
+        ("def f():\n try: ms.nothing\n except AttributeError: pass", "nothing"),
+        ("if TYPE_CHECKING: from mindspore import nothing", "nothing"),
+        ("from __future__ import annotations\ndef f(x: list[ms.nothing]): pass", "nothing"),
+    ],
+)
+def test_what_a_finding_stops(source, expected):
+    (finding,) = porting.check(write("a.py", f"{source}\nimport mindspore as ms")).findings
+    assert finding.stops == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("ops.nothing", True),
+        ("ops.functional.nothing", True),
+        ("Tensor.nothing", True),
+        ("dataset.vision.Inter.NOTHING", True),
+        ("nn.Dense.nothing", False),
+        ("ops._op_impl.nothing", False),
+        ("ops.P.Add", False),
+        ("nn.ResizeBilinear", False),
+        ("mint.nn.functional.conv2d", False),
+    ],
+)
+def test_which_names_mindspore_lacks(name, expected):
+    assert is_in_no_release(f"mindspore.{name}") is expected
+
+
+def test_the_index_has_each_recorded_name():
+    names = {name for release in signatures.RELEASES for name in signatures.load(release)}
+    names = {name for name in names if "validator." not in name.lower()}  # a class in 1.10, and later a module
+    assert not [name for name in names if is_in_no_release(f"mindspore.{name}")]
+
+
+def test_a_name_that_refuses_to_run_is_lacking(monkeypatch):
+    monkeypatch.setattr(ops, "refuser", left_out.function("refuser", left_out.ASCEND), raising=False)
+    report = porting.check(
+        write("a.py", "from mindspore.ops import refuser"), write("b.py", "from mindspore.ops import *\nrefuser()")
+    )
+    assert [(f.name, f.stops, f.left_out) for f in report.findings] == [
+        ("mindspore.ops.refuser", "call", left_out.ASCEND)
+    ] * 2
