@@ -29,29 +29,35 @@ class _Joint(torch.autograd.Function):
     generate_vmap_rule = True
 
     @staticmethod
-    def forward(backward: Any, count: int, *tensors: torch.Tensor) -> tuple[torch.Tensor, ...]:
+    def forward(backward: Any, count: int, materializes: bool, *tensors: torch.Tensor) -> tuple[torch.Tensor, ...]:
         return tuple(t.clone() for t in tensors[count:])
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: tuple[torch.Tensor, ...]) -> None:
         ctx.backward, ctx.count = inputs[:2]
-        ctx.save_for_backward(*inputs[2 : 2 + ctx.count], *output)
+        ctx.set_materialize_grads(inputs[2])
+        ctx.save_for_backward(*inputs[3 : 3 + ctx.count], *output)
 
     @staticmethod
     def backward(ctx: Any, *cotangents: torch.Tensor) -> tuple[Any, ...]:
-        return None, None, *ctx.backward(ctx.saved_tensors, cotangents), *[None] * len(cotangents)
+        return None, None, None, *ctx.backward(ctx.saved_tensors, cotangents), *[None] * len(cotangents)
 
 
-def join(inputs: Sequence[Tensor], outputs: Sequence[Tensor], backward: Backward) -> tuple[Tensor, ...]:
-    """`outputs`, such that `backward` gives the gradients of `inputs`."""
+def join(
+    inputs: Sequence[Tensor], outputs: Sequence[Tensor], backward: Backward, materializes: bool = True
+) -> tuple[Tensor, ...]:
+    """`outputs`, such that `backward` gives the gradients of `inputs`.
+
+    An output that is not used has zeros as its cotangent, or None without `materializes`.
+    """
     leave_taylor_mode()
     if state.tape is None or not torch.is_grad_enabled() or not inputs or not outputs:
         return tuple(outputs)
     sources, results, context = [x._t for x in inputs], [untaped(y._t).detach() for y in outputs], snapshot()
     dtypes = [t.dtype for t in (*sources, *results)]
 
-    def in_own_types(ts: Sequence[torch.Tensor], types: Sequence[torch.dtype]) -> tuple[Tensor, ...]:
-        return wrap_all(integer_tape.cast(t, dtype) for t, dtype in zip(ts, types, strict=True))
+    def in_own_types(ts: Sequence[torch.Tensor], types: Sequence[torch.dtype]) -> tuple[Any, ...]:
+        return tuple(t if t is None else wrap(integer_tape.cast(t, dtype)) for t, dtype in zip(ts, types, strict=True))
 
     def run(saved: Sequence[torch.Tensor], cotangents: Sequence[torch.Tensor]) -> list[torch.Tensor | None]:
         count, values = len(saved) - len(cotangents), in_own_types(saved, dtypes)
@@ -59,7 +65,7 @@ def join(inputs: Sequence[Tensor], outputs: Sequence[Tensor], backward: Backward
             gradients = backward(values[:count], values[count:], in_own_types(cotangents, dtypes[count:]))
             return [_fitted(gradient, t) for gradient, t in zip(gradients, saved[:count], strict=True)]
 
-    joined = _Joint.apply(run, len(sources), *map(differentiable, (*sources, *results)))
+    joined = _Joint.apply(run, len(sources), materializes, *map(differentiable, (*sources, *results)))
     return wrap_all(
         t if is_inexact(y.dtype) else integer_tape.attach(y, t) for y, t in zip(results, joined, strict=True)
     )
