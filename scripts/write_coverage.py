@@ -60,8 +60,8 @@ REASONS = {
         |i?recv|i?send|is_available|is_initialized|new_group|reduce|reduce_scatter\w*|scatter_tensor|set_comm_\w+)
     """,
     "THOR, a second-order optimizer that needs kernels of its own": r"nn\.(\w+Thor|thor) | ConvertNetUtils",
-    "MindIR, MindInsight and MindSpore's encrypted or obfuscated files": r"""
-        load | \w+_mindir | convert_model | nn\.GraphCell | \w*obf\w+ | set_(enc|dec)_\w+ | parse_print
+    "Splitting and converting MindIR files, MindInsight, and MindSpore's encrypted or obfuscated files": r"""
+        export_split_mindir | convert_model | \w*obf\w+ | set_(enc|dec)_\w+ | parse_print
         | SummaryLandscape | mindrecord\.set_\w+
     """,
     "Streams, memory pools and storage, which torch manages here": r"""

@@ -1,9 +1,10 @@
 """Which format a file of weights is in, by its content. Names mislead: `.ckpt` is also Lightning's, for torch files."""
 
+import re
 import zipfile
 from typing import BinaryIO, Literal
 
-Kind = Literal["ckpt", "safetensors", "torch", "npz"]
+Kind = Literal["ckpt", "safetensors", "torch", "npz", "mindir"]
 
 _TORCH_MAGIC = 0x1950A86A20F9469CFC6C.to_bytes(10, "little")
 _FOREIGN = {
@@ -23,7 +24,7 @@ def kind_of(file: BinaryIO) -> Kind:
     if head[4:9] == b"\0\0\0\0{":
         return "safetensors"
     if head.startswith(b"\x0a"):
-        return "ckpt"
+        return "mindir" if is_mindir(head) else "ckpt"
     is_torch_zip = any(name.partition("/")[2] == "data.pkl" for name in members)
     if is_torch_zip or _TORCH_MAGIC in head[:32] or head[257:262] == b"ustar":
         return "torch"
@@ -32,6 +33,11 @@ def kind_of(file: BinaryIO) -> Kind:
     reasons = (reason for start, reason in _FOREIGN.items() if head.startswith(start))
     other = "it is no checkpoint of MindSpore, torch, safetensors or NumPy, or it is encrypted"
     raise ValueError(next(reasons, other if head else "it is empty"))
+
+
+def is_mindir(head: bytes) -> bool:
+    """Such a file begins with its version, such as "0.1.1", and its producer. A checkpoint begins with a name."""
+    return re.match(rb"\x0a[\x01-\x10][\d.]+\x12", head) is not None
 
 
 def _zip_members(file: BinaryIO) -> list[str]:

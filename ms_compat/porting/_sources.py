@@ -7,7 +7,7 @@ import dataclasses
 from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
-from ms_compat.formats import archives, ckpt, safetensors, torch_files
+from ms_compat.formats import archives, ckpt, mindir, safetensors, torch_files
 from ms_compat.formats.kinds import kind_of
 from ms_compat.formats.stored import Contents, Section, Stored
 from ms_compat.porting._jobs import StrPath, existing
@@ -15,7 +15,12 @@ from ms_compat.porting._jobs import StrPath, existing
 EVERYTHING = "."
 """The key of the whole file."""
 
-_FLAT_FORMATS = {"ckpt": ckpt.index, "safetensors": safetensors.index, "npz": archives.index_npz}
+_FLAT_FORMATS = {
+    "ckpt": ckpt.index,
+    "safetensors": safetensors.index,
+    "npz": archives.index_npz,
+    "mindir": mindir.index,
+}
 
 
 @dataclasses.dataclass

@@ -4,6 +4,9 @@ from ms_compat.amp._managers import *
 from ms_compat.amp._training import *
 from ms_compat.nn.metrics import *
 from ms_compat.train._export import export as export
+from ms_compat.train._mindir import load as load
+from ms_compat.train._mindir import load_mindir as load_mindir
+from ms_compat.train._mindir import save_mindir as save_mindir
 from ms_compat.train.callback import *
 from ms_compat.train.dataset_helper import *
 from ms_compat.train.model import *

@@ -30,6 +30,7 @@ from ms_compat.formats.kinds import kind_of
 from ms_compat.nn._borrowed import check_all_state_is_borrowed
 from ms_compat.nn.cell import Cell
 from ms_compat.train._export import export as export
+from ms_compat.train._mindir import load as load
 
 _log = logging.getLogger(__name__)
 
@@ -205,6 +206,9 @@ def _other_format(path: Path, format: str) -> str | None:
             if kind in ("torch", "npz"):
                 command = shlex.join(["ms-compat", "ckpt", str(path), "OUT.ckpt", "--like", "MODULE:FACTORY"])
                 return f"it is a file of {'torch' if kind == 'torch' else 'NumPy'}. Convert it with `{command}`"
+            if kind == "mindir":
+                command = shlex.join(["ms-compat", "ckpt", str(path), "OUT.ckpt"])
+                return f"it is a MindIR file. Open it with `mindspore.load`, or take its weights with `{command}`"
             if kind != format:
                 return f"it is a {kind} file. Pass format={kind!r}"
     return None

@@ -106,7 +106,9 @@ def exchange(direction: str, release: str, folder: Path, pattern: str) -> bool:
     print(f"MindSpore {release} {'runs' if direction == 'write' else 'writes'} the files.", flush=True)
     folder.mkdir(parents=True, exist_ok=True)
     real_writes = direction != "write"
-    return step("export", release, real_writes, folder, pattern) and step("run", release, not real_writes, folder, pattern)
+    return step("export", release, real_writes, folder, pattern) and step(
+        "run", release, not real_writes, folder, pattern
+    )
 
 
 def main() -> bool:
@@ -120,10 +122,10 @@ def main() -> bool:
     sys.path.insert(0, str(ROOT))
     if args.job == "record":
         places = {release: ROOT / "tests/recordings" / release / "mindir" for release in args.arguments}
-        return all([exchange("read", release, place, args.k or "^[A-Z]") for release, place in places.items()])
+        return all(exchange("read", release, place, args.k or "^[A-Z]") for release, place in places.items())
     if args.job in ("read", "write"):
         with tempfile.TemporaryDirectory() as folder:
-            return all([exchange(args.job, release, Path(folder, release), args.k) for release in args.arguments])
+            return all(exchange(args.job, release, Path(folder, release), args.k) for release in args.arguments)
     harness.load_mindspore("2.10" if args.job == "public" else args.arguments[0], args.real)
     if args.real:
         importlib.import_module("mindspore").set_context(device_target="CPU")

@@ -119,7 +119,8 @@ class Branches(Network):
         if x.sum() > 0:
             y = self.one(x)
         else:
-            y = ops.tanh(self.other(x))
+            y = self.other(x)
+            y = ops.tanh(y)
         return y * 2
 
 
