@@ -9,7 +9,10 @@ import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from ms_compat._core.base import NotATensor, TensorBase
+import torch
+
+from ms_compat._core import tree
+from ms_compat._core.base import NotATensor, TensorBase, unwrap_exact
 from ms_compat._core.dtypes import from_torch_dtype
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -27,7 +30,7 @@ def op(body: F) -> F:
     """Like `api`, for a body that calls torch kernels.
 
     A kernel refuses shapes with RuntimeError and types with NotImplementedError. MindSpore raises ValueError and
-    TypeError, and so does the decorated function.
+    TypeError, and so does the decorated function. Tensors on different devices stay a RuntimeError.
     """
     return _explained(body, (*_ARGUMENT_ERRORS, RuntimeError))
 
@@ -67,10 +70,20 @@ def _explain(error: Exception, body: Callable[..., Any], args: tuple[Any, ...], 
         return TypeError(f"{prefix}{name} must be a Tensor, but got {summarize(error.value)}.")
     message = str(error)
     described = ", ".join(f"{name}={summarize(value)}" for name, value in given.items() if name != "self")
-    if isinstance(error, RuntimeError) and "not implemented for" in message:
+    if type(error) is RuntimeError and len(places := _devices((args, kwargs))) > 1:
+        return RuntimeError(f"{prefix}the tensors in ({described}) are on {' and '.join(places)}: {message}")
+    # torch has no types of their own for these two, which it always words alike.
+    if isinstance(error, RuntimeError) and "not implemented for '" in message:
         return TypeError(f"{prefix}the types in ({described}) are not supported: {message}")
+    if type(error) is RuntimeError and "DefaultCPUAllocator" in message:
+        return MemoryError(f"{prefix}({described}) needs more memory than there is: {message}")
     if type(error) is RuntimeError:
-        if "allocate" in message:
-            return MemoryError(f"{prefix}({described}) needs more memory than there is: {message}")
-        return ValueError(f"{prefix}the arguments ({described}) do not fit together: {message}")
+        return ValueError(f"{prefix}the kernel refused ({described}): {message}")
     return type(error)(prefix + message)
+
+
+def _devices(arguments: Any) -> list[str]:
+    """Those of the tensors among `arguments`. A scalar on the CPU goes with any."""
+    found = tree.leaves(arguments, (TensorBase, torch.Tensor))
+    tensors = [unwrap_exact(x) for x in found if not getattr(x, "_is_placeholder", False)]
+    return sorted({str(t.device) for t in tensors if t.ndim or not t.is_cpu})

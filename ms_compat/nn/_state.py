@@ -2,43 +2,46 @@
 
 from __future__ import annotations
 
-import contextvars
-import sys
-from collections.abc import Iterator
+from collections import OrderedDict
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import torch
 
 from ms_compat._core import checks, device, dtypes
-from ms_compat._core.base import wrap
 from ms_compat._core.errors import api
 from ms_compat.common.tensor import Tensor
+from ms_compat.nn._borrowed import Lenders
 from ms_compat.nn._members import Members, forget
-
-_wants_tensors = contextvars.ContextVar("wants_tensors", default=False)
-
-
-def _caller_uses_torch() -> bool:
-    """Whether the method that asks was called from a module that imports torch."""
-    return sys._getframe(2).f_globals.get("torch") is torch
 
 
 class State(Members):
-    """MindSpore code gets Parameters and Tensors from these methods, and torch code gets torch tensors."""
+    """These methods give Parameters and Tensors. Only the state dict of a torch Module above gets torch tensors."""
 
     def state_dict(self, *args: Any, destination: Any = None, prefix: str = "", keep_vars: bool = False) -> Any:
         """The Parameters and the persistent buffers, by attribute path."""
-        token = _wants_tensors.set(_wants_tensors.get() or not _caller_uses_torch())
-        try:
-            return super().state_dict(*args, destination=destination, prefix=prefix, keep_vars=keep_vars)
-        finally:
-            _wants_tensors.reset(token)
+        given = dict(zip(("destination", "prefix", "keep_vars"), args, strict=False))
+        destination, prefix = given.get("destination", destination), given.get("prefix", prefix)
+        if destination is None:
+            destination = OrderedDict()
+            vars(destination).update(_metadata=OrderedDict(), _is_a_cells=True)
+        state = super().state_dict(destination=destination, prefix=prefix, keep_vars=given.get("keep_vars", keep_vars))
+        if not _is_torchs(state):
+            borrowed = Lenders(self).parameters(self, "")
+            state.update({prefix + path: parameter for path, parameter in borrowed if prefix + path in state})
+        return state
 
     def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
         super()._save_to_state_dict(destination, prefix, keep_vars)
-        if _wants_tensors.get():
+        if not _is_torchs(destination):
             kept = {name: x for name, x in self._buffers.owners.items() if prefix + name in destination}
             destination.update({prefix + name: x for name, x in {**self._params, **kept}.items()})
+
+    def load_state_dict(self, state_dict: Mapping[str, Any], strict: bool = True, assign: bool = False) -> Any:
+        """Take the values in `state_dict`, or with `assign` their memory. Returns the missing and the extra names."""
+        if assign:
+            state_dict = {name: x._t if isinstance(x, Tensor) else x for name, x in state_dict.items()}
+        return super().load_state_dict(state_dict, strict, assign)
 
     def register_buffer(self, name: str, tensor: Any, persistent: bool = True) -> None:
         """Keep a tensor that is part of the state, but is no Parameter."""
@@ -51,14 +54,11 @@ class State(Members):
         vars(self)[name] = self._buffers.owners[name] = tensor
 
     def named_buffers(self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True) -> Iterator[Any]:
-        if _caller_uses_torch():
-            return super().named_buffers(prefix, recurse, remove_duplicate)
-        return self._named_members(_buffers_as_tensors, prefix, recurse, remove_duplicate)
+        """Each buffer as it was registered: a Tensor, or a torch tensor."""
+        return self._named_members(_registered_buffers, prefix, recurse, remove_duplicate)
 
     def buffers(self, recurse: bool = True) -> Iterator[Any]:
-        if _caller_uses_torch():
-            return super().buffers(recurse)
-        return (buffer for _, buffer in self._named_members(_buffers_as_tensors, "", recurse))
+        return (buffer for _, buffer in self._named_members(_registered_buffers, "", recurse))
 
     @api
     def get_sub_cell(self, target: str) -> Any:
@@ -73,9 +73,14 @@ class State(Members):
         return super().to_empty(device=_in_torch_terms(device), recurse=recurse)
 
 
-def _buffers_as_tensors(module: torch.nn.Module) -> list[tuple[str, Tensor]]:
+def _is_torchs(destination: dict[str, Any]) -> bool:
+    """Whether a torch Module began this state dict."""
+    return hasattr(destination, "_metadata") and not hasattr(destination, "_is_a_cells")
+
+
+def _registered_buffers(module: torch.nn.Module) -> list[tuple[str, Any]]:
     owners = getattr(module._buffers, "owners", {})
-    return [(name, owners[name] if name in owners else wrap(t)) for name, t in module._buffers.items() if t is not None]
+    return [(name, owners.get(name, t)) for name, t in module._buffers.items()]
 
 
 def _in_torch_terms(value: Any) -> Any:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import torch
 
 import ms_compat as ms
 from ms_compat import Tensor, nn, ops
@@ -13,7 +14,7 @@ from ms_compat import Tensor, nn, ops
         (lambda x: ops.softmax(x, 5), ValueError, "For 'softmax', 'axis' must be in [-2, 2), but got 5."),
         (lambda x: ops.add(x, None), TypeError, "For 'add', 'other' must be a Tensor, but got None."),
         (lambda x: ops.concat([x, 1]), TypeError, "For 'concat', each input must be a Tensor, but got 1."),
-        (lambda x: x @ x, ValueError, "For 'matmul', the arguments (input=Float32[2, 3], other=Float32[2, 3]) do not"),
+        (lambda x: x @ x, ValueError, "For 'matmul', the kernel refused (input=Float32[2, 3], other=Float32[2, 3])"),
         (lambda x: x & x, TypeError, "For 'bitwise_and', the types in (input=Float32[2, 3], other=Float32[2, 3])"),
         (lambda x: nn.Conv2d(1, 1, 3, stride=0), ValueError, "For 'Conv2d', 'stride' must be at least 1, but got 0."),
         (lambda x: nn.Adam([ms.Parameter(x)], -1), ValueError, "For 'Adam', 'learning_rate' must be in [0, inf], but"),
@@ -37,6 +38,11 @@ def test_message(call, kind, message):
     with pytest.raises(kind) as caught:
         call(ops.ones((2, 3)))
     assert str(caught.value).startswith(message)
+
+
+def test_tensors_on_two_devices_are_no_error_of_shape():
+    with pytest.raises(RuntimeError, match=r"For 'concat', the tensors in .* are on cpu and meta"):
+        ops.concat([ms.from_torch(torch.ones(2, device=place)) for place in ("cpu", "meta")])
 
 
 def test_old_keyword_names():

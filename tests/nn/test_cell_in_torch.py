@@ -202,8 +202,7 @@ def test_a_buffer_is_one_tensor_to_both_sides():
     cell = nn.Dense(2, 2)
     cell.register_buffer("count", ms.Tensor([1.0]))
     cell.count[0] = 2
-    assert torch.equal(cell.state_dict()["count"], torch.tensor([2.0]))
-    assert [type(t) for t in (*cell.buffers(), *cell.state_dict().values())] == [torch.Tensor] * 4
+    assert [t.tolist() for t in torch.nn.Sequential(cell).buffers()] == [[2]]
     cell.to(torch.float64).load_state_dict({"count": torch.tensor([5.0])}, strict=False)
     assert (cell.count.dtype, cell.count.tolist()) == (ms.float64, [5])
     assert copy.deepcopy(cell).to(torch.float16).count.dtype == ms.float16
