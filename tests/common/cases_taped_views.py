@@ -24,4 +24,12 @@ VIEWS = [
     "ops.stop_gradient(a)",
 ]
 WRITES = ["b[0] = w", "a[0] = w", "b[b > 2] = w", "a[a > 2] = w", "b += w", "ops.assign(b, ops.ones_like(b) * w)"]
-IN_PLACE = ["b.copy_(w)", "b.zero_()", "b.mul_(3)", "b.add_(w)", "a.mul_(3)", "a[1].add_(w)", "b[0] = w; a[:, 1] = w * w"]
+IN_PLACE = [
+    "b.copy_(w)",
+    "b.zero_()",
+    "b.mul_(3)",
+    "b.add_(w)",
+    "a.mul_(3)",
+    "a[1].add_(w)",
+    "b[0] = w; a[:, 1] = w * w",
+]

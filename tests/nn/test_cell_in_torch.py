@@ -19,7 +19,7 @@ def network():
 def twin_of(cell):
     twin = torch.nn.Sequential(torch.nn.Linear(3, 4), torch.nn.BatchNorm1d(4), torch.nn.Tanh(), torch.nn.Linear(4, 2))
     for index in (0, 3):
-        twin[index].load_state_dict(cell[index].state_dict())
+        twin[index].load_state_dict(cell[index].state_dict(), strict=False)
     return twin.to(device()).train(cell.training)
 
 

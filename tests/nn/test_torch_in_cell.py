@@ -55,7 +55,7 @@ def batch():
 
 
 def state(net):
-    return {name: t.clone() for name, t in net.state_dict().items()}
+    return {name: t.clone() for name, t in ms.as_module(net).state_dict().items()}
 
 
 def step_of(net):
