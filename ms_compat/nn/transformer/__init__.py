@@ -11,6 +11,9 @@ from ms_compat.nn.transformer.config import OpParallelConfig as OpParallelConfig
 from ms_compat.nn.transformer.config import TransformerOpParallelConfig as TransformerOpParallelConfig
 from ms_compat.nn.transformer.config import TransformerRecomputeConfig as TransformerRecomputeConfig
 from ms_compat.nn.transformer.config import default_transformer_config as default_transformer_config
+from ms_compat.nn.transformer.decoder import Transformer as Transformer
+from ms_compat.nn.transformer.decoder import TransformerDecoder as TransformerDecoder
+from ms_compat.nn.transformer.decoder import TransformerDecoderLayer as TransformerDecoderLayer
 from ms_compat.nn.transformer.encoder import TransformerEncoder as TransformerEncoder
 from ms_compat.nn.transformer.encoder import TransformerEncoderLayer as TransformerEncoderLayer
 from ms_compat.nn.transformer.encoder import _get_lambda_func as _get_lambda_func

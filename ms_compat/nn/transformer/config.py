@@ -87,7 +87,7 @@ class TransformerOpParallelConfig(_Config):
 
 @dataclasses.dataclass(eq=False)
 class MoEConfig(_Config):
-    """A mixture of experts. The layers here take one expert only."""
+    """A mixture of experts. The last four settings only arrange the traffic between devices."""
 
     expert_num: int = 1
     capacity_factor: float = 1.1
@@ -105,6 +105,7 @@ class MoEConfig(_Config):
 
 
 default_dpmp_config = OpParallelConfig()
+default_moeparallel_config = MoEParallelConfig()
 default_embedding_parallel_config = EmbeddingOpParallelConfig()
 default_transformer_config = TransformerOpParallelConfig()
 default_moe_config = MoEConfig()

@@ -113,7 +113,10 @@ class _LayerNorm(nn.Cell):
 
 
 class _Linear(nn.Cell):
-    """A Dense layer that computes in `compute_dtype`, and gives the type of its input."""
+    """A Dense layer that computes in `compute_dtype`, and gives the type of its input.
+
+    With several experts, each of `outer_batch` blocks of rows is shared out evenly among them, in order.
+    """
 
     @api
     def __init__(
@@ -132,22 +135,26 @@ class _Linear(nn.Cell):
         compute_dtype: Type = float16,
     ) -> None:
         super().__init__()
-        checks.unsupported("expert_num", expert_num, 1)
+        self.expert_num, self.outer_batch = checks.integer("expert_num", expert_num, at_least=1), outer_batch
         for name, dtype in {"param_init_type": param_init_type, "compute_dtype": compute_dtype}.items():
             _check_input_dtype(dtype, name, FLOATS, "Linear")
         self.in_channels = checks.integer("in_channels", in_channels, at_least=1)
         self.out_channels = checks.integer("out_channels", out_channels, at_least=1)
         self.transpose_b, self.dtype = checks.flag("transpose_b", transpose_b), compute_dtype
         shape = (out_channels, in_channels) if transpose_b else (in_channels, out_channels)
-        self.weight = Parameter(initializer(weight_init, shape, param_init_type), "weight")
-        self.bias = Parameter(initializer(bias_init, out_channels, param_init_type), "bias") if has_bias else None
+        experts = (expert_num,) if expert_num > 1 else ()
+        biases = (1, expert_num, 1, out_channels) if experts else (out_channels,)
+        self.weight = Parameter(initializer(weight_init, (*experts, *shape), param_init_type), "weight")
+        self.bias = Parameter(initializer(bias_init, biases, param_init_type), "bias") if has_bias else None
         self.activation = activation() if isinstance(activation, type) else nn.get_activation(activation)
 
     def construct(self, x: Tensor) -> Tensor:
         weight = self.weight.astype(self.dtype)
-        y = x.astype(self.dtype) @ (weight.T if self.transpose_b else weight)
+        rows = x.reshape(self.outer_batch, self.expert_num, -1, self.in_channels) if self.expert_num > 1 else x
+        y = rows.astype(self.dtype) @ (weight.swapaxes(-1, -2) if self.transpose_b else weight)
         y = y if self.bias is None else y + self.bias.astype(self.dtype)
-        return (y if self.activation is None else self.activation(y)).astype(x.dtype)
+        y = y if self.activation is None else self.activation(y)
+        return y.astype(x.dtype).reshape(*x.shape[:-1], self.out_channels)
 
 
 class FeedForward(nn.Cell):
@@ -168,7 +175,10 @@ class FeedForward(nn.Cell):
         super().__init__()
         checks.instance("parallel_config", parallel_config, config.OpParallelConfig, config.MoEParallelConfig)
         config.check_split(parallel_config, hidden_size=hidden_size, ffn_hidden_size=ffn_hidden_size)
-        linear = functools.partial(_Linear, transpose_b=False, expert_num=expert_num, param_init_type=param_init_type)
+        blocks = parallel_config.data_parallel // parallel_config.expert_parallel if expert_num > 1 else 1
+        linear = functools.partial(
+            _Linear, transpose_b=False, expert_num=expert_num, outer_batch=blocks, param_init_type=param_init_type
+        )
         self.mapping = linear(
             hidden_size, ffn_hidden_size, activation=checks.instance("hidden_act", hidden_act, str, type)
         )
