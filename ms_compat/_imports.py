@@ -15,7 +15,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from ms_compat import _metadata, _project
-from ms_compat._core import release
+from ms_compat._core import release, statements
 
 _OURS, _THEIRS = "ms_compat", "mindspore"
 
@@ -61,8 +61,10 @@ DEEP_PATHS = {
     "train.data_sink": "train.dataset_helper",
     "_extends": "autodiff",
     "nn.grad.cell_grad": "nn.grad",
-    "ops._grad": "ops.primitive",
-    "ops._grad.grad_base": "ops.primitive",
+    **_each("ops", "_grad _grad.grad_base _grad_experimental _grad_experimental.grad_base", "ops._registries"),
+    "ops.vm_impl_registry": "ops._registries",
+    **_each("ops.operations", "custom_ops _ms_kernel", "ops.primitives.custom"),
+    "nn.optim.thor": "nn.optim._left_out",
     "ops.composite.base": "ops.composite",
     "ops.composite.clip_ops": "ops.composite",
     "ops.functional": "ops",
@@ -141,7 +143,7 @@ DEEP_PATHS = {
     **_each("parallel", "_auto_parallel_context _cost_model_context _utils algo_parameter_config", "parallel"),
     **_each("parallel", "_transformer nn", "nn.transformer"),
     "nn.transformer.transformer": "nn.transformer",
-    **_each("nn.transformer", "moe op_parallel_config", "nn.transformer.config"),
+    "nn.transformer.op_parallel_config": "nn.transformer.config",
     **_each("train", "amp loss_scale_manager", "amp"),
 }
 """MindSpore's module paths that are no natural home here, and the module that answers for each."""
@@ -188,6 +190,7 @@ _DEEP_NAMES = {
     **{name: f"rewrite.{name}" for name in _REWRITE_NAMES.split()},
     **{name: f"mindrecord.{name}" for name in _RECORD_NAMES.split()},
     **{f"ops.{name}": f"ops.function.attention_parts.{name}" for name in _ATTENTION_NAMES.split()},
+    "run_check": "common._run_check.run_check",
     "common.JitConfig": "autodiff.JitConfig",
     "common._Function": "autodiff._Function",
     "ops.primitives.identity": "ops.Identity",
@@ -285,7 +288,7 @@ def _link(just_loaded: ModuleType | None = None) -> None:
         root, dot, path = name.partition(".")
         if root == _OURS and "__main__" not in path:
             is_whole = module is just_loaded or not getattr(module.__spec__, "_initializing", False)
-            is_public = "._" not in name or path in _HOMES or path in _PRIVATE_ADDITIONS
+            is_public = "._" not in name or path in _HOMES or path in _PRIVATE_ADDITIONS or path.startswith("_private.")
             if name == module.__name__ and is_whole and is_public:
                 _finish(module, path)
             if _finder.is_linked:
@@ -320,7 +323,29 @@ def load_or_refuse(path: str) -> object:
             found = vars(sys.modules[f"{_OURS}.{namespace}"]).get(name)
             if callable(found):
                 return found
-    raise AttributeError(_lacking(f"{_THEIRS}.{path}"))
+    written, is_read_by_import = _as_written(path)
+    if is_read_by_import:  # Python would put its own message, with our module's name, in place of an AttributeError's
+        raise ImportError(_lacking(written), name=written.rpartition(".")[0])
+    raise AttributeError(_lacking(written))
+
+
+def _as_written(path: str) -> tuple[str, bool]:
+    """The user's name for what we lack at `path`, and whether `from ... import` is now reading it.
+
+    One module answers for many paths. An import statement tells which was written, and otherwise the usual one stands.
+    """
+    owner, dot, name = path.rpartition(".")
+    module, is_reading = statements.current_import() or ("", False)
+    root, _, rest = module.partition(".")
+    if root in (_OURS, _THEIRS):
+        parts = rest.split(".")
+        for prefix in (".".join(parts[:count]) for count in range(len(parts), -1, -1)):
+            if _home(prefix) == owner:
+                return f"{_THEIRS}.{prefix}{dot}{name}", is_reading and not name.startswith("__")
+    if owner.startswith(("ops.primitives", "autodiff", "_private.")):
+        usual = (alias for alias, home in DEEP_PATHS.items() if home == owner and alias != "ops.P")
+        owner = next(usual, owner).replace("ops.primitives", "ops.operations")
+    return f"{_THEIRS}.{owner}{dot}{name}", False
 
 
 def _lacking(name: str) -> str:
@@ -355,7 +380,7 @@ class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         home = _OURS + dot + _home(rest)
         if home == fullname:
             if spec := importlib.machinery.PathFinder.find_spec(fullname, path):
-                is_linked = "._" not in fullname or rest in _PRIVATE_ADDITIONS
+                is_linked = "._" not in fullname or rest in _PRIVATE_ADDITIONS or rest.startswith("_private.")
                 if is_linked and isinstance(spec.loader, importlib.machinery.SourceFileLoader):
                     spec.loader = _LinkingLoader(fullname, spec.loader.path)
                 return spec
@@ -365,7 +390,8 @@ class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             return alias
         # An import statement gets the reason. `importlib.util.find_spec` is only asking, and gets None.
         if sys._getframe(2).f_code.co_name == "_find_and_load_unlocked" and not rest.rpartition(".")[2].startswith("_"):
-            raise ModuleNotFoundError(_lacking(_THEIRS + dot + rest), name=_THEIRS + dot + rest)
+            written, _ = _as_written(_home(rest))
+            raise ModuleNotFoundError(_lacking(written), name=written)
         return None
 
     def exec_module(self, module: ModuleType) -> None:

@@ -26,7 +26,7 @@ def test_both_names_give_one_module(path):
     module = importlib.import_module(f"mindspore.{path}")
     assert module is importlib.import_module(f"ms_compat.{path}")
     attribute = eval(f"ms_compat.{path.removesuffix('.grad_func')}")
-    assert attribute is module or callable(attribute)  # as `common.mutable` is
+    assert attribute is module or callable(attribute) or attribute == {}  # as `common.mutable` is
     assert module.__spec__.name == module.__name__ == f"ms_compat.{_home(path)}"
 
 
@@ -56,6 +56,14 @@ def test_a_star_import_leaves_builtins_alone():
         ("from mindspore import context; context.nothing", AttributeError, "mindspore.context.nothing"),
         ("import mindspore.nothing.deeper", ImportError, "mindspore.nothing"),
         ("from mindspore.nn import Nothing", ImportError, "mindspore.nn.Nothing"),
+        ("from mindspore.ops import operations as P; P.Nothing", AttributeError, "mindspore.ops.operations.Nothing"),
+        ("from mindspore.ops.operations.nn_ops import Nothing", ImportError, "mindspore.ops.operations.nn_ops.Nothing"),
+        ("from mindspore.ops.operations.sparse_ops import No", ImportError, "mindspore.ops.operations.sparse_ops.No"),
+        ("from mindspore.ops.operations._grad_ops import No", ImportError, "mindspore.ops.operations._grad_ops.No"),
+        ("import mindspore.ops.operations._grad_ops as G; G.X", AttributeError, "mindspore.ops.operations._grad_ops.X"),
+        ("import mindspore.ops.operations.nothing_ops", ImportError, "mindspore.ops.operations.nothing_ops"),
+        ("from mindspore.ops.operations import _nothing", ImportError, "mindspore.ops.operations._nothing"),
+        ("from mindspore.common.api import nothing", ImportError, "mindspore.common.api.nothing"),
         ("from ms_compat import nothing", ImportError, "mindspore.nothing"),
     ],
 )
@@ -80,3 +88,8 @@ def test_pickles_load_under_either_name():
     assert pickle.loads(pickle.dumps(ms_compat.float16)) is ms_compat.float16
     p = pickle.loads(pickle.dumps(ms_compat.Parameter([1.0], "w", requires_grad=False)))
     assert (p.name, p.requires_grad, p.tolist()) == ("w", False, [1])
+
+
+def test_the_check_of_an_installation(capsys):
+    ms_compat.run_check()
+    assert "successfully" in capsys.readouterr().out

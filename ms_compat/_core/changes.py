@@ -225,6 +225,9 @@ value_and_grad_reuses_a_pass = since(
 frozen_weights_get_zeros = since(
     "2.0", "A frozen Parameter in `weights`, outside a graph", "its gradient", "zeros", only="eager"
 )
+registered_bprops_replace_built_in = until(
+    "2.0", "`bprop_getters.register` for a built-in Primitive", "replaces its gradient", "has no effect"
+)
 clamp_has_full_slope_at_a_bound = since("2.3", "The slope of `clamp` at a bound", "0.5", "1")
 ranking_loss_has_full_slope_at_the_margin = since("2.7", "The slope of `margin_ranking_loss` at the margin", "0.5", "1")
 bce_labels_get_gradients = since("2.3", "The labels of `binary_cross_entropy`", "get zeros", "get their gradient")

@@ -16,9 +16,12 @@ from ms_compat.autodiff import linearize as linearize
 from ms_compat.autodiff import value_and_grad as value_and_grad
 from ms_compat.autodiff import vmap as vmap
 from ms_compat.common.tensor import Tensor as Tensor
+from ms_compat.ops._registries import get_vm_impl_fn as get_vm_impl_fn
+from ms_compat.ops._registries import vm_impl_registry as vm_impl_registry
 from ms_compat.ops.composite import HyperMap as HyperMap
 from ms_compat.ops.composite import Map as Map
 from ms_compat.ops.composite import MultitypeFuncGraph as MultitypeFuncGraph
 from ms_compat.ops.function import *
+from ms_compat.ops.op_info_register import *
 from ms_compat.ops.primitive import prim_arg_register as prim_arg_register
 from ms_compat.ops.primitives import *

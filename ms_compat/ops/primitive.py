@@ -14,6 +14,7 @@ from ms_compat._core.errors import api
 from ms_compat._core.state import state
 from ms_compat.autodiff import constexpr as constexpr
 from ms_compat.autodiff._custom import call_with_bprop
+from ms_compat.ops._registries import get_bprop_fn
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -49,10 +50,17 @@ class Primitive:
 
     def __init_subclass__(cls) -> None:
         if not _is_ours(cls):
-            cls.__call__ = _honouring_bprop(inspect.getattr_static(cls, "__call__"))  # type: ignore[method-assign]
+            cls._honour_bprop()
+
+    @classmethod
+    def _honour_bprop(cls) -> None:
+        cls.__call__ = _honouring_bprop(inspect.getattr_static(cls, "__call__"))  # type: ignore[method-assign]
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         raise NotImplementedError(f"The primitive {self.name!r} has no kernel in ms_compat. Define its '__call__'.")
+
+    def _users_bprop(self) -> Callable[..., Any] | None:
+        return getattr(self, "bprop", None) or get_bprop_fn(self)
 
     @property
     def attrs(self) -> dict[str, Any]:
@@ -148,8 +156,8 @@ PrimitiveWithCheck = PrimitiveWithInfer
 
 def _honouring_bprop(method: Any) -> Any:
     def __call__(self: Primitive, *args: Any, **kwargs: Any) -> Any:
-        forward, bprop = method.__get__(self, type(self)), getattr(self, "bprop", None)
-        if bprop is None or (state.tape is None and not state.taylor):
+        forward = method.__get__(self, type(self))
+        if (state.tape is None and not state.taylor) or (bprop := self._users_bprop()) is None:
             return forward(*args, **kwargs)
         return call_with_bprop(forward, bprop, args, kwargs)
 
@@ -172,19 +180,3 @@ def prim_attr_register(fn: F) -> F:
 
 
 prim_arg_register = prim_attr_register
-
-
-class _BpropGetters:
-    def register(self, primitive: type[Primitive]) -> Callable[[F], F]:
-        """Decorates a function that takes an instance of a user's `primitive`, and returns its `bprop`."""
-        if _is_ours(primitive):
-            raise NotImplementedError(f"ms_compat cannot change the gradient of {primitive.__name__}. Subclass it.")
-
-        def add(getter: F) -> F:
-            primitive.bprop = property(getter)  # type: ignore[attr-defined]
-            return getter
-
-        return add
-
-
-bprop_getters = _BpropGetters()

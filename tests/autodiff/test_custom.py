@@ -39,8 +39,27 @@ def test_a_registered_bprop_for_a_subclass_of_ours():
 
     bprop_getters.register(Rounding)(lambda self: lambda x, out, dout: (dout * out,))
     assert ms.grad(lambda x: Rounding()(x))(Tensor([2.5])).tolist() == [2]
-    with pytest.raises(NotImplementedError, match="Subclass it"):
-        bprop_getters.register(ops.Floor)
+
+
+def test_a_bprop_registered_by_name_and_for_a_built_in_operator(monkeypatch):
+    from mindspore.ops._grad.grad_base import bprop_getters
+
+    class Doubling(ops.Primitive):
+        def __call__(self, x):
+            return x * 2
+
+    monkeypatch.setattr(ops.Floor, "__call__", vars(ops.Floor)["__call__"])
+    ms.set_api("1.10")
+    for name in ("Doubling", "Floor"):
+        monkeypatch.setitem(bprop_getters, name, None)
+        bprop_getters.register(name)(lambda self: lambda x, out, dout: (dout * out,))
+    assert [ms.grad(lambda x, kind=kind: kind()(x))(Tensor([2.5])).item() for kind in (Doubling, ops.Floor)] == [5, 2]
+
+
+def test_a_compiled_kernel_is_declared_and_refuses_when_run():
+    operator = ops.Custom("./add.so:Add", lambda x: x, lambda x: x, "aot")
+    with pytest.raises(NotImplementedError, match="'func_type' is 'aot'"):
+        operator(Tensor([1.0]))
 
 
 class Steep(nn.Cell):

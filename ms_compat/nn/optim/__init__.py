@@ -1,5 +1,8 @@
 """The optimizers."""
 
+from ms_compat.nn.optim._left_out import AdaSumByDeltaWeightWrapCell as AdaSumByDeltaWeightWrapCell
+from ms_compat.nn.optim._left_out import AdaSumByGradWrapCell as AdaSumByGradWrapCell
+from ms_compat.nn.optim._left_out import thor as thor
 from ms_compat.nn.optim.ada_grad import FTRL as FTRL
 from ms_compat.nn.optim.ada_grad import Adadelta as Adadelta
 from ms_compat.nn.optim.ada_grad import Adagrad as Adagrad

@@ -59,9 +59,11 @@ from ms_compat.ops.primitives._vision.suppression import *
 from ms_compat.ops.primitives._vision.warping import *
 from ms_compat.ops.primitives.collectives import *
 from ms_compat.ops.primitives.control_flow import *
+from ms_compat.ops.primitives.custom import *
 from ms_compat.ops.primitives.debug import *
 from ms_compat.ops.primitives.effects import *
 from ms_compat.ops.primitives.higher_order import *
 from ms_compat.ops.primitives.overflow_status import *
+from ms_compat.ops.primitives.parameter_server import *
 from ms_compat.ops.primitives.replay import *
 from ms_compat.ops.primitives.type_tests import *
