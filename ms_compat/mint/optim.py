@@ -7,21 +7,27 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, late
+from ms_compat._core.base import TensorBase
 from ms_compat._core.dtypes import int32
 from ms_compat._core.errors import api
 from ms_compat._ops.optim import _moments
+from ms_compat._ops.optim._skipping import undone_if_skipped
+from ms_compat._ops.optim._update_rules import Scalar
 from ms_compat.common.parameter import ParameterTuple
 from ms_compat.common.tensor import Tensor
 from ms_compat.experimental.optim import adam as _adam
 from ms_compat.experimental.optim.optimizer import Batch, Group, Optimizer
 from ms_compat.experimental.optim.sgd import sgd_settings
 from ms_compat.nn._settings import pair
+from ms_compat.nn.optim._batch import scalar
 
 __all__ = ["SGD", "Adam", "AdamW", "FusedAdamW"]
 
 
 class _AdamBase(Optimizer):
+    _heeds_skip = True
+
     def __init__(self, params: Any, settings: Group, first_step: float) -> None:
         for name in ("lr", "eps", "weight_decay"):
             checks.instance(name, settings[name], float)
@@ -54,7 +60,8 @@ class Adam(_AdamBase):
 
     def _apply_batch(self, batch: Batch, group: Group) -> None:
         _adam.warn_of_amsgrad(group)
-        _adam.corrected_descent(batch, group, *_adam.track(batch, group, batch.decayed(group)))
+        settings = batch.lr, _adam.betas_of(group), group["eps"]
+        _moments.adam(batch.weights, batch.decayed(group), batch.states, *settings, step=batch.step)
 
 
 class AdamW(_AdamBase):
@@ -105,6 +112,8 @@ class FusedAdamW(AdamW):
 class SGD(Optimizer):
     """Gradient descent, with optional momentum. As in MindSpore, a step reads each group's "lr_float"."""
 
+    _heeds_skip = True
+
     @api
     def __init__(
         self,
@@ -126,18 +135,25 @@ class SGD(Optimizer):
         super().add_param_group(param_group)
         param_group.setdefault("lr_float", rate)
 
-    def _rate_of(self, group: Group) -> float:
-        rate = float(group["lr_float"])
-        if abs(float(group["lr"]) - rate) > 1e-6 * rate:
-            warnings.warn("As in MindSpore, this 'SGD' follows 'lr_float', and no change to 'lr'.", stacklevel=1)
+    def _rate_of(self, group: Group) -> Scalar:
+        rate, scheduled = scalar(group["lr_float"]), group["lr"]
+        scheduled = scheduled._t if isinstance(scheduled, TensorBase) else torch.tensor(scheduled, device="cpu")
+        late.check(_warn_of_other_rate, (scheduled - rate).abs() > 1e-6 * rate)
         return rate
 
     def _apply_batch(self, batch: Batch, group: Group) -> None:
-        gradients = batch.decayed(group)
-        if not group["momentum"]:
-            torch._foreach_add_(batch.weights, gradients, alpha=-batch.lr)
-            return
-        (moments,) = batch.states
-        torch._foreach_mul_(moments, group["momentum"])
-        torch._foreach_add_(moments, gradients, alpha=1 if batch.step == 1 else 1 - group["dampening"])
-        _moments.follow(batch.weights, gradients, moments, batch.lr, group["momentum"], group["nesterov"])
+        gradients, (moments,), keep = batch.decayed(group), batch.states, group["momentum"]
+        if not keep:
+            _moments.descent(batch.weights, gradients, batch.lr)
+        elif not group["dampening"]:
+            _moments.momentum(batch.weights, gradients, moments, batch.lr, keep, group["nesterov"])
+        else:
+            with undone_if_skipped(batch.weights, moments):
+                _moments.multiply(moments, keep)
+                _moments.add_scaled(moments, gradients, 1 - group["dampening"] * (batch.step != 1))
+                _moments.follow(batch.weights, gradients, moments, batch.lr, keep, group["nesterov"])
+
+
+def _warn_of_other_rate(differs: torch.Tensor) -> None:
+    if differs:
+        warnings.warn("As in MindSpore, this 'SGD' follows 'lr_float', and no change to 'lr'.", stacklevel=1)

@@ -19,7 +19,7 @@ def other_paths(monkeypatch):
     """Turn off the paths that the samples take, and turn on that of pooling, for which they are too small."""
     monkeypatch.setattr(_shortcut, "_FLOATING", frozenset())
     monkeypatch.setattr(_fused, "run", lambda fused, plain, *inputs: plain(*inputs))
-    monkeypatch.setattr(fused_updates, "_fits", lambda *lists: False)
+    monkeypatch.setattr(fused_updates, "fits", lambda *lists: False)
     monkeypatch.setattr(_cpu_pooling, "_MIN_ELEMENTS", 1)
     monkeypatch.setattr(_cpu_pooling, "_LANES", 2)
 

@@ -13,6 +13,7 @@ from ms_compat._core.errors import op
 from ms_compat._core.old_calls import renamed
 from ms_compat._core.promotion import promote
 from ms_compat._core.torch_internals import may_be_taped
+from ms_compat._ops.loss._labels import Screened
 from ms_compat._ops.loss._losses import alike, check_reduction, reduce, widen
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def cross_entropy(
     scores, labels = checks.floating("input", unwrap(input)), unwrap(target)
     if not labels.is_floating_point():
         log_probs = torch.log_softmax(scores, _class_axis(scores))
-        return wrap(_nll(log_probs, labels, weight, ignore_index, reduction, label_smoothing))
+        return wrap(_nll("cross_entropy", log_probs, labels, weight, ignore_index, reduction, label_smoothing))
     checks.integer("ignore_index", ignore_index)
     scores, w = _with_weight(scores, weight)
     scores, labels = promote(scores, checks.shape_is("target", labels, scores.shape))
@@ -54,7 +55,7 @@ def nll_loss(
 ) -> Tensor:
     """Minus the log-probability, along axis 1, of each class in `target`. The mean is weighted."""
     log_probs = checks.floating("inputs", unwrap(inputs))
-    return wrap(_nll(log_probs, unwrap(target), weight, ignore_index, reduction, label_smoothing))
+    return wrap(_nll("nll_loss", log_probs, unwrap(target), weight, ignore_index, reduction, label_smoothing))
 
 
 @op
@@ -64,9 +65,9 @@ def nll_loss_and_weight(
     """`nll_loss` of a matrix, and the total weight of its labels. `weight` gets no gradient."""
     log_probs = checks.rank("logits", checks.floating("logits", unwrap(logits)), 1, 2)
     classes, w = checks.indices("labels", unwrap(labels)), unwrap(weight).detach().to(log_probs.dtype)
-    losses = _nll(log_probs, classes, wrap(w), ignore_index, reduction, 0)
+    losses = _nll("NLLLoss", log_probs, classes, wrap(w), ignore_index, reduction, 0)
     kept = classes != ignore_index
-    return wrap(losses), wrap((w[classes * kept] * kept).sum())
+    return wrap(losses), wrap((w[classes.clamp(0, len(w) - 1)] * kept).sum())
 
 
 def _class_axis(scores: torch.Tensor) -> int:
@@ -80,6 +81,7 @@ def _with_weight(scores: torch.Tensor, weight: TensorBase | None) -> tuple[torch
 
 
 def _nll(
+    api: str,
     log_probs: torch.Tensor,
     labels: torch.Tensor,
     weight: TensorBase | None,
@@ -91,6 +93,18 @@ def _nll(
     if classes.ndim == log_probs.ndim:
         classes = classes.squeeze(axis)
     ignore_index = checks.integer("ignore_index", ignore_index)
+    screened = Screened(api, classes, log_probs.shape[axis], ignore_index)
+    return screened.marked(_nll_of_classes(log_probs, screened.classes, weight, ignore_index, reduction, smoothing))
+
+
+def _nll_of_classes(
+    log_probs: torch.Tensor,
+    classes: torch.Tensor,
+    weight: TensorBase | None,
+    ignore_index: int,
+    reduction: str,
+    smoothing: float,
+) -> torch.Tensor:
     log_probs, w = _with_weight(log_probs, weight)
     log_probs = log_probs.contiguous()  # torch's backward kernel refuses other layouts
     # torch's kernel has no gradient for the weights, and its float16 total overflows.
@@ -103,7 +117,7 @@ def _nll(
     shares = kept if w is None else widen(w)[classes * kept] * kept
     losses = losses * shares
     if smoothing:
-        by_class = log_probs.movedim(axis, -1)
+        by_class = log_probs.movedim(_class_axis(log_probs), -1)
         is_unweighted = changes.smoothing_ignores_weights.holds_here(w is not None or ignore_index >= 0)
         uniform = -(by_class if w is None or is_unweighted else by_class * w).mean(-1, dtype=losses.dtype)
         if is_unweighted and reduction == "mean":
@@ -150,4 +164,5 @@ def sparse_softmax_cross_entropy(logits: TensorBase, labels: TensorBase) -> Tens
     """The mean cross entropy of the rows of `logits` with one class index each."""
     scores = checks.rank("logits", checks.floating("logits", unwrap(logits)), 2)
     classes = checks.shape_is("labels", checks.indices("labels", unwrap(labels)), scores.shape[:1])
-    return wrap(F.cross_entropy(scores, classes, ignore_index=torch.iinfo(torch.int64).min))
+    screened = Screened("sparse_softmax_cross_entropy", classes, scores.shape[1], 0)
+    return wrap(screened.marked(F.cross_entropy(scores, screened.classes, ignore_index=torch.iinfo(torch.int64).min)))

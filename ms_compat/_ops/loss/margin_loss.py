@@ -11,6 +11,7 @@ from ms_compat._core import changes, checks
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.errors import op
 from ms_compat._core.promotion import operand, promote
+from ms_compat._ops.loss._labels import Screened
 from ms_compat._ops.loss._losses import alike, check_reduction, constant, hinge, inexact, reduce, widen
 
 if TYPE_CHECKING:
@@ -99,13 +100,15 @@ def multi_margin_loss(
 ) -> Tensor:
     """The mean over the wrong classes of `max(0, margin - right score + wrong score) ** p`."""
     scores = checks.rank("input", checks.floating("input", unwrap(input)), 2)
-    classes = checks.shape_is("target", checks.indices("target", unwrap(target)), scores.shape[:1]).unsqueeze(1)
+    classes = checks.shape_is("target", checks.indices("target", unwrap(target)), scores.shape[:1])
+    screened = Screened("multi_margin_loss", classes, scores.shape[1], 0, error_type=ValueError)
+    classes = screened.classes.unsqueeze(1)
     # torch's own kernel has no second derivative.
     shortfall = F.relu(checks.real("margin", margin) - scores.gather(1, classes) + scores).scatter(1, classes, 0)
     losses = shortfall.pow(checks.one_of("p", checks.integer("p", p), (1, 2))).mean(1)
     if (w := constant(weight, scores.dtype)) is not None:
         losses = losses * checks.shape_is("weight", w, scores.shape[1:])[classes[:, 0]]
-    return wrap(reduce(losses, reduction))
+    return wrap(screened.marked(reduce(losses, reduction)))
 
 
 @op
@@ -113,13 +116,16 @@ def multilabel_margin_loss(input: TensorBase, target: TensorBase, reduction: str
     """The hinge loss between each right class and each wrong one. A row of `target` lists classes up to a -1."""
     scores = checks.rank("input", checks.floating("input", unwrap(input)), 1, 2)
     classes = checks.shape_is("target", checks.indices("target", unwrap(target)), scores.shape)
-    return wrap(F.multilabel_margin_loss(widen(scores), classes, reduction=check_reduction(reduction)).to(scores.dtype))
+    screened = Screened("multilabel_margin_loss", classes, scores.shape[-1], -1, low=-1, error_type=ValueError)
+    losses = F.multilabel_margin_loss(widen(scores), screened.classes, reduction=check_reduction(reduction))
+    return wrap(screened.marked(losses).to(scores.dtype))
 
 
 def listed_classes(target: TensorBase) -> Tensor:
     """Ones at the classes that the `target` of `multilabel_margin_loss` lists."""
     classes = checks.indices("target", unwrap(target))
     listed = (classes >= 0).int().cummin(-1).values
+    classes = classes.clamp(max=classes.shape[-1] - 1)  # the loss refuses such a label
     return wrap(torch.zeros_like(listed).scatter_reduce(-1, classes * listed, listed, "amax"))
 
 

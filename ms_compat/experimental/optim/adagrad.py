@@ -100,6 +100,6 @@ class RMSprop(Optimizer):
         if group["momentum"] > 0:
             torch._foreach_mul_(moments, group["momentum"])
             torch._foreach_addcdiv_(moments, gradients, _moments.roots(squares, group["eps"]))
-            torch._foreach_add_(batch.weights, moments, alpha=-batch.lr)
+            _moments.add_scaled(batch.weights, moments, -batch.lr)
         else:
             _moments.descend(batch.weights, gradients, squares, batch.lr, group["eps"])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import warnings
 from typing import Any
 
@@ -15,6 +14,7 @@ from ms_compat._ops.optim._update_rules import Tensors
 from ms_compat.common.tensor import Tensor
 from ms_compat.experimental.optim._checks import above_zero, from_zero, two_betas
 from ms_compat.experimental.optim.optimizer import Batch, Group, Optimizer
+from ms_compat.nn.optim._batch import constant, scalar
 
 Betas = tuple[float, float]
 
@@ -37,35 +37,27 @@ def warn_of_amsgrad(group: Group) -> None:
         warnings.warn("As in MindSpore, 'amsgrad' has no effect in this 'Adam'. It has in 'AdamW'.", stacklevel=1)
 
 
-def corrections(batch: Batch, group: Group) -> tuple[float, float]:
-    """The factors by which the mean and the root mean square fall short, for having started at 0."""
-    beta1, beta2 = map(float, group["betas"])
-    return 1 - beta1**batch.step, math.sqrt(1 - beta2**batch.step)
+def betas_of(group: Group) -> Betas:
+    beta1, beta2 = (float(constant(beta)) for beta in group["betas"])
+    return beta1, beta2
 
 
 def track(batch: Batch, group: Group, gradients: Tensors) -> tuple[Tensors, Tensors]:
     means, squares = batch.states[:2]
-    _moments.track(means, squares, gradients, *map(float, group["betas"]))
+    _moments.track(means, squares, gradients, *betas_of(group))
     return means, squares
 
 
-def corrected_descent(batch: Batch, group: Group, means: Tensors, squares: Tensors) -> None:
-    """torch's step, in which `eps` is added to the corrected root."""
-    first, second = corrections(batch, group)
-    _moments.descend(batch.weights, means, squares, batch.lr * second / first, group["eps"] * second)
-
-
 def adamw_step(batch: Batch, group: Group) -> None:
-    means, squares = track(batch, group, batch.gradients)
-    if group["amsgrad"]:
-        torch._foreach_maximum_(batch.states[2], squares)
-        squares = batch.states[2]
-    if group["weight_decay"]:
-        torch._foreach_mul_(batch.weights, 1 - batch.lr * group["weight_decay"])
-    corrected_descent(batch, group, means, squares)
+    states, settings = batch.states[: 3 if group["amsgrad"] else 2], (batch.lr, betas_of(group), group["eps"])
+    _moments.adam(
+        batch.weights, batch.gradients, states, *settings, decay=group["weight_decay"] or None, step=batch.step
+    )
 
 
 class _WithMaximum(Optimizer):
+    _heeds_skip = True
+
     def _start(self) -> None:
         for name in ("exp_avg", "exp_avg_sq", "max_exp_avg_sq"):
             self._keep_state(name)
@@ -92,9 +84,9 @@ class Adam(_WithMaximum):
 
     def _apply_batch(self, batch: Batch, group: Group) -> None:
         warn_of_amsgrad(group)
-        first, second = corrections(batch, group)
-        means, squares = track(batch, group, batch.decayed(group))
-        _moments.descend(batch.weights, means, squares, batch.lr * second / first, group["eps"])
+        first, second = _moments.corrections(betas_of(group), batch.step)
+        settings = batch.lr * second / first, betas_of(group), group["eps"]
+        _moments.adam(batch.weights, batch.decayed(group), batch.states[:2], *settings)
 
 
 class AdamW(_WithMaximum):
@@ -146,11 +138,11 @@ class Adamax(_Relative):
         super().__init__(params, "exp_inf", lr=lr, betas=betas, eps=eps, weight_decay=weight_decay, maximize=maximize)
 
     def _apply_batch(self, batch: Batch, group: Group) -> None:
-        gradients, (means, peaks), (beta1, beta2) = batch.decayed(group), batch.states, map(float, group["betas"])
+        gradients, (means, peaks), (beta1, beta2) = batch.decayed(group), batch.states, betas_of(group)
         torch._foreach_lerp_(means, gradients, 1 - beta1)
         torch._foreach_mul_(peaks, beta2)
         torch._foreach_maximum_(peaks, torch._foreach_add(torch._foreach_abs(gradients), group["eps"]))
-        torch._foreach_addcdiv_(batch.weights, means, peaks, value=-batch.lr / (1 - beta1**batch.step))
+        _moments.add_ratios(batch.weights, means, peaks, -batch.lr / (1 - beta1**batch.step))
 
 
 class NAdam(_Relative):
@@ -173,15 +165,16 @@ class NAdam(_Relative):
         self._keep_state("mu_product", 1.0, is_scalar=True)
 
     def _apply_batch(self, batch: Batch, group: Group) -> None:
-        gradients, products, (_, second) = batch.decayed(group), batch.states[2], corrections(batch, group)
+        gradients, products, betas = batch.decayed(group), batch.states[2], betas_of(group)
         means, squares = track(batch, group, gradients)
-        beta1, steps = float(group["betas"][0]), (batch.step, batch.step + 1)
-        now, later = (beta1 * (1 - 0.96 ** (step * group["momentum_decay"]) / 2) for step in steps)
-        torch._foreach_mul_(products, now)
-        product = float(products[0])  # a group's members have all taken the same steps
-        directions = list(torch._foreach_mul(gradients, (1 - now) / (1 - product)))
-        torch._foreach_add_(directions, means, alpha=later / (1 - product * later))
-        _moments.descend(batch.weights, directions, squares, batch.lr * second, group["eps"] * second)
+        steps = batch.step, batch.step + 1
+        now, later = (betas[0] * (1 - 0.96 ** (step * group["momentum_decay"]) / 2) for step in steps)
+        _moments.multiply(products, now)
+        product = scalar(products[0])  # a group's members have all taken the same steps
+        directions = _moments.times(gradients, (1 - now) / (1 - product))
+        _moments.add_scaled(directions, means, later / (1 - product * later))
+        _, second = _moments.corrections(betas, batch.step)
+        _moments.descend_corrected(batch.weights, directions, squares, batch.lr, group["eps"], second)
 
 
 class RAdam(_Relative):
@@ -194,12 +187,14 @@ class RAdam(_Relative):
         super().__init__(params, "exp_avg_sq", lr=lr, betas=betas, eps=eps, weight_decay=weight_decay)
 
     def _apply_batch(self, batch: Batch, group: Group) -> None:
-        (first, second), beta2 = corrections(batch, group), float(group["betas"][1])
+        (first, second), (_, beta2) = _moments.corrections(betas_of(group), batch.step), betas_of(group)
         means, squares = track(batch, group, batch.decayed(group))
         limit = 2 / (1 - beta2) - 1
         length = limit - 2 * batch.step * beta2**batch.step / second**2
-        if length <= 5:
-            torch._foreach_add_(batch.weights, means, alpha=-batch.lr / first)
-            return
-        damping = math.sqrt((length - 4) * (length - 2) * limit / ((limit - 4) * (limit - 2) * length))
-        _moments.descend(batch.weights, means, squares, batch.lr * damping * second / first, group["eps"])
+        is_trusted = length > 5  # a tensor on a GPU, which takes both steps, one of them at a rate of 0
+        if is_trusted is not True:
+            _moments.add_scaled(batch.weights, means, -batch.lr / first * (length <= 5))
+        if is_trusted is not False and limit > 5:
+            damping = abs((length - 4) * (length - 2) * limit / ((limit - 4) * (limit - 2) * length)) ** 0.5
+            rate = batch.lr * damping * second / first * is_trusted
+            _moments.descend(batch.weights, means, squares, rate, group["eps"])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import collections
 import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import torch
@@ -13,11 +13,11 @@ from ms_compat._core import aliasing, checks
 from ms_compat._core.dtypes import float32
 from ms_compat._core.errors import api
 from ms_compat._core.state import override
-from ms_compat._ops.optim._update_rules import Tensors
+from ms_compat._ops.optim._update_rules import Scalar, Tensors
 from ms_compat.common.parameter import Parameter, ParameterTuple
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn.optim._base import Gradients, decayed
-from ms_compat.nn.optim._batch import Stepping, apply_rule, batches, dense, in_types_of, one_each, writable
+from ms_compat.nn.optim._batch import Stepping, apply_rule, batches, dense, in_types_of, one_each, scalar
 from ms_compat.nn.optim._groups import listed
 from ms_compat.ops import HyperMap, Map
 
@@ -31,8 +31,8 @@ class Batch:
     weights: Tensors
     gradients: Tensors
     states: list[Tensors]
-    lr: float
-    step: int
+    lr: Scalar
+    step: Scalar
     """1 in the first step."""
 
     def decayed(self, group: Group) -> Tensors:
@@ -40,7 +40,7 @@ class Batch:
             return self.gradients
         return list(torch._foreach_add(self.gradients, self.weights, alpha=group["weight_decay"]))
 
-    def follow(self, rule: Callable[..., Sequence[torch.Tensor]], group: Group, *settings: float) -> None:
+    def follow(self, rule: Callable[..., Sequence[torch.Tensor]], group: Group, *settings: Scalar) -> None:
         apply_rule(rule, [self.weights, *self.states], self.decayed(group), self.lr, *settings)
 
 
@@ -50,8 +50,6 @@ class Optimizer(Stepping):
     Ours declare state with `_keep_state` and `_count_steps`, and implement `_apply_batch`. A user's subclass overrides
     `construct`.
     """
-
-    parameters: ParameterTuple  # type: ignore[assignment]
 
     @api
     def __init__(self, params: Any, defaults: Group) -> None:
@@ -130,21 +128,26 @@ class Optimizer(Stepping):
     def construct(self, gradients: Gradients) -> bool:
         given = [dense(g, p) for g, p in zip(one_each(gradients, self.parameters), self.parameters, strict=True)]
         with override(precision=None), torch.no_grad():
-            step = 0
+            step: Scalar = 0
             if self._step_counter:
                 name, start = self._step_counter
-                step = round(float(aliasing.storage(getattr(self, name)).add_(1)) - start)
+                step = scalar(aliasing.storage(getattr(self, name)).add_(1).double()) - start
             for number, group in enumerate(self.param_groups):
                 lr, held = self._rate_of(group), (self.parameters, *self._state_tuples(number))
                 for indices in self._batch_indices[number]:
-                    with writable(held, indices) as (weights, *states):
+                    with self._updating(held, indices) as (weights, *states):
                         part = in_types_of(weights, (given[i] for i in indices))
                         part = list(torch._foreach_neg(part)) if group.get("maximize") else part
                         self._apply_batch(Batch(weights, part, states, lr, step), group)
         return True
 
-    def _rate_of(self, group: Group) -> float:
-        return float(group["lr"])
+    def _rate_of(self, group: Group) -> Scalar:
+        return scalar(group["lr"])
+
+    def _batched_parameters(self) -> Iterator[Parameter]:
+        for number, batches_of_group in enumerate(self._batch_indices):
+            for held in (self.parameters, *self._state_tuples(number)):
+                yield from (held[i] for indices in batches_of_group for i in indices)
 
     def _state_tuples(self, group_number: int) -> list[Any]:
         """Each state of the group's members, by their positions in `parameters`."""

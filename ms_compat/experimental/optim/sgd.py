@@ -13,7 +13,7 @@ from ms_compat.experimental.optim._checks import above_zero, from_zero
 from ms_compat.experimental.optim.optimizer import Batch, Group, Optimizer
 from ms_compat.nn._settings import within
 from ms_compat.nn.optim import _rules
-from ms_compat.nn.optim._batch import apply_rule
+from ms_compat.nn.optim._batch import apply_rule, scalar
 
 
 def sgd_settings(
@@ -29,6 +29,8 @@ def sgd_settings(
 
 class SGD(Optimizer):
     """Gradient descent, with optional momentum. Every gradient but the first may be damped."""
+
+    _heeds_skip = True
 
     @api
     def __init__(
@@ -48,7 +50,7 @@ class SGD(Optimizer):
         self._keep_state("stat", 1.0)
 
     def _apply_batch(self, batch: Batch, group: Group) -> None:
-        settings = batch.lr, float(group["momentum"]), group["dampening"], group["nesterov"]
+        settings = batch.lr, scalar(group["momentum"]), group["dampening"], group["nesterov"]
         _moments.sgd(batch.weights, batch.decayed(group), batch.states[0], batch.states[1], *settings)
 
 

@@ -31,8 +31,6 @@ Gradients = Sequence[Any]
 
 
 class OptimizerBase(Stepping):
-    parameters: ParameterTuple  # type: ignore[assignment]
-
     # Every process updates every Parameter, and each is a tensor of its own.
     use_parallel = False
     param_rank = None
@@ -158,7 +156,7 @@ class OptimizerBase(Stepping):
             rates = self.learning_rate if self.is_group_lr else [self.learning_rate]
             lists = (rate for rate in rates if isinstance(rate, StoredRate) and rate.learning_rate.ndim)
             if (first := next(lists, None)) is not None:  # they all have one length
-                first.check_update(self.global_step)
+                first.check_update(self.global_step, self.cls_name)
         return super().__call__(*args, **kwargs)
 
     # The settings of this step.

@@ -5,25 +5,31 @@ from __future__ import annotations
 import contextlib
 import itertools
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, TypeGuard
 
 import torch
 
 from ms_compat._core import aliasing, checks, summaries, torch_internals
 from ms_compat._core.base import TensorBase, unwrap_exact
 from ms_compat._core.state import after_graph, is_free_to_read, override, state
+from ms_compat._ops.optim._skipping import skipped_if, undone_if_skipped
 from ms_compat._ops.optim._update_rules import Scalar, Tensors
-from ms_compat.common.parameter import Parameter
+from ms_compat.common.parameter import Parameter, ParameterTuple
 from ms_compat.nn.cell import Cell
 
 _CPU_BATCH = 1 << 18
 """About how many weights a CPU updates at a time. They stay in its cache through all the passes of an update."""
+_GPU_BATCH = 1 << 26
+"""Likewise for a GPU, where it limits the memory that an update needs."""
 
 
 class Stepping(Cell):
     """A Cell of which each call is one step of training."""
 
+    parameters: ParameterTuple  # type: ignore[assignment]
     _is_optimizer = True
+    _heeds_skip = False
+    """`_apply_batch` takes one of the whole steps of `_moments`, so there is nothing to undo after it."""
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if not summaries.after_update or state.updating or state.rehearsal:
@@ -33,10 +39,41 @@ class Stepping(Cell):
         after_graph(summaries.announce_update)
         return result
 
+    def _step_unless(self, skip: TensorBase, gradients: Sequence[Any]) -> None:
+        """Where Python cannot have `skip` for nothing, make the call in any case, and let the device decide."""
+        if is_free_to_read(skip._t):
+            if not skip:
+                self(gradients)
+            return
+        batched, skipped = set(map(id, self._batched_parameters())), skip._t.reshape(()).bool()
+        others = list({id(p): p for p in (*self.parameters, *self.get_parameters()) if id(p) not in batched}.values())
+        before = [p._p.detach().clone() for p in others]
+        with override(updating=True), skipped_if(skipped):
+            self(gradients)
+        for t, old in zip(aliasing.storages(others), before, strict=True):
+            t.copy_(torch.where(skipped, old, t))
+        if summaries.after_update:
+            after_graph(lambda skipped: None if skipped else summaries.announce_update(), skipped)
+
+    def _batched_parameters(self) -> Iterable[Parameter]:
+        """Those that a step writes to only inside `_updating`."""
+        raise NotImplementedError
+
+    @contextlib.contextmanager
+    def _updating(self, held: Iterable[Sequence[Parameter]], indices: Sequence[int]) -> Iterator[list[Tensors]]:
+        """`writable`, for a block that takes a step which may be skipped."""
+        with writable(held, indices) as lists, undone_if_skipped(*(() if self._heeds_skip else lists)):
+            yield lists
+
+
+def is_ours(optimizer: object) -> TypeGuard[Stepping]:
+    """A user's own optimizer may have state that a skipped step cannot put back."""
+    return isinstance(optimizer, Stepping) and type(optimizer).__module__.startswith("ms_compat.")
+
 
 def scalar(value: TensorBase | torch.Tensor | float) -> Scalar:
     if not isinstance(value, TensorBase | torch.Tensor):
-        return value
+        return float(value)
     t = unwrap_exact(value)
     return t.item() if is_free_to_read(t) else t.detach().reshape(())
 
@@ -58,8 +95,8 @@ def constant(value: TensorBase | float) -> float:
 def batches(parameters: Sequence[Parameter], keys: Iterable[Hashable], start: int = 0) -> list[list[int]]:
     """The positions, counted from `start`, of each set of Parameters that share a key and are updated together."""
     found: dict[Hashable, list[int]] = {}
-    spans = itertools.accumulate(p.size if p._p.is_cpu else 0 for p in parameters)
-    for index, key in enumerate(zip(keys, (n // _CPU_BATCH for n in spans), strict=True), start):
+    spans = itertools.accumulate(p.size / (_CPU_BATCH if p._p.is_cpu else _GPU_BATCH) for p in parameters)
+    for index, key in enumerate(zip(keys, map(int, spans), strict=True), start):
         found.setdefault(key, []).append(index)
     return list(found.values())
 
@@ -99,8 +136,9 @@ def apply_rule(
     rule: Callable[..., Sequence[torch.Tensor]], variables: Sequence[Tensors], gradients: Tensors, *settings: Scalar
 ) -> None:
     """Update `variables`, one Parameter at a time, by a rule in the form of `_ops.optim._update_rules`."""
+    place = gradients[0].device
     numbers = [
-        x.double() if isinstance(x, torch.Tensor) else torch.scalar_tensor(x, dtype=torch.float64, device="cpu")
+        x.double() if isinstance(x, torch.Tensor) else torch.scalar_tensor(x, dtype=torch.float64, device=place)
         for x in settings
     ]
     for *old, gradient in zip(*variables, gradients, strict=True):

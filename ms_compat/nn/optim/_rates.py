@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable
 from typing import Any
 
 import torch
 
-from ms_compat._core import changes, checks
+from ms_compat._core import changes, checks, late
 from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.dtypes import float32
 from ms_compat._core.errors import summarize
-from ms_compat._core.state import after_graph
 from ms_compat._ops.indexing import gathering
 from ms_compat._ops.indexing._bounds import from_start
 from ms_compat.common.parameter import Parameter
@@ -34,17 +34,15 @@ class StoredRate(LearningRateSchedule):
         step = checks.indices("global_step", unwrap(global_step))
         return wrap(gathering.slices_or_zeros(unwrap(rates), from_start(step, len(rates)), 0))
 
-    def check_update(self, global_step: Tensor) -> None:
-        """Refuse an update that the list has no rate for, in the releases that do."""
-        if global_step._t.is_cpu:
-            after_graph(self._check, global_step._t.clone())
-        elif not changes.rate_is_zero_past_the_end.holds:  # A GPU is not waited for. Its kernel refuses the step.
-            gathering.gather(self.learning_rate, global_step, 0)
+    def check_update(self, global_step: Tensor, optimizer: str) -> None:
+        """Refuse an update that the list has no rate for, in the releases that do. A GPU takes it at a rate of 0."""
+        late.check(functools.partial(self._check, optimizer), global_step._t)
 
-    def _check(self, step: torch.Tensor) -> None:
+    def _check(self, optimizer: str, step: torch.Tensor) -> None:
         rates = self.learning_rate
         if int(step) >= len(rates) and not changes.rate_is_zero_past_the_end:
-            raise RuntimeError(f"{rates.name!r} lists {len(rates)} rates, and has none for step {int(step) + 1}.")
+            lack = f"{rates.name!r} lists {len(rates)} rates, and has none for step {int(step) + 1}."
+            raise RuntimeError(f"For {optimizer!r}, {lack}")
 
 
 def read_rate(value: Any, name: str) -> Parameter | LearningRateSchedule:

@@ -91,6 +91,9 @@ class AdaFactor(Optimizer):
     def _begin_step(self) -> None:
         aliasing.storage(self.step).add_(1)
 
+    def _batched_parameters(self) -> tuple[Parameter, ...]:
+        return ()
+
     def _update_batch(self, indices: list[int], gradients: Tensors, lr: Scalar, weight_decay: Scalar | None) -> None:
         count = self.step._t.reshape(()).clamp(min=1)  # a rehearsal does not count its step
         if self.relative_step:

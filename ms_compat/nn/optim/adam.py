@@ -9,7 +9,7 @@ import torch
 from ms_compat._core import aliasing, changes, checks
 from ms_compat._core.dtypes import float32
 from ms_compat._core.errors import api
-from ms_compat._ops.optim import _fused, _moments
+from ms_compat._ops.optim import _moments
 from ms_compat._ops.optim import _update_rules as rules
 from ms_compat._ops.optim._update_rules import Scalar, Tensors
 from ms_compat.common.parameter import Parameter, ParameterTuple
@@ -31,10 +31,15 @@ class _WithBetas(Optimizer):
     def _fixed_settings(self) -> tuple[float, float, float]:
         return constant(self.beta1), constant(self.beta2), constant(self.eps)
 
+    def _step(self, batch: Batch, gradients: Tensors, **form: Any) -> None:
+        beta1, beta2, eps = self._fixed_settings()
+        _moments.adam(batch.weights, gradients, batch.states, batch.lr, (beta1, beta2), eps, **form)
+
 
 class _CorrectedAdam(_WithBetas):
     """Adam with the bias correction folded into the rate, so that `eps` is added to the uncorrected root."""
 
+    _heeds_skip = True
     use_amsgrad = False
     vhat: ParameterTuple
 
@@ -61,17 +66,8 @@ class _CorrectedAdam(_WithBetas):
         return (1 - beta2_power) ** 0.5 / (1 - beta1_power)
 
     def _apply_batch(self, batch: Batch) -> None:
-        gradients, means, squares = self._prepared_gradients(batch), *batch.states[:2]
-        is_plain = not (self.use_amsgrad or self.use_nesterov)
-        if is_plain and _fused.adam(batch.weights, gradients, means, squares, batch.lr, *self._fixed_settings()):
-            return
-        self._track_moments(gradients, means, squares)
-        if self.use_amsgrad:  # MindSpore's kernel for this has no Nesterov form
-            torch._foreach_maximum_(batch.states[2], squares)
-            squares = batch.states[2]
-        elif self.use_nesterov:
-            means = list(torch._foreach_lerp(means, gradients, 1 - constant(self.beta1)))
-        _moments.descend(batch.weights, means, squares, batch.lr, constant(self.eps))
+        nesterov = self.use_nesterov and not self.use_amsgrad  # MindSpore's kernel for AMSGrad has no Nesterov form
+        self._step(batch, self._prepared_gradients(batch), nesterov=nesterov)
 
 
 class Adam(_CorrectedAdam):
@@ -145,6 +141,8 @@ class AdamOffload(_AdamVariant):
 class AdamWeightDecay(_WithBetas):
     """Adam with decoupled weight decay, and with no bias correction."""
 
+    _heeds_skip = True
+
     @api
     @opt_init_args_register
     def __init__(
@@ -168,15 +166,7 @@ class AdamWeightDecay(_WithBetas):
         return self.moments1, self.moments2
 
     def _apply_batch(self, batch: Batch) -> None:
-        means, squares = batch.states
-        if _fused.adam(
-            batch.weights, batch.gradients, means, squares, batch.lr, *self._fixed_settings(), batch.weight_decay
-        ):
-            return
-        self._track_moments(batch.gradients, means, squares)
-        if batch.weight_decay is not None:
-            torch._foreach_mul_(batch.weights, 1 - batch.lr * batch.weight_decay)
-        _moments.descend(batch.weights, means, squares, batch.lr, constant(self.eps))
+        self._step(batch, batch.gradients, decay=batch.weight_decay)
 
 
 class AdaMax(_WithBetas):

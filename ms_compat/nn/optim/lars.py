@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import torch
@@ -16,7 +16,7 @@ from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn._settings import within
 from ms_compat.nn.optim._base import Gradients
-from ms_compat.nn.optim._batch import dense, one_each
+from ms_compat.nn.optim._batch import dense, is_ours, one_each
 from ms_compat.nn.optim.optimizer import Optimizer, opt_init_args_register
 
 
@@ -74,6 +74,9 @@ class LARS(Optimizer):
         if self.dynamic_weight_decay and not inner_counts:
             aliasing.storage(self.global_step).add_(1)
         return result
+
+    def _batched_parameters(self) -> Iterable[Parameter]:
+        return self.opt._batched_parameters() if is_ours(self.opt) else ()
 
     def _trusted(self, weight: Parameter, gradient: torch.Tensor, decay: Any, rate: Any) -> Tensor:
         return updates.lars(

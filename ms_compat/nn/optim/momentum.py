@@ -19,6 +19,8 @@ from ms_compat.nn.optim.optimizer import Batch, Optimizer, opt_init_args_registe
 class Momentum(Optimizer):
     """`moment = momentum * moment + gradient`, then `weight -= lr * moment`."""
 
+    _heeds_skip = True
+
     @api
     @opt_init_args_register
     def __init__(
@@ -47,6 +49,8 @@ class Momentum(Optimizer):
 
 class SGD(Optimizer):
     """`Momentum`, in which momentum is optional and every gradient but the first may be damped."""
+
+    _heeds_skip = True
 
     @api
     @opt_init_args_register

@@ -5,14 +5,15 @@ from __future__ import annotations
 import dataclasses
 import functools
 import inspect
-from collections.abc import Callable, Iterator, Sequence
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal, TypeVar, cast
 
 import torch
 
-from ms_compat._core import aliasing, changes, summaries
+from ms_compat._core import aliasing, changes
 from ms_compat._core.errors import api
-from ms_compat._core.state import after_graph, is_free_to_read, override
+from ms_compat._core.state import override
 from ms_compat._ops.optim import _moments
 from ms_compat._ops.optim._update_rules import Scalar, Tensors
 from ms_compat.common.parameter import Parameter
@@ -28,7 +29,6 @@ from ms_compat.nn.optim._batch import (
     in_types_of,
     one_each,
     scalar,
-    writable,
 )
 
 F = TypeVar("F", bound=Callable[..., None])
@@ -116,26 +116,14 @@ class Optimizer(OptimizerBase):
                     self._update_batch(indices, given, lr, decay)
         return (True,) * len(given)
 
-    def _step_unless(self, skip: Tensor, gradients: Gradients) -> None:
-        """Where Python cannot have `skip` for nothing, take the step in any case, and have the device undo it."""
-        if is_free_to_read(skip._t):
-            if not skip:
-                self(gradients)
-            return
-        held = list({id(p): p for p in (*self.parameters, *self.get_parameters())}.values())
-        before, skipped = [p._p.detach().clone() for p in held], skip._t.reshape(())
-        with override(updating=True):
-            self(gradients)
-        for t, old in zip(aliasing.storages(held), before, strict=True):
-            t.copy_(torch.where(skipped, old, t))
-        if summaries.after_update:
-            after_graph(lambda skipped: None if skipped else summaries.announce_update(), skipped)
+    def _batched_parameters(self) -> Iterable[Parameter]:
+        return itertools.chain(self.parameters, *self._state_tuples())
 
     def _decay_of(self, decay: Any) -> Scalar | None:
         return scalar(decay) if self.dynamic_weight_decay else constant(decay) or None
 
     def _update_batch(self, indices: list[int], gradients: Tensors, lr: Scalar, weight_decay: Scalar | None) -> None:
-        with writable((self.parameters, *self._state_tuples()), indices) as (weights, *states):
+        with self._updating((self.parameters, *self._state_tuples()), indices) as (weights, *states):
             given = in_types_of(weights, (gradients[i] for i in indices))
             self._apply_batch(
                 Batch(weights, given, states, lr, weight_decay, self.grad_centralization_flags[indices[0]])
@@ -143,7 +131,7 @@ class Optimizer(OptimizerBase):
 
     def _update_rows(self, index: int, gradient: RowTensor, lr: Scalar, weight_decay: Scalar | None) -> None:
         """A row decays once for each time that it is listed, and then takes one step with the sum."""
-        with writable((self.parameters, *self._state_tuples()), [index]) as held:
+        with self._updating((self.parameters, *self._state_tuples()), [index]) as held:
             weight, rows = held[0][0], gradient.indices._t
             values = gradient.values._t.to(weight.dtype)
             rows, values = _rows.merged(rows, values if weight_decay is None else values + weight_decay * weight[rows])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 
 import torch
 
@@ -15,8 +15,8 @@ from ms_compat._ops.elementwise import binary_math
 from ms_compat.autodiff._tape import Recording
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
-from ms_compat.nn import optim
 from ms_compat.nn.cell import Cell
+from ms_compat.nn.optim._batch import is_ours
 from ms_compat.nn.wrap.cell_wrapper import TrainOneStepCell
 
 __all__ = ["DynamicLossScaleUpdateCell", "FixedLossScaleUpdateCell", "TrainOneStepWithLossScaleCell"]
@@ -121,9 +121,9 @@ class TrainOneStepWithLossScaleCell(TrainOneStepCell):
         gradients = self.grad_reducer(tuple(binary_math.scaled(x, inverse) for x in recording.pull_back(seeds)))
         overflowed = self.get_overflow_status(status, gradients)
         skip = self.process_loss_scale(overflowed)
-        if isinstance(skip, Tensor) and type(self.optimizer).__module__.startswith(optim.__name__):
-            cast(optim.Optimizer, self.optimizer)._step_unless(skip, gradients)
-        elif not skip:  # a user's own optimizer may have state that cannot be put back
+        if isinstance(skip, Tensor) and is_ours(self.optimizer):
+            self.optimizer._step_unless(skip, gradients)
+        elif not skip:
             self.optimizer(gradients)
         return loss, overflowed, scale
 
