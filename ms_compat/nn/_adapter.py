@@ -1,7 +1,7 @@
 """A Cell as a plain torch Module.
 
 torch's tools read `module.weight` and expect a torch tensor, where a Cell has a Parameter. So each Cell has a twin with
-the same tensors under the same names, and the twins of its children. A twin stores nothing: it reads and writes the Cell.
+the same tensors under the same names, and the twins of its children. A twin reads and writes through to its Cell.
 """
 
 from __future__ import annotations
