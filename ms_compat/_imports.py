@@ -343,8 +343,9 @@ def _as_written(path: str) -> tuple[str, bool]:
             if _home(prefix) == owner:
                 return f"{_THEIRS}.{prefix}{dot}{name}", is_reading and not name.startswith("__")
     if owner.startswith(("ops.primitives", "autodiff", "_private.")):
-        usual = (alias for alias, home in DEEP_PATHS.items() if home == owner and alias != "ops.P")
-        owner = next(usual, owner).replace("ops.primitives", "ops.operations")
+        aliases = [alias for alias, home in DEEP_PATHS.items() if home == owner and alias != "ops.P"]
+        usual = min(aliases, key=lambda alias: ("._" in f".{alias}", alias.count(".")), default=owner)
+        owner = usual.replace("ops.primitives", "ops.operations")
     return f"{_THEIRS}.{owner}{dot}{name}", False
 
 
