@@ -19,6 +19,7 @@ import ms_compat  # noqa: E402
 ms_compat.set_api("2.10")
 ms_compat.install()
 
+from ms_compat._core import left_out  # noqa: E402
 from tests.oracle import signatures  # noqa: E402
 
 PAGE = ROOT / "docs/coverage.md"
@@ -99,22 +100,33 @@ def exists(name: str) -> bool:
     )
 
 
+def refusal(name: str) -> str | None:
+    prefix, _, last = name.rpartition(".")
+    return left_out.reason(getattr(signatures.find(prefix), last, None))
+
+
+def cell(total: int, absent: int, refusing: int) -> str:
+    return f"{total - absent - refusing} of {total}{f' ({refusing})' if refusing else ''}" if total else ""
+
+
 def page() -> str:
     namespaces = sorted([*signatures.MODULES, *signatures.CLASSES], key=str.lower)
     recorded = {r: {name for name in signatures.load(r) if name.rpartition(".")[0] in namespaces} for r in RELEASES}
     absent = sorted(name for name in set().union(*recorded.values()) if not exists(name))
+    refusing = {name: why for name in set().union(*recorded.values()) if (why := refusal(name))}
     lines = [
         "# Coverage",
         "",
         "`scripts/write_coverage.py` writes this page. Each cell gives the names that exist here, out of all",
         "that `dir()` shows in that release. A name that is left out is absent, and using it raises an error.",
+        "Those that [only import](#names-that-only-import) do not count as existing, and are given in brackets.",
         "",
         f"| namespace | {' | '.join(RELEASES)} |",
         "|---|" + "---|" * len(RELEASES),
     ]
     for namespace in namespaces:
         groups = [{name for name in recorded[r] if name.rpartition(".")[0] == namespace} for r in RELEASES]
-        cells = [f"{len(group.difference(absent))} of {len(group)}" if group else "" for group in groups]
+        cells = [cell(len(group), len(group.intersection(absent)), len(group & refusing.keys())) for group in groups]
         lines.append(f"| `{namespace or 'mindspore'}` | {' | '.join(cells)} |")
     lines += ["", "## Left out"]
     for reason, pattern in REASONS.items():
@@ -124,6 +136,10 @@ def page() -> str:
         lines += ["", f"**{reason}.**", "", textwrap.fill(listed, 120)] if names else []
     if absent:
         sys.exit(f"These names are absent, and no reason matches them: {', '.join(absent)}")
+    lines += ["", "## Names that only import", "", "They can be imported and declared, and refuse by name when run."]
+    for why in sorted(set(refusing.values())):
+        listed = ", ".join(f"`{name}`" for name in sorted(refusing) if refusing[name] == why)
+        lines += ["", f"**{why[0].upper()}{why[1:]}.**", "", textwrap.fill(listed, 120)]
     return "\n".join(lines) + "\n"
 
 
