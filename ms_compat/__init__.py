@@ -56,6 +56,7 @@ from ms_compat.common import dtype as dtype
 from ms_compat.common import get_seed as get_seed
 from ms_compat.common import mutable as mutable
 from ms_compat.common import set_seed as set_seed
+from ms_compat.common.device import DeviceCtx as DeviceCtx
 from ms_compat.common.dtype import *
 from ms_compat.common.dtype import issubclass_ as issubclass_
 from ms_compat.common.generator import *

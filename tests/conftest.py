@@ -4,6 +4,7 @@ import pytest
 
 import ms_compat
 from ms_compat._core import device, overflow, summaries
+from ms_compat._core.state import settings
 
 pytest_plugins = ["tests.gpu.plugin"]
 
@@ -18,6 +19,10 @@ def fresh_program(monkeypatch, tmp_path):
     monkeypatch.setattr(ms_compat.context, "_values", dict(ms_compat.context._values))
     for name, value in {"_requested_target": None, "_requested_id": 0, "_device": None, "_announced": set()}.items():
         monkeypatch.setattr(device, name, value)
+    monkeypatch.setattr(settings, "several_devices", False)
+    for name in ("DEVICE_ID", "RANK_ID", "RANK_SIZE"):  # which `init` exports
+        monkeypatch.setenv(name, "")
+        monkeypatch.delenv(name)
     ms_compat.set_api("2.10")
     ms_compat.set_context(mode=ms_compat.PYNATIVE_MODE)
     ms_compat.reset_auto_parallel_context()

@@ -12,6 +12,8 @@ from ms_compat._core.errors import summarize
 
 def to_numpy(t: torch.Tensor) -> np.ndarray:
     """An array off the tape. It shares memory with `t` if that is on the CPU."""
+    if t.is_meta:
+        raise RuntimeError("A tensor on the meta device has a shape and a type, and no values.")
     if t.dtype is torch.bfloat16:
         return t.detach().view(torch.int16).numpy(force=True).view(dtypes.numpy_dtype(dtypes.bfloat16))
     return t.numpy(force=True)
@@ -19,12 +21,16 @@ def to_numpy(t: torch.Tensor) -> np.ndarray:
 
 def from_numpy(array: np.ndarray, copy: bool) -> torch.Tensor:
     """A tensor on the current device. It shares memory with `array` only if it may, and can."""
+    return on_host(array, copy).to(device.current())
+
+
+def on_host(array: np.ndarray, copy: bool) -> torch.Tensor:
     dtype = dtypes.from_numpy_dtype(array.dtype)
     if copy or not (array.flags.c_contiguous and array.flags.writeable and array.dtype.isnative):
         array = array.astype(dtypes.numpy_dtype(dtype), order="C")
     if dtype is dtypes.bfloat16:
-        return torch.from_numpy(array.view(np.int16)).view(torch.bfloat16).to(device.current())
-    return torch.from_numpy(array.view(dtypes.numpy_dtype(dtype))).to(device.current())
+        return torch.from_numpy(array.view(np.int16)).view(torch.bfloat16)
+    return torch.from_numpy(array.view(dtypes.numpy_dtype(dtype)))
 
 
 def from_data(data: Any, dtype: torch.dtype | None = None) -> torch.Tensor:

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 import torch
 
 from ms_compat._core import changes
-from ms_compat._core.state import open_tapes, state
+from ms_compat._core.slot import DrawnOnFirstRead, Recipe
+from ms_compat._core.state import open_tapes, settings, state
 from ms_compat._core.torch_internals import is_wrapped
 
 if TYPE_CHECKING:
@@ -22,6 +23,12 @@ class TensorBase:
     __slots__ = ("__dict__", "__weakref__", "_t")
 
     _t: torch.Tensor
+
+    _form: torch.Tensor
+    """A tensor with the shape and the type of `_t`. Reading it draws nothing."""
+
+    _recipe: Recipe | None = None
+    """The values, if they have not been drawn yet."""
 
     _indexed_from: tuple[TensorBase, Any, int] | None = None
     """The tensor and index that gave this one, so that `a[i][j] = v` reaches `a`; and a count for `_origins`."""
@@ -45,13 +52,23 @@ class TensorBase:
     """Whether this only describes a tensor, so that reading `_t` raises."""
 
 
+TensorBase._form = vars(TensorBase)["_t"]
+
+
 class ParameterBase(TensorBase):
     """A tensor that owns a `torch.nn.Parameter`. What `_t` hands out decides what is taped."""
 
     __slots__ = ()
 
-    _p: torch.Tensor
+    _p: torch.Tensor = DrawnOnFirstRead()  # type: ignore[assignment]
     _is_member = True
+    requires_grad: bool
+
+    @property
+    def _form(self) -> torch.Tensor:  # type: ignore[override]
+        if (recipe := self._recipe) is not None:
+            return recipe.form
+        return self._p if state.tape is None else self._t  # under `vmap`, that lacks an axis
 
     @property
     def _t(self) -> torch.Tensor:  # type: ignore[override]
@@ -135,13 +152,20 @@ def unwrap_exact(x: object) -> torch.Tensor:
     raise NotATensor(x)
 
 
+def form_of(x: object) -> torch.Tensor:
+    """`unwrap_exact`, for its shape and type alone."""
+    return x._form if isinstance(x, TensorBase) else unwrap_exact(x)
+
+
 def unwrap(x: object) -> torch.Tensor:
     """The torch tensor in `x`, as an operator sees it.
 
     Under `Cell.to_float`, eager MindSpore casts every floating operand. A graph casts only Parameters, the
-    Cell's other tensors, and its inputs on entry.
+    Cell's other tensors, and its inputs on entry. As there, an operand on another device is fetched.
     """
     t = x._t if isinstance(x, TensorBase) else unwrap_exact(x)
+    if settings.several_devices and (place := state.device) is not None and not t.is_meta:
+        t = t.to(place)
     precision = state.precision
     if precision is not None and t.is_floating_point() and (not state.graph or getattr(x, "_is_member", False)):
         return t.to(precision)

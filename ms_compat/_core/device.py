@@ -1,56 +1,98 @@
-"""The one answer to "where does a new tensor live?"."""
+"""Which device the program has, and so where a new tensor lives."""
 
 import os
 import sys
 
 import torch
 
+from ms_compat._core.state import state
+
 TARGETS = ("Ascend", "GPU", "CPU")
 
-DEFAULT_ID = int(os.environ.get("LOCAL_RANK") or os.environ.get("OMPI_COMM_WORLD_LOCAL_RANK") or 0)
-"""Under a launcher, each process of a machine takes another GPU."""
+
+def _number_in(*variables: str) -> int | None:
+    return next((int(text) for name in variables if (text := os.environ.get(name, "").strip()).isdecimal()), None)
+
+
+def local_rank() -> int | None:
+    """Under torchrun or mpirun, this process's place on its machine. Each takes another GPU."""
+    return _number_in("LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_RANK")
+
+
+DEFAULT_ID = _number_in("LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_RANK", "DEVICE_ID") or 0
 
 _requested_target: str | None = None
 _requested_id = DEFAULT_ID
 _device: torch.device | None = None
 _announced: set[str] = set()
-_allow_tf32 = {"conv": False, "matmul": False}
+_conv_takes_tf32 = False
+_cuda_has_failed = False
 
 if sys.platform != "win32":  # a fork has none of OpenMP's threads, and would wait for them for ever
     os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
 def current() -> torch.device:
-    """The device for new tensors. It is chosen on first use, so that importing never touches CUDA."""
+    """The device for new tensors: that of the innermost scope, or else the program's."""
+    return state.device or _device or of_program()
+
+
+def of_program() -> torch.device:
+    """It is chosen on first use, so that neither importing nor `set_context` touches CUDA."""
     global _device
     if _device is None:
-        _device = choose()
-        if _device.type == "cuda":
-            torch.cuda.set_device(_device)
-            _apply_tf32()
+        _device = _opened(choose())
     return _device
 
 
-def request(target: str | None, device_id: int | None) -> None:
-    """Record what `set_context` asked for, and say so once if it gets something else."""
+def _opened(device: torch.device) -> torch.device:
+    """A GPU may be listed and yet unusable, as with an old driver."""
+    global _cuda_has_failed
+    if device.type == "cuda":
+        try:
+            torch.cuda.init()
+        except (RuntimeError, AssertionError) as error:
+            if os.environ.get("MS_COMPAT_DEVICE"):
+                raise
+            _cuda_has_failed = True
+            print(f"ms_compat: running on the CPU, since CUDA does not start: {error}", file=sys.stderr)
+            return choose()
+        torch.cuda.set_device(device)
+        torch.backends.cudnn.allow_tf32 = _conv_takes_tf32
+    return device
+
+
+def request(target: str | None, device_id: int | None) -> torch.device | None:
+    """Record what `set_context` asked for, and say so once if it gets something else. Returns the device in use."""
     global _requested_target, _requested_id, _device
     _requested_target = target or _requested_target
     _requested_id = _requested_id if device_id is None else device_id
-    _device = None
+    before, _device = _device, None
     if target is not None and target != _target_of(choose()) and target not in _announced:
         _announced.add(target)
         print(f"ms_compat: device_target {target!r} runs on {choose()}.", file=sys.stderr)
+    return before
 
 
-def target() -> str:
+def requested() -> str:
     """The `device_target` that the program asked for, or else the one that it has."""
     return _requested_target or _target_of(choose())
 
 
-def allow_tf32(**kinds: bool) -> None:
-    """Let CUDA run float32 `conv` or `matmul` in TF32. Both are off by default, unlike in torch."""
-    _allow_tf32.update(kinds)
-    _apply_tf32()
+def target() -> str:
+    """`requested`, or the name of the `DeviceCtx` around the call."""
+    return state.device_target or requested()
+
+
+def allow_tf32(conv: bool | None = None, matmul: bool | None = None) -> None:
+    """Let CUDA run float32 in TF32. torch would by default for convolutions, and its setting for products stands."""
+    global _conv_takes_tf32
+    if conv is not None:
+        _conv_takes_tf32 = torch.backends.cudnn.allow_tf32 = conv
+    if matmul:
+        torch.backends.cuda.matmul.allow_tf32 = True
+    elif matmul is not None:
+        torch.set_float32_matmul_precision("highest")
 
 
 def _parse(name: str) -> torch.device:
@@ -63,21 +105,30 @@ def _parse(name: str) -> torch.device:
 
 def choose() -> torch.device:
     """`MS_COMPAT_DEVICE` if it is set. Otherwise CUDA if there is any, unless the program asked for the CPU."""
+    return _device_for(_requested_target, _requested_id)
+
+
+def stand_in(target: str, device_id: int | None) -> torch.device:
+    """The device that a tensor goes to when it is sent to one of `TARGETS`."""
+    if target == requested() and device_id is None:
+        return of_program()
+    if target == "CPU":
+        return torch.device("cpu")
+    return _device_for(target, _requested_id if device_id is None else device_id)
+
+
+def _device_for(target: str | None, device_id: int) -> torch.device:
     if name := os.environ.get("MS_COMPAT_DEVICE"):
         device = _parse(name)
         if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count():
             raise RuntimeError(f"MS_COMPAT_DEVICE is {name!r}, but torch sees {torch.cuda.device_count()} GPUs.")
     else:
-        device = torch.device("cuda" if _requested_target != "CPU" and torch.cuda.device_count() else "cpu")
+        has_gpu = target != "CPU" and not _cuda_has_failed and torch.cuda.device_count()
+        device = torch.device("cuda" if has_gpu else "cpu")
     if device.type == "cuda" and device.index is None:
-        return torch.device("cuda", _requested_id % torch.cuda.device_count())
+        return torch.device("cuda", device_id % torch.cuda.device_count())
     return device
 
 
 def _target_of(device: torch.device) -> str:
     return "GPU" if device.type == "cuda" else "CPU"
-
-
-def _apply_tf32() -> None:
-    torch.backends.cudnn.allow_tf32 = _allow_tf32["conv"]
-    torch.backends.cuda.matmul.allow_tf32 = _allow_tf32["matmul"]

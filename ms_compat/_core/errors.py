@@ -11,9 +11,10 @@ from typing import Any, TypeVar, cast
 
 import torch
 
-from ms_compat._core import tree
+from ms_compat._core import placement, tree
 from ms_compat._core.base import NotATensor, TensorBase, unwrap_exact
 from ms_compat._core.dtypes import from_torch_dtype
+from ms_compat._core.state import override, settings, state
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -30,7 +31,7 @@ def op(body: F) -> F:
     """Like `api`, for a body that calls torch kernels.
 
     A kernel refuses shapes with RuntimeError and types with NotImplementedError. MindSpore raises ValueError and
-    TypeError, and so does the decorated function. Tensors on different devices stay a RuntimeError.
+    TypeError, and so does the decorated function. It runs where its operands meet, if they are on several devices.
     """
     return _explained(body, (*_ARGUMENT_ERRORS, RuntimeError))
 
@@ -38,7 +39,7 @@ def op(body: F) -> F:
 def summarize(value: object) -> str:
     """A short account of `value` for a message."""
     if isinstance(value, TensorBase) and not value._is_placeholder:
-        return f"{from_torch_dtype(value._t.dtype)}{list(value._t.shape)}"
+        return f"{from_torch_dtype(value._form.dtype)}{list(value._form.shape)}"
     if isinstance(value, list | tuple) and any(isinstance(item, TensorBase) for item in value):
         return f"[{', '.join(map(summarize, value[:8]))}]"
     text = repr(value)
@@ -46,9 +47,14 @@ def summarize(value: object) -> str:
 
 
 def _explained(body: F, kinds: tuple[type[Exception], ...]) -> F:
+    has_kernels = RuntimeError in kinds
+
     @functools.wraps(body)
     def call(*args: Any, **kwargs: Any) -> Any:
         try:
+            if settings.several_devices and has_kernels and state.device is None:
+                with override(device=placement.meeting_place((args, kwargs))):
+                    return body(*args, **kwargs)
             return body(*args, **kwargs)
         except kinds as error:
             if (type(error) not in kinds and not isinstance(error, NotATensor)) or str(error).startswith(_PREFIX):
@@ -59,7 +65,7 @@ def _explained(body: F, kinds: tuple[type[Exception], ...]) -> F:
 
 
 def _explain(error: Exception, body: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Exception:
-    special = body.__name__ in ("__init__", "__call__", "construct")
+    special = body.__name__ in ("__init__", "__call__", "construct", "_plan")
     prefix = f"{_PREFIX}{type(args[0]).__name__ if special else body.__name__}', "
     try:
         given = inspect.signature(body).bind(*args, **kwargs).arguments

@@ -43,6 +43,15 @@ class State(threading.local):
     precision: torch.dtype | None = None
     """The type that `Cell.to_float` asked the innermost such Cell to compute in."""
 
+    device: torch.device | None = None
+    """Where tensors are made and operators run, if a `DeviceCtx`, a moved Cell or an operator's operands say so."""
+
+    device_target: str | None = None
+    """The name that the innermost `DeviceCtx` was given."""
+
+    defers_init: bool = False
+    """Inside `no_init_parameters`."""
+
     rehearsal: bool = False
     """The call is a repeat or a trial, and must leave the members of Cells as they are."""
 
@@ -82,6 +91,9 @@ class Settings:
 
     mode_was_set: bool = False
     """Until then, the mode is the default of the release."""
+
+    several_devices: bool = False
+    """Whether the program has put anything on another device than its own."""
 
 
 settings = Settings()

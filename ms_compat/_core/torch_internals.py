@@ -1,9 +1,10 @@
 """With `aten`, the only use of torch's private API. Each function has a test, which a torch upgrade must pass."""
 
+import contextlib
 import importlib
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -157,6 +158,13 @@ def holds(condition: bool | torch.SymBool) -> bool:
 def outside_traces() -> Any:
     """A block in which operators compute real values, and are not recorded."""
     return torch.utils._python_dispatch._disable_current_modes()
+
+
+@contextlib.contextmanager
+def outside_transforms() -> Iterator[None]:
+    """A block that makes ordinary tensors, which may outlive any tracer, transform or mode that is running."""
+    with outside_traces(), torch._C._DisableFuncTorch(), torch._C.DisableTorchFunction(), torch.inference_mode(False):
+        yield
 
 
 def while_loop(

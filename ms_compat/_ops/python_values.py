@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ms_compat._core import tree
-from ms_compat._core.base import TensorBase, unwrap_exact, wrap
+from ms_compat._core.base import TensorBase, form_of, unwrap_exact, wrap
 from ms_compat._core.dtypes import Type, torch_dtype
 from ms_compat._core.errors import api
 from ms_compat._core.old_calls import renamed
@@ -77,7 +77,7 @@ def is_tensor(obj: object) -> bool:
 
 @api
 def is_floating_point(input: TensorBase) -> bool:
-    return unwrap_exact(input).is_floating_point()
+    return form_of(input).is_floating_point()
 
 
 @api

@@ -11,6 +11,7 @@ from ms_compat._core import checks
 from ms_compat._core.checks import Ints
 from ms_compat._core.dtypes import Type, float32
 from ms_compat._core.errors import api
+from ms_compat._core.slot import Box
 from ms_compat.common import _philox
 from ms_compat.common.tensor import Tensor
 
@@ -29,52 +30,79 @@ class Initializer:
         return self._initialize(arr)
 
 
-class Constant(Initializer):
+class _Settled(Initializer):
+    """One whose values follow from the shape and a seed, so that they can be drawn later, and in pieces."""
+
+    def _values(self, shape: tuple[int, ...]) -> Any:
+        """A stream, which takes its seed now, or a constant."""
+        raise NotImplementedError
+
+    def _initialize(self, arr: np.ndarray) -> None:
+        if isinstance(values := self._values(arr.shape), _philox.Stream):
+            values.fill(arr)
+        else:
+            arr[...] = values
+
+    @api
+    def _plan(self, shape: tuple[int, ...], dtype: Any) -> Callable[[np.ndarray, Box], None] | None:
+        """What fills an array with a piece of the values. None if a user has given this initializer other ones."""
+        own = getattr(self._initialize, "__func__", None), type(self).__call__
+        if own != (_Settled._initialize, Initializer.__call__):
+            return None
+        if isinstance(values := self._values(shape), _philox.Stream):
+            return lambda array, box: values.fill_piece(array, shape, box)
+        if not isinstance(values, numbers.Number):
+            return None
+        constant = _assignment(np.empty((), dtype), values)
+        return lambda array, box: array.fill(constant[()])
+
+
+class Constant(_Settled):
     """One value everywhere."""
 
     def __init__(self, value: Any) -> None:
         self.value = value
 
-    def _initialize(self, arr: np.ndarray) -> None:
-        arr[...] = self.value
+    def _values(self, shape: tuple[int, ...]) -> Any:
+        return self.value
 
 
-class Zero(Initializer):
+class Zero(_Settled):
     """Zeros."""
 
-    def _initialize(self, arr: np.ndarray) -> None:
-        arr[...] = 0
+    def _values(self, shape: tuple[int, ...]) -> int:
+        return 0
 
 
-class One(Initializer):
+class One(_Settled):
     """Ones."""
 
-    def _initialize(self, arr: np.ndarray) -> None:
-        arr[...] = 1
+    def _values(self, shape: tuple[int, ...]) -> int:
+        return 1
 
 
-class Uniform(Initializer):
+class Uniform(_Settled):
     """Uniform between `-scale` and `scale`."""
 
     def __init__(self, scale: float = 0.07) -> None:
         self.scale = scale
 
-    def _initialize(self, arr: np.ndarray) -> None:
-        _philox.fill_uniform(arr, -self.scale, self.scale)
+    def _values(self, shape: tuple[int, ...]) -> _philox.Stream:
+        return _philox.uniform(-self.scale, self.scale)
 
 
-class Normal(Initializer):
+class Normal(_Settled):
     """Normal. The standard deviation comes first."""
 
     def __init__(self, sigma: float = 0.01, mean: float = 0.0) -> None:
         self.sigma = sigma
         self.mean = mean
 
-    def _initialize(self, arr: np.ndarray) -> None:
-        _philox.fill_normal(arr, self.mean, self.sigma)
+    def _values(self, shape: tuple[int, ...]) -> _philox.Stream:
+        return _philox.normal(self.mean, self.sigma)
 
 
-class TruncatedNormal(Initializer):
+class TruncatedNormal(_Settled):
     """Normal, cut off at the values `a` and `b`, which do not scale with `sigma`."""
 
     def __init__(self, sigma: float = 0.01, mean: float = 0.0, a: float = -2.0, b: float = 2.0) -> None:
@@ -83,11 +111,11 @@ class TruncatedNormal(Initializer):
         self.a = a
         self.b = b
 
-    def _initialize(self, arr: np.ndarray) -> None:
-        _philox.fill_truncated_normal(arr, self.mean, self.sigma, self.a, self.b)
+    def _values(self, shape: tuple[int, ...]) -> _philox.Stream:
+        return _philox.truncated_normal(self.mean, self.sigma, self.a, self.b)
 
 
-class _FanScaled(Initializer):
+class _FanScaled(_Settled):
     """Zero mean, and a standard deviation that depends on the shape."""
 
     _normal = False
@@ -95,12 +123,9 @@ class _FanScaled(Initializer):
     def _std(self, shape: tuple[int, ...]) -> float:
         raise NotImplementedError
 
-    def _initialize(self, arr: np.ndarray) -> None:
-        std = self._std(arr.shape)
-        if self._normal:
-            _philox.fill_normal(arr, 0, std)
-        else:
-            _philox.fill_uniform(arr, -math.sqrt(3) * std, math.sqrt(3) * std)
+    def _values(self, shape: tuple[int, ...]) -> _philox.Stream:
+        std = self._std(shape)
+        return _philox.normal(0, std) if self._normal else _philox.uniform(-math.sqrt(3) * std, math.sqrt(3) * std)
 
 
 class _Xavier(_FanScaled):
@@ -191,7 +216,7 @@ class Sparse(Initializer):
 
     def _initialize(self, arr: np.ndarray) -> None:
         rows, _ = _with_rank(arr.shape, 2, 2)
-        _philox.fill_normal(arr, 0, self.sigma)
+        _philox.normal(0, self.sigma).fill(arr)
         for column in arr.T:
             column[np.random.permutation(rows)[: math.ceil(self.sparsity * rows)]] = 0
 
@@ -205,7 +230,7 @@ class Orthogonal(Initializer):
     def _initialize(self, arr: np.ndarray) -> None:
         rows, *others = _with_rank(arr.shape, 2)
         noise = np.empty((rows, math.prod(others)), np.float32)
-        _philox.fill_normal(noise, 0, 1)
+        _philox.normal(0, 1).fill(noise)
         wide = rows < noise.shape[1]
         basis, triangle = np.linalg.qr(noise.T if wide else noise)
         basis *= self.gain * np.sign(triangle.diagonal())  # the signs make the distribution uniform
@@ -243,7 +268,7 @@ def initializer(init: Init, shape: Ints | None = None, dtype: Type = float32) ->
     checks.instance("init", init, Initializer, Tensor, str, numbers.Number, bool)
     if isinstance(init, Tensor):
         if shape is not None:
-            checks.shape_is("init", init._t, checks.integers("shape", shape))
+            checks.shape_is("init", init._form, checks.integers("shape", shape))
         return init
     if isinstance(init, str):
         init = _BY_NAME[checks.one_of("init", init.lower(), sorted(_BY_NAME))]()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import copy
+import functools
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -11,13 +12,14 @@ from typing import Any
 import numpy as np
 import torch
 
-from ms_compat._core import aliasing, changes, checks
+from ms_compat._core import aliasing, changes, checks, placement
 from ms_compat._core.base import ParameterBase, wrap
 from ms_compat._core.dtypes import int32, is_inexact
 from ms_compat._core.errors import api, summarize
 from ms_compat._core.state import state
 from ms_compat.common.initializer import Init, initializer
 from ms_compat.common.tensor import Tensor
+from ms_compat.common.tensor._tensor import Undrawn
 
 _UNNAMED = "Parameter"
 _serial_numbers = itertools.count(1)
@@ -51,6 +53,9 @@ class Parameter(ParameterBase, Tensor):
     _renamer: Callable[[], None] | None = None
     """What gives this Parameter its name, if its container has put that off."""
 
+    _deferred: Callable[[np.ndarray], Any] | None = None
+    """Its initializer, if it was made under `no_init_parameters`."""
+
     @api
     def __init__(
         self,
@@ -63,17 +68,26 @@ class Parameter(ParameterBase, Tensor):
         device: str | None = None,
     ) -> None:
         checks.instance("default_input", default_input, Tensor, np.ndarray, list, int, float)
+        checks.one_of("device", device, (None, "CPU", "Remote"))
         if not isinstance(default_input, Tensor):
-            values = Tensor(default_input, int32 if isinstance(default_input, int) else None)._t
-        elif default_input.has_init:
-            values = default_input.init_data()._t  # fresh from an initializer, so there is no need for a copy
+            self._take(Tensor(default_input, int32 if isinstance(default_input, int) else None)._t)
+        elif default_input._recipe is not None:
+            self._recipe = default_input._recipe
+        elif default_input.has_init and not isinstance(default_input, Parameter):
+            self._take(default_input._t)  # fresh from an initializer, so there is no need for a copy
         else:
-            values = default_input._t.detach().clone(memory_format=torch.contiguous_format)
-        self._p = torch.nn.Parameter(values, requires_grad=False)
+            self._take(default_input._t.detach().to(state.device, copy=True, memory_format=torch.contiguous_format))
+        if isinstance(default_input, Tensor) and not isinstance(default_input, Parameter) and default_input.has_init:
+            if state.defers_init:
+                self._deferred = default_input.init
+            default_input.init_data()
         self.name = name
         self.requires_grad = requires_grad
         self.layerwise_parallel = checks.flag("layerwise_parallel", layerwise_parallel)
         self.parallel_optimizer = checks.flag("parallel_optimizer", parallel_optimizer)
+
+    def _take(self, values: torch.Tensor) -> None:
+        self._p = torch.nn.Parameter(values, requires_grad=False)
 
     @classmethod
     def _around(cls, values: Tensor, name: str) -> Parameter:
@@ -135,13 +149,34 @@ class Parameter(ParameterBase, Tensor):
     @property
     def requires_grad(self) -> bool:
         # torch refuses the flag on integers, so theirs is kept here.
-        return self._p.requires_grad if is_inexact(self._p.dtype) else self._requires_grad
+        return self._p.requires_grad if self._recipe is None and is_inexact(self._p.dtype) else self._requires_grad
 
     @requires_grad.setter
     @api
     def requires_grad(self, value: bool) -> None:
         self._requires_grad = checks.flag("requires_grad", value)
-        self._p.requires_grad_(value and is_inexact(self._p.dtype))
+        if self._recipe is None:
+            self._p.requires_grad_(value and is_inexact(self._p.dtype))
+
+    @property
+    def init(self) -> Callable[[np.ndarray], Any] | None:
+        return None if self._recipe is None else self._deferred
+
+    @init.setter
+    def init(self, value: Callable[[np.ndarray], Any] | None) -> None:
+        self._deferred = value
+
+    @property
+    def init_mode(self) -> Tensor | None:
+        """While `has_init` holds, a Tensor with the values that this Parameter will have."""
+        return None if self._recipe is None or self.init is None else Undrawn.of(self._recipe, self.init)
+
+    @init_mode.setter
+    def init_mode(self, value: Tensor | None) -> None:
+        if value is None:
+            self._deferred = None
+        elif self.has_init:
+            self.set_data(value)
 
     @property
     def data(self) -> Parameter:
@@ -159,15 +194,19 @@ class Parameter(ParameterBase, Tensor):
     def set_data(self, data: Tensor | float, slice_shape: bool = False) -> Parameter:
         """Take the values of `data`, in this Parameter's type."""
         checks.instance("data", data, Tensor, int, float, bool)
-        if isinstance(data, float) and not is_inexact(self._p.dtype):
+        dtype = self._form.dtype
+        if isinstance(data, float) and not is_inexact(dtype):
             raise TypeError(f"'data' must not be a float, since {self.name!r} has type {self.dtype}.")
-        new = data._t if isinstance(data, Tensor) else Tensor(data, self.dtype)._t
+        new = data if isinstance(data, Tensor) else Tensor(data, self.dtype)
         if not slice_shape and new.shape != self.shape and not changes.set_data_takes_any_shape:
-            checks.shape_is("data", new, self.shape)
-        is_wider = new.dtype is not self._p.dtype and torch.promote_types(new.dtype, self._p.dtype) is not self._p.dtype
+            checks.shape_is("data", new._form, self.shape)
+        is_wider = new.dtype is not self.dtype and torch.promote_types(new._form.dtype, dtype) is not dtype
         if is_wider and not changes.set_data_narrows:
             raise TypeError(f"'data' must fit in {self.dtype}, the type of {self.name!r}, but got {summarize(data)}.")
-        aliasing.replace(self, new.to(self._p.dtype))
+        if new._recipe is not None and not new.is_meta and aliasing.is_never_drawn(self):
+            self._recipe = new._recipe.then(functools.partial(torch.Tensor.to, device=placement.of(self), dtype=dtype))
+        else:
+            aliasing.replace(self, new._t.to(dtype))
         return self
 
     def assign_value(self, value: Tensor) -> Parameter:
@@ -184,15 +223,18 @@ class Parameter(ParameterBase, Tensor):
         """Mark this Parameter for a parameter server. Without one it stays where it is."""
 
     def init_data(self, layout: None = None, set_sliced: bool = False) -> Parameter:  # type: ignore[override]
-        """This Parameter, which has held its values since it was made."""
+        """This Parameter, whose values were settled when it was made."""
         checks.unsupported("layout", layout)
+        self.init_mode = None
         return self
 
     def clone(self, init: Init = "same") -> Parameter:
         """A Parameter like this one, with its values or with those of `init`."""
-        values = self if isinstance(init, str) and init == "same" else initializer(init, self.shape, self.dtype)
-        twin = Parameter(values, self.name, self.requires_grad, self.layerwise_parallel, self.parallel_optimizer)
-        twin._p.data = twin._p.data.to(self._p.device, self._p.dtype)
+        with placement.at(placement.of(self)):
+            values = self if isinstance(init, str) and init == "same" else initializer(init, self.shape, self.dtype)
+            twin = Parameter(values, self.name, self.requires_grad, self.layerwise_parallel, self.parallel_optimizer)
+        if twin.dtype is not self.dtype:
+            twin.set_dtype(self.dtype)
         return twin
 
     def copy(self) -> Parameter:
@@ -208,7 +250,8 @@ class Parameter(ParameterBase, Tensor):
 
     def __reduce__(self) -> tuple[Any, ...]:
         self._await_name()
-        return object.__new__, (type(self),), vars(self)
+        values = self._p  # a recipe cannot be pickled
+        return object.__new__, (type(self),), {**vars(self), "_p": values}
 
     def __copy__(self) -> Parameter:
         return self.clone()

@@ -10,6 +10,7 @@ from typing import Any
 
 import torch.distributed as dist
 
+from ms_compat import context
 from ms_compat._core import changes, checks, device, parallel, torch_internals
 from ms_compat._core.errors import api
 
@@ -66,6 +67,8 @@ def join(backend_name: str | None, timeout: timedelta | None, meeting: tuple[Any
     if not dist.is_initialized():
         store, rank, size = meeting or (None, *_place_in_launcher())
         parallel.check_mode(parallel.get_auto_parallel_context("parallel_mode"), size)
+        if (local_rank := device.local_rank()) is not None:  # whatever the script has asked for, as in MindSpore
+            context.set_context(device_id=local_rank)
         # A script may choose the CPU after this call, so gloo is always there.
         backend = "cpu:gloo,cuda:nccl" if device.choose().type == "cuda" else "gloo"
         if store is None and size == 1:
@@ -80,6 +83,8 @@ def join(backend_name: str | None, timeout: timedelta | None, meeting: tuple[Any
     GlobalComm.BACKEND = backend_name or _BACKENDS[device.target()]
     GlobalComm.WORLD_COMM_GROUP = f"{GlobalComm.BACKEND}_world_group"
     GlobalComm.INITED = True
+    device_id = context.get_context("device_id")
+    os.environ.update(RANK_ID=str(dist.get_rank()), RANK_SIZE=str(dist.get_world_size()), DEVICE_ID=str(device_id))
 
 
 def _place_in_launcher() -> tuple[int, int]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks, device, options
+from ms_compat._core import checks, device, options, placement
 from ms_compat._core.errors import api
 from ms_compat._core.parallel import ParallelMode as ParallelMode
 from ms_compat._core.parallel import get_auto_parallel_context as get_auto_parallel_context
@@ -31,7 +31,7 @@ def set_context(**kwargs: Any) -> None:
     for group in ("ascend_config", "gpu_config", "jit_config"):  # their entries are settings too
         given.update({name: value for name, value in given.get(group, {}).items() if name in _values})
     if "device_target" in given or "device_id" in given:
-        device.request(given.get("device_target"), given.get("device_id"))
+        placement.follow(device.request(given.get("device_target"), given.get("device_id")))
     if "deterministic" in given:
         if given["deterministic"] == "ON":
             os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, placement
 from ms_compat._core import device as devices
 from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.checks import Shape
@@ -51,7 +51,7 @@ def empty(
 ) -> Tensor:
     """A tensor whose memory is not initialized, float32 by default."""
     shape = checks.integers("size", (size, *lengths) if lengths else size, at_least=0)
-    return wrap(torch.empty(shape, dtype=torch_dtype(dtype, torch.float32), device=devices.current()))
+    return wrap(torch.empty(shape, dtype=torch_dtype(dtype, torch.float32), device=placement.chosen(device)))
 
 
 @op
@@ -60,7 +60,7 @@ def empty_like(
 ) -> Tensor:
     """`empty` in the shape, and by default the type, of `input`."""
     t = unwrap(input)
-    return wrap(torch.empty(t.shape, dtype=torch_dtype(dtype, t.dtype), device=t.device))
+    return wrap(torch.empty(t.shape, dtype=torch_dtype(dtype, t.dtype), device=placement.chosen(device, t.device)))
 
 
 @op

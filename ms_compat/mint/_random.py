@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, placement
 from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.checks import Shape
 from ms_compat._core.dtypes import Type, int64, torch_dtype
@@ -34,14 +34,15 @@ __all__ = [
 
 
 def rand_like(input: Tensor, *, dtype: Type | None = None, device: str | None = None) -> Tensor:
-    return distributions.rand_like(input, dtype=dtype)
+    with placement.on(device):
+        return distributions.rand_like(input, dtype=dtype)
 
 
 @op
 def randn_like(input: Tensor, *, dtype: Type | None = None, device: str | None = None) -> Tensor:
     """The default type is that of `input`."""
     t = unwrap(input)
-    return wrap(draw(torch.randn, t.shape, None, floating_type(dtype, t.dtype), t.device))
+    return wrap(draw(torch.randn, t.shape, None, floating_type(dtype, t.dtype), placement.chosen(device, t.device)))
 
 
 @op
@@ -50,7 +51,8 @@ def randint_like(*args: Any, dtype: Type | None = None, device: str | None = Non
     if len(args) not in (2, 3):
         raise TypeError(f"the arguments must be (input, high) or (input, low, high), but got {len(args)} of them.")
     t, (low, high) = unwrap(args[0]), (0, *args[1:])[-2:]
-    return wrap(distributions.between(low, high, t.shape, None, torch_dtype(dtype, t.dtype), t.device))
+    place = placement.chosen(device, t.device)
+    return wrap(distributions.between(low, high, t.shape, None, torch_dtype(dtype, t.dtype), place))
 
 
 @op

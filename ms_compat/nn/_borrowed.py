@@ -73,7 +73,12 @@ class Lenders:
     @functools.cached_property
     def _by_tensor(self) -> dict[int, Parameter]:
         cells = (x for _, x in modules_of(self._root, into_cells=True) if isinstance(x, Members))
-        return {id(parameter._p): parameter for cell in cells for parameter in cell._params.values()}
+        return {
+            id(parameter._p): parameter
+            for cell in cells
+            for parameter in cell._params.values()
+            if not parameter._recipe
+        }
 
     def parameters(self, owner: torch.nn.Module, path: str) -> Iterator[tuple[str, Parameter]]:
         """Those of `modules_of(owner)`, by path."""
@@ -103,7 +108,7 @@ class Lenders:
 def _weights(module: torch.nn.Module) -> Iterator[tuple[dict[str, Any], str]]:
     """The places of its own parameters and persistent buffers, but for those that are a Cell's in MindSpore's terms."""
     for registry in (module._parameters, module._buffers):
-        for name, tensor in list(registry.items()):
+        for name in list(registry.keys()):
             is_native = name in getattr(registry, "owners", ())
-            if tensor is not None and not is_native and name not in module._non_persistent_buffers_set:
+            if not is_native and registry[name] is not None and name not in module._non_persistent_buffers_set:
                 yield registry, name

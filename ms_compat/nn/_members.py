@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 
+from ms_compat._core import device, placement, slot, tree
 from ms_compat._core.errors import summarize
 from ms_compat.common.parameter import Parameter, ParameterTuple
 from ms_compat.common.tensor import Tensor
@@ -15,19 +16,49 @@ _TORCH_REGISTRIES = ("_parameters", "_modules", "_buffers")
 
 
 class _TiedParameters(dict[str, Any]):
-    """`Module._parameters`, such that when torch swaps an entry, the Parameter that owns it follows."""
+    """`Module._parameters`. When torch reads an entry, its owner is drawn. When it swaps one, the owner follows."""
+
+    hides_undrawn = False
 
     def __init__(self, owners: dict[str, Parameter], entries: Any = ()) -> None:
         super().__init__(entries)
         self.owners = owners
 
+    def tie(self, name: str) -> None:
+        owner = self.owners[name]
+        super().__setitem__(name, owner._p if owner._recipe is None else owner._form)
+
     def __setitem__(self, name: str, value: Any) -> None:
         super().__setitem__(name, value)
         if name in self.owners and value is not None:
-            self.owners[name]._p = value
+            slot.hold(self.owners[name], value)
+
+    def __getitem__(self, name: str) -> Any:
+        entry, owner = super().__getitem__(name), self.owners.get(name)
+        if entry is None or owner is None:
+            return entry
+        if self.hides_undrawn and owner._recipe is not None:
+            return None
+        super().__setitem__(name, owner._p)
+        return owner._p
+
+    def __iter__(self) -> Iterator[str]:
+        return super().__iter__()  # with this, `dict(registry)` goes through `__getitem__`
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401
+
+    def copy(self) -> dict[str, Any]:
+        return dict(self)
+
+    def items(self) -> Any:
+        return self.copy().items()
+
+    def values(self) -> Any:
+        return self.copy().values()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.owners, dict(self))
+        return type(self), (self.owners, dict(super().items()))
 
 
 class _TiedBuffers(dict[str, Any]):
@@ -91,6 +122,9 @@ class Members(torch.nn.Module):
     Members are in the instance's `__dict__` as well as in torch's registries. That makes them quick to read, and
     lets them take names that Module uses for methods, such as `modules` or `eval`.
     """
+
+    _moved_to: torch.device | None = None
+    """The device that `to` has moved this Cell to, if that is not the program's. It is the default during a call."""
 
     def __init__(self, auto_prefix: bool) -> None:
         super().__init__()
@@ -171,7 +205,7 @@ class Members(torch.nn.Module):
         if parameter._is_unnamed:
             parameter.name = name
         self._params[name] = parameter
-        self._parameters[name] = parameter._p
+        vars(self)["_parameters"].tie(name)
 
     def _set_child(self, name: str, child: torch.nn.Module | None) -> None:
         vars(self)[name] = self._modules[name] = child
@@ -207,13 +241,21 @@ class Members(torch.nn.Module):
                 self._set_parameter(parameter.name, parameter)
 
     def _apply(self, fn: Callable[[torch.Tensor], torch.Tensor], recurse: bool = True) -> Any:
-        super()._apply(fn, recurse)
-        # Moving to or from the meta device gives each holder of a shared Parameter a tensor of its own.
-        self._retie()
+        """What `to`, `half` and their kin come to. It draws nothing, and a move takes the plain Tensors along."""
+        here = self._moved_to or device.of_program()
+        sample = fn(torch.empty(0, device=here))
+        registry = vars(self)["_parameters"]
+        registry.hides_undrawn = not (sample.is_cpu and sample.is_shared())
+        try:
+            super()._apply(fn, recurse)
+        finally:
+            registry.hides_undrawn = False
+        for parameter in self._params.values():
+            if parameter._recipe is not None:
+                slot.convert(parameter, fn)
+        if sample.device != here:
+            self._moved_to = None if sample.device == device.of_program() else placement.using(sample.device)
+            for x in tree.leaves([v for name, v in vars(self).items() if name not in _TORCH_REGISTRIES], Tensor):
+                if not isinstance(x, Parameter) or not x.is_meta:
+                    placement.move(x, sample.device)
         return self
-
-    def _retie(self) -> None:
-        self._parameters.update({name: parameter._p for name, parameter in self._params.items()})
-        for child in self._modules.values():
-            if isinstance(child, Members):
-                child._retie()

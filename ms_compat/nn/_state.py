@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks, device, dtypes
+from ms_compat._core import checks, device, dtypes, placement
 from ms_compat._core.errors import api
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn._borrowed import Lenders
@@ -86,6 +86,6 @@ def _registered_buffers(module: torch.nn.Module) -> list[tuple[str, Any]]:
 def _in_torch_terms(value: Any) -> Any:
     if isinstance(value, dtypes.Type):
         return dtypes.torch_dtype(value)
-    if isinstance(value, str) and value.partition(":")[0] in device.TARGETS:
-        return device.current()
+    if isinstance(value, str) and value.partition(":")[0] in (*device.TARGETS, "npu"):
+        return placement.named(value)
     return value._t if isinstance(value, Tensor) else value

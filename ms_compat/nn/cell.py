@@ -76,6 +76,9 @@ class Cell(Hints, State):
     # Calling.
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if settings.several_devices and self._moved_to is not None and self._moved_to != state.device:
+            with override(device=self._moved_to):
+                return Cell.__call__(self, *args, **kwargs)
         for arg in (*args, *kwargs.values()) if kwargs else args:
             if type(arg) is not Tensor and tree.holds(arg, torch.Tensor):
                 if type(self).forward is Cell.forward and "forward" not in vars(self):
@@ -89,7 +92,7 @@ class Cell(Hints, State):
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
         """The way in from torch."""
-        with override(tape=state.tape or {}, live=True):
+        with override(tape=state.tape or {}, live=True, device=self._moved_to or state.device):
             output = (self._run_observed if observers else self._run_call)(
                 *tree.map_leaves(wrap, (args, kwargs), torch.Tensor)
             )
@@ -334,7 +337,7 @@ class Cell(Hints, State):
 
     def init_parameters_data(self, auto_parallel_mode: bool = False) -> dict[Parameter, Parameter]:
         """Map each Parameter to its initialized form, which here is itself."""
-        return {parameter: parameter for parameter in self.get_parameters()}
+        return {parameter: parameter.init_data() for parameter in self.get_parameters()}
 
     @api
     def insert_param_to_cell(

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import contextlib
 
+from ms_compat._core.state import override
+
 
 def no_init_parameters() -> contextlib.AbstractContextManager[None]:
-    """MindSpore puts off the initializers of a network built in this block. Here they run at once."""
-    return contextlib.nullcontext()
+    """The Parameters made in this block say `has_init` until they are read. As anywhere, they are not drawn before."""
+    return override(defers_init=True)

@@ -164,7 +164,7 @@ def load_param_into_net(
 def _update_param(param: Parameter, new_param: Parameter, strict_load: bool = False) -> None:
     """Load one value. Scripts with loaders of their own import this."""
     _check_fit(param, new_param, strict_load)
-    aliasing.replace(param, new_param._t.reshape(param.shape).to(param._p.dtype))
+    aliasing.replace(param, new_param._t.reshape(param.shape).to(param._form.dtype))
 
 
 def _load_dismatch_prefix_params(

@@ -1,5 +1,9 @@
 """The device rule. GPUs are simulated by their count, and a second device by torch's "meta"."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 import torch
 
@@ -11,6 +15,7 @@ from ms_compat._core import device
 @pytest.fixture
 def gpus(monkeypatch):
     monkeypatch.delenv("MS_COMPAT_DEVICE", raising=False)
+    monkeypatch.setattr(torch.cuda, "init", lambda: None)
     monkeypatch.setattr(torch.cuda, "set_device", lambda device: None)
     return lambda count: monkeypatch.setattr(torch.cuda, "device_count", lambda: count)
 
@@ -48,12 +53,54 @@ def test_a_gpu_that_was_demanded_is_not_substituted(gpus, monkeypatch):
 
 def test_float32_is_true_float32_unless_allowed(gpus, monkeypatch):
     gpus(1)
-    monkeypatch.setattr(device, "_allow_tf32", {"conv": False, "matmul": False})
+    monkeypatch.setattr(device, "_conv_takes_tf32", False)
     monkeypatch.setattr(torch.backends.cudnn, "allow_tf32", True)
     device.current()
     assert not torch.backends.cudnn.allow_tf32
     ms.set_context(gpu_config={"conv_allow_tf32": True})
     assert (torch.backends.cudnn.allow_tf32, torch.backends.cuda.matmul.allow_tf32) == (True, False)
+
+
+def test_torchs_own_setting_for_products_stands_until_the_program_makes_one(gpus, request):
+    gpus(1)
+    request.addfinalizer(lambda: torch.set_float32_matmul_precision("highest"))
+    torch.set_float32_matmul_precision("high")
+    device.current()
+    assert torch.get_float32_matmul_precision() == "high"
+    ms.set_context(gpu_config={"matmul_allow_tf32": False})
+    assert torch.get_float32_matmul_precision() == "highest"
+
+
+def test_a_gpu_that_does_not_start_is_replaced_by_the_cpu_unless_it_was_demanded(gpus, monkeypatch, capsys):
+    def fail():
+        raise RuntimeError("The NVIDIA driver on your system is too old")
+
+    gpus(1)
+    monkeypatch.setattr(torch.cuda, "init", fail)
+    monkeypatch.setattr(device, "_cuda_has_failed", False)
+    assert (Tensor([1.0]) + 1).device == "CPU"
+    assert "CUDA does not start: The NVIDIA driver" in capsys.readouterr().err
+    monkeypatch.setenv("MS_COMPAT_DEVICE", "cuda")
+    monkeypatch.setattr(device, "_device", None)
+    with pytest.raises(RuntimeError, match="too old"):
+        Tensor([1.0])
+
+
+def test_the_variables_of_a_launcher_choose_the_gpu():
+    program = """
+import os, torch
+torch.cuda.device_count, real = lambda: 8, torch.distributed.init_process_group
+torch.distributed.init_process_group = lambda backend, **options: real("gloo", **options)
+import ms_compat as ms
+print(ms.get_context("device_id"), ms._core.device.choose())
+os.environ["OMPI_COMM_WORLD_LOCAL_RANK"] = "5"
+ms.set_context(device_target="GPU", device_id=0)
+ms.communication.init()
+print(ms._core.device.choose(), *map(os.getenv, ("DEVICE_ID", "RANK_ID", "RANK_SIZE")))
+"""
+    variables = {**os.environ, "DEVICE_ID": "3", "MS_COMPAT_DEVICE": ""}
+    done = subprocess.run([sys.executable, "-c", program], env=variables, capture_output=True, text=True, check=True)
+    assert done.stdout.splitlines() == ["3 cuda:3", "cuda:5 5 0 1"]
 
 
 def test_everything_is_made_on_the_chosen_device(monkeypatch):

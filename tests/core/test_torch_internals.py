@@ -195,3 +195,17 @@ def test_signal_at_parents_death():
     ctypes.CDLL(None).prctl(read_it, ctypes.byref(number))
     internals.signal_at_parents_death(0)
     assert number.value == signal.SIGUSR2
+
+
+def test_outside_transforms():
+    made = []
+
+    def function(x):
+        with internals.outside_transforms():
+            made.append(torch.nn.Parameter(torch.ones(2) * 2))
+        return x.sum()
+
+    torch.func.grad(function)(torch.ones(2))
+    with torch.inference_mode(), torch.device("meta"), torch._subclasses.FakeTensorMode():
+        function(torch.ones(2))
+    assert [(t.tolist(), internals.is_wrapped(t), t.is_inference()) for t in made] == [([2, 2], False, False)] * 2

@@ -4,6 +4,7 @@ from ms_compat._core.aliasing._views import wrap_copy, wrap_reshaped, wrap_same
 from ms_compat._core.aliasing._writes import (
     as_if_in_place,
     assign,
+    is_never_drawn,
     may_write_in_place,
     relocate,
     replace,
@@ -14,6 +15,7 @@ from ms_compat._core.aliasing._writes import (
 __all__ = [
     "as_if_in_place",
     "assign",
+    "is_never_drawn",
     "may_write_in_place",
     "relocate",
     "replace",

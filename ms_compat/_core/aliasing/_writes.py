@@ -2,7 +2,7 @@
 
 import torch
 
-from ms_compat._core import changes, integer_tape, torch_internals
+from ms_compat._core import changes, integer_tape, placement, slot, torch_internals
 from ms_compat._core.base import ParameterBase, TensorBase, rebind
 from ms_compat._core.state import open_tapes, state
 
@@ -60,7 +60,9 @@ def assign(target: TensorBase, value: torch.Tensor) -> None:
     if state.rehearsal and target._is_member:
         return
     if isinstance(target, ParameterBase):
-        if not torch_internals.in_functorch_transform():
+        if is_never_drawn(target):
+            replace(target, value.to(target._form.dtype).expand(target._form.shape))
+        elif not torch_internals.in_functorch_transform():
             storage(target).copy_(value.detach())
         elif torch_internals.is_batched(target._t):
             target._t.detach().copy_(value.detach())
@@ -72,6 +74,13 @@ def assign(target: TensorBase, value: torch.Tensor) -> None:
         target._t.copy_(value)
     else:
         as_if_in_place(target, value.to(target._t.dtype, copy=True))
+
+
+def is_never_drawn(parameter: ParameterBase) -> bool:
+    """Whether a write of all of `parameter` can take the place of its recipe. A transform or a graph may look back."""
+    is_watched = state.tape is not None or state.graph is not None or state.trace is not None
+    has_recipe = parameter._recipe is not None and parameter._recipe.device.type != "meta"
+    return has_recipe and not is_watched and not torch_internals.is_traced()
 
 
 def as_if_in_place(target: TensorBase, value: torch.Tensor) -> None:
@@ -88,6 +97,10 @@ def replace(target: TensorBase, value: torch.Tensor) -> None:
         return
     if not isinstance(target, ParameterBase):
         rebind(target, value)
+    elif state.tape is None and value.is_meta is not (placement.of(target).type == "meta"):
+        slot.fill(target, value.detach().clone(memory_format=torch.contiguous_format))
+    elif is_never_drawn(target):
+        slot.fill(target, value.detach().to(placement.of(target), copy=True, memory_format=torch.contiguous_format))
     elif (state.tape is not None or state.trace) and (value.shape, value.dtype) == (target._t.shape, target._p.dtype):
         assign(target, value)  # the Parameter's stand-in on the tape reads the old memory, and so does a trace
     else:

@@ -9,7 +9,7 @@ import torch
 
 from ms_compat._core import changes, checks, device, integer_tape
 from ms_compat._core.aliasing import wrap_copy, wrap_reshaped, wrap_same
-from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap, wrap_view
+from ms_compat._core.base import TensorBase, form_of, unwrap, unwrap_exact, wrap, wrap_view
 from ms_compat._core.checks import Axes, Ints, Shape
 from ms_compat._core.dtypes import Type, from_torch_dtype, torch_dtype
 from ms_compat._core.errors import op
@@ -55,7 +55,7 @@ __all__ = [
 @op
 def shape(input_x: TensorBase) -> tuple[int, ...]:
     """The length of each axis."""
-    return tuple(unwrap_exact(input_x).shape)
+    return tuple(form_of(input_x).shape)
 
 
 @op
@@ -81,7 +81,7 @@ def numel(input: TensorBase) -> int:
 @op
 def dtype(x: TensorBase) -> Type:
     """The type of the elements."""
-    return from_torch_dtype(unwrap_exact(x).dtype)
+    return from_torch_dtype(form_of(x).dtype)
 
 
 @renamed(input_x="input")

@@ -6,8 +6,9 @@ import builtins
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import torch
 
-from ms_compat._core import arrays, changes, checks, device, dtypes
+from ms_compat._core import arrays, changes, checks, dtypes, placement
 from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api, summarize
@@ -82,11 +83,16 @@ class ConversionMethods(TensorBase):
     @renamed(other="dtype")
     @api
     def to(self, *args: Any, **kwargs: Any) -> Tensor:
-        """Cast to a `dtype`, or to the type of another tensor. A `device` may come first, and moves nothing."""
-        target, args = (args[0], args[1:]) if args and isinstance(args[0], str) else (kwargs.pop("device", None), args)
-        if target is not None:
-            checks.one_of("device", str(target).partition(":")[0], device.TARGETS)
-        return self._to(*args, **kwargs)
+        """Cast to a `dtype`, or to the type and the device of another tensor. A `device` may come first."""
+        if args and isinstance(args[0], str | torch.device):
+            target, args = args[0], args[1:]
+        else:
+            target = kwargs.pop("device", None)
+        result, like = self._to(*args, **kwargs), args[0] if args else kwargs.get("dtype")
+        if target is None and not isinstance(like, TensorBase):
+            return result
+        place = placement.of(like) if target is None else placement.named(target)
+        return result if place == result._t.device else wrap(result._t.to(place))
 
     def _to(
         self, dtype: Type | TensorBase | None = None, non_blocking: builtins.bool = False, copy: builtins.bool = False

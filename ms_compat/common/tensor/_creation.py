@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, placement
 from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.checks import Shape
 from ms_compat._core.dtypes import (
@@ -52,4 +52,5 @@ class CreationMethods(TensorBase):
     def new_empty(self, size: Shape, *, dtype: Type | None = None, device: str | None = None) -> Tensor:
         """`new_full`, with memory that is not initialized."""
         shape = checks.integers("size", size, at_least=0)
-        return wrap(torch.empty(shape, dtype=torch_dtype(dtype, self._t.dtype), device=self._t.device))
+        place = placement.chosen(device, self._t.device)
+        return wrap(torch.empty(shape, dtype=torch_dtype(dtype, self._t.dtype), device=place))

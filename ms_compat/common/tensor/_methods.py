@@ -2,6 +2,7 @@
 
 from ms_compat.common.tensor._conversion import ConversionMethods
 from ms_compat.common.tensor._creation import CreationMethods
+from ms_compat.common.tensor._description import Description
 from ms_compat.common.tensor._elementwise.arithmetic import ArithmeticMethods
 from ms_compat.common.tensor._elementwise.comparison import ComparisonMethods
 from ms_compat.common.tensor._elementwise.in_place import InPlaceMethods
@@ -25,6 +26,7 @@ class Methods(
     ComparisonMethods,
     ConversionMethods,
     CreationMethods,
+    Description,
     DiagonalsMethods,
     GradientMethods,
     InPlaceMethods,

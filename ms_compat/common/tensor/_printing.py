@@ -16,6 +16,8 @@ _ITEMS_PER_LINE = {torch.float32: 12, torch.float64: 12, torch.float16: 12, torc
 
 def tensor_repr(t: torch.Tensor) -> str:
     head = f"Tensor(shape={list(t.shape)}, dtype={from_torch_dtype(t.dtype)}, value="
+    if t.is_meta:
+        return f"{head} <meta>)"
     if t.ndim == 0:
         return f"{head} {general(t.item())})"
     separator = " " if t.ndim == 1 else "\n"

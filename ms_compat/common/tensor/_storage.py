@@ -8,7 +8,7 @@ import numpy as np
 import torch
 import torch.utils.dlpack
 
-from ms_compat._core import aliasing, arrays, checks, device, dtypes
+from ms_compat._core import aliasing, arrays, checks, device, dtypes, placement
 from ms_compat._core.base import TensorBase, unwrap_exact, wrap, wrap_view
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api, op
@@ -98,29 +98,16 @@ class StorageMethods(TensorBase):
         """A tensor from a DLPack capsule or exporter. It shares the memory if that is on the current device."""
         return wrap(torch.utils.dlpack.from_dlpack(dlpack).to(device.current()))
 
-    # All tensors live on the one device that the program has. MindSpore moves operands between devices as they are
-    # needed, so a request to move one changes no result, and here it moves nothing.
-
-    @property
-    def device(self) -> str:
-        """The device in the program's own terms: "CPU", or for example "Ascend:0"."""
-        target = device.target()
-        return target if target == "CPU" else f"{target}:{self._t.device.index or 0}"
-
     @api
     def move_to(self, to: str, blocking: bool = True) -> Tensor:
-        """A copy."""
-        checks.one_of("to", to, device.TARGETS)
-        return wrap(self._t.clone())
+        """A copy on the device `to`."""
+        return wrap(self._t.to(placement.named(checks.one_of("to", to, device.TARGETS), "to"), copy=True))
 
     @api
     def to_(self, device: str | None = None, non_blocking: bool = False) -> Any:
-        checks.one_of("device", device, ("Ascend", "CPU"))
+        """Move this tensor itself."""
+        placement.move(self, placement.named(checks.one_of("device", device, ("Ascend", "CPU"))))
         return self
-
-    @property
-    def is_meta(self) -> bool:
-        return self._t.is_meta
 
     def is_pinned(self) -> bool:
         return self._t.is_pinned()

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch.utils.hooks import RemovableHandle
 
-from ms_compat._core import aliasing, arrays, changes, checks, tree
+from ms_compat._core import aliasing, arrays, changes, checks, placement, slot, tree
 from ms_compat._core.aliasing import wrap_copy
 from ms_compat._core.base import (
     ParameterBase,
@@ -24,11 +24,13 @@ from ms_compat._core.base import (
     wrap_view,
 )
 from ms_compat._core.checks import Ints
-from ms_compat._core.dtypes import Type, from_torch_dtype, numpy_dtype, torch_dtype
+from ms_compat._core.dtypes import Type, torch_dtype
 from ms_compat._core.errors import api, summarize
 from ms_compat._core.integer_tape import differentiable
 from ms_compat._core.old_calls import renamed
+from ms_compat._core.state import state
 from ms_compat.common.symbol import Symbol
+from ms_compat.common.tensor import _undrawn
 from ms_compat.common.tensor._methods import Methods
 from ms_compat.common.tensor._printing import tensor_repr
 
@@ -56,6 +58,10 @@ class Tensor(Methods):
         *,
         internal: bool = False,
     ) -> None:
+        if device is not None:
+            with placement.on(device):
+                Tensor.__init__(self, input_data, dtype, shape, init, const_arg)
+            return
         if const_arg is not False:
             self.set_const_arg(const_arg)
         if input_data is None and init is None and dtype is not None and (lengths := _unknown_lengths(shape)):
@@ -64,12 +70,21 @@ class Tensor(Methods):
         elif shape is not None or init is not None:
             if input_data is not None or shape is None or dtype is None:
                 raise ValueError("give either 'input_data', or both 'shape' and 'dtype' with an optional 'init'.")
-            self._t = _filled(shape, dtype, init)
+            if _unknown_lengths(shape):
+                raise ValueError(f"'shape' must have no unknown length when there is an 'init', but got {shape}.")
+            values = checks.integers("shape", shape, at_least=0), checks.instance("dtype", dtype, Type), init
+            if type(self) is Tensor and (recipe := _undrawn.recipe_for(*values)) is not None:
+                self.__class__, self._recipe = Undrawn, recipe
+            else:
+                self._t = _undrawn.filled(*values)
             self.init = init
         elif isinstance(input_data, TensorBase | torch.Tensor):
             t = unwrap_exact(input_data)
             shares = isinstance(input_data, torch.Tensor) or changes.tensor_of_a_tensor_is_a_view.holds
-            rebind(self, (wrap_view if shares else wrap_copy)(t.to(torch_dtype(dtype, t.dtype)), input_data)._t)
+            rebind(
+                self,
+                (wrap_view if shares else wrap_copy)(t.to(state.device, torch_dtype(dtype, t.dtype)), input_data)._t,
+            )
         else:
             self._t = arrays.from_data(input_data, None if dtype is None else torch_dtype(dtype))
 
@@ -80,49 +95,9 @@ class Tensor(Methods):
         return wrap(arrays.from_numpy(checks.instance("array", array, np.ndarray), copy=False))
 
     @property
-    def shape(self) -> tuple[int, ...]:
-        return tuple(self._t.shape)
-
-    @property
-    def dtype(self) -> Type:
-        return from_torch_dtype(self._t.dtype)
-
-    @property
-    def ndim(self) -> int:
-        return self._t.ndim
-
-    @property
-    def size(self) -> int:
-        """The number of elements."""
-        return self._t.numel()
-
-    @property
-    def itemsize(self) -> int:
-        return self._t.element_size()
-
-    @property
-    def nbytes(self) -> int:
-        return self.size * self.itemsize
-
-    @property
-    def strides(self) -> tuple[int, ...]:
-        """The bytes between neighbours along each axis, were the tensor contiguous."""
-        return tuple(self.itemsize * step for step in torch.empty(self.shape, device="meta").stride())
-
-    @property
     def has_init(self) -> bool:
         """Whether this came from an initializer and `init_data` has not been called."""
         return self.init is not None
-
-    def dim(self) -> int:
-        return self._t.ndim
-
-    ndimension = dim
-
-    def numel(self) -> int:
-        return self._t.numel()
-
-    nelement = numel
 
     def value(self) -> Tensor:
         return self
@@ -136,11 +111,16 @@ class Tensor(Methods):
     @api
     def set_dtype(self, dtype: Type) -> Type:
         """Convert this tensor to `dtype`."""
-        return self.assign_value(wrap(self._t.to(torch_dtype(dtype)))).dtype
+        target = torch_dtype(dtype)
+        if self._recipe is None:
+            self.assign_value(wrap(self._t.to(target)))
+        else:
+            self._recipe = self._recipe.then(lambda t: t.to(target))
+        return self.dtype
 
     @api
     def init_data(self, slice_index: None = None, shape: None = None, opt_shard_group: None = None) -> Tensor:
-        """This tensor, whole. Its initializer ran when it was made."""
+        """This tensor, whole. Its values were settled when it was made."""
         for name, value in {"slice_index": slice_index, "shape": shape, "opt_shard_group": opt_shard_group}.items():
             checks.unsupported(name, value)
         self.init = None
@@ -179,7 +159,7 @@ class Tensor(Methods):
     clone = copy
 
     def __str__(self) -> str:
-        return str(self.asnumpy())
+        return repr(self) if self.is_meta else str(self.asnumpy())
 
     def __repr__(self) -> str:
         return tensor_repr(self._t.detach())
@@ -189,11 +169,13 @@ class Tensor(Methods):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # As an array, a view leaves the rest of its storage behind, and any device can load it.
-        return _rebuild, (type(self), self.asnumpy()), self._attributes() or None
+        array = self.asnumpy()
+        return _rebuild, (type(self), array), self._attributes() or None
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Tensor:
+        values = self._t.clone()
         twin = memo[id(self)] = object.__new__(type(self))
-        rebind(twin, self._t.clone())
+        rebind(twin, values)
         vars(twin).update(copy.deepcopy(self._attributes(), memo))
         return twin
 
@@ -213,6 +195,35 @@ class Tensor(Methods):
 register_tensor_class(Tensor)
 
 
+class Undrawn(Tensor):
+    """What `Tensor` makes of an initializer. It becomes a plain Tensor when its values are first read or replaced."""
+
+    __slots__ = ()
+
+    @classmethod
+    def of(cls, recipe: slot.Recipe, init: Callable[[np.ndarray], Any]) -> Tensor:
+        x = object.__new__(cls)
+        x._recipe, x.init = recipe, init
+        return x
+
+    @property
+    def _t(self) -> torch.Tensor:
+        with slot.drawing:
+            if self._recipe is not None:
+                self._t = self._recipe.draw()
+        return self._t
+
+    @_t.setter
+    def _t(self, t: torch.Tensor) -> None:
+        vars(TensorBase)["_t"].__set__(self, t)
+        self.__class__ = Tensor  # type: ignore[assignment]
+        del self._recipe
+
+    @property
+    def _form(self) -> torch.Tensor:  # type: ignore[override]
+        return self._t if (recipe := self._recipe) is None else recipe.form
+
+
 class Placeholder(Tensor):
     """What `Tensor` makes of a shape with unknown lengths, for `Cell.set_inputs`. It has no values."""
 
@@ -226,6 +237,7 @@ class Placeholder(Tensor):
     def _t(self) -> torch.Tensor:  # type: ignore[override]
         raise TypeError(f"a Tensor of shape {self._shape} only describes an input, and has no values.")
 
+    _form = _t
     shape = property(lambda self: self._shape)
     dtype = property(lambda self: self._dtype)
     ndim = property(lambda self: len(self._shape))
@@ -263,15 +275,6 @@ def tensor(
 ) -> Tensor:
     """Function form of `Tensor`."""
     return Tensor(input_data, dtype, shape, init, const_arg, device)
-
-
-def _filled(shape: Ints, dtype: Type, init: Callable[[np.ndarray], Any] | None) -> torch.Tensor:
-    if _unknown_lengths(shape):
-        raise ValueError(f"'shape' must have no unknown length when there is an 'init', but got {shape}.")
-    array = np.zeros(checks.integers("shape", shape, at_least=0), numpy_dtype(checks.instance("dtype", dtype, Type)))
-    if init is not None:
-        init(array)
-    return arrays.from_numpy(array, copy=False)
 
 
 def _rebuild(cls: type[Tensor], array: np.ndarray) -> Tensor:

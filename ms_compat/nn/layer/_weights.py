@@ -30,5 +30,5 @@ def default_inits(
 
 def new_parameter(name: str, init: Init, shape: tuple[int, ...], dtype: Type, requires_grad: bool = True) -> Parameter:
     if isinstance(init, Tensor):
-        checks.shape_is(f"{name}_init", init._t, shape)
+        checks.shape_is(f"{name}_init", init._form, shape)
     return Parameter(initializer(init, shape, dtype), name, requires_grad)

@@ -9,9 +9,9 @@ from typing import Any, TypeGuard
 
 import torch
 
-from ms_compat._core import aliasing, checks, summaries, torch_internals
+from ms_compat._core import aliasing, checks, device, placement, summaries, torch_internals
 from ms_compat._core.base import TensorBase, unwrap_exact
-from ms_compat._core.state import after_graph, is_free_to_read, override, state
+from ms_compat._core.state import after_graph, is_free_to_read, override, settings, state
 from ms_compat._ops.optim._skipping import skipped_if, undone_if_skipped
 from ms_compat._ops.optim._update_rules import Scalar, Tensors
 from ms_compat.common.parameter import Parameter, ParameterTuple
@@ -32,12 +32,25 @@ class Stepping(Cell):
     """`_apply_batch` takes one of the whole steps of `_moments`, so there is nothing to undo after it."""
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if settings.several_devices:
+            self._join_the_weights()
         if not summaries.after_update or state.updating or state.rehearsal:
             return super().__call__(*args, **kwargs)
         with override(updating=True):
             result = super().__call__(*args, **kwargs)
         after_graph(summaries.announce_update)
         return result
+
+    def _join_the_weights(self) -> None:
+        """The state and the settings go where the weights are, which may have moved since the last step."""
+        places = {placement.of(weight) for weight in getattr(self, "parameters", ())}
+        if len(places) > 1:
+            raise RuntimeError(
+                f"For {self.cls_name!r}, the weights must be on one device, but they are on "
+                f"{sorted(map(placement.name_of, places))}. Give those of each device an optimizer of their own."
+            )
+        if places and (place := places.pop()) != (self._moved_to or device.of_program()):
+            torch.nn.Module.to(self, place)
 
     def _step_unless(self, skip: TensorBase, gradients: Sequence[Any]) -> None:
         """Where Python cannot have `skip` for nothing, make the call in any case, and let the device decide."""
@@ -95,8 +108,8 @@ def constant(value: TensorBase | float) -> float:
 def batches(parameters: Sequence[Parameter], keys: Iterable[Hashable], start: int = 0) -> list[list[int]]:
     """The positions, counted from `start`, of each set of Parameters that share a key and are updated together."""
     found: dict[Hashable, list[int]] = {}
-    spans = itertools.accumulate(p.size / (_CPU_BATCH if p._p.is_cpu else _GPU_BATCH) for p in parameters)
-    for index, key in enumerate(zip(keys, map(int, spans), strict=True), start):
+    sizes = (p.size / (_CPU_BATCH if placement.of(p).type == "cpu" else _GPU_BATCH) for p in parameters)
+    for index, key in enumerate(zip(keys, map(int, itertools.accumulate(sizes)), strict=True), start):
         found.setdefault(key, []).append(index)
     return list(found.values())
 

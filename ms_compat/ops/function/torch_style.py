@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, placement
 from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.checks import Ints, Shape
 from ms_compat._core.dtypes import Type, torch_dtype
@@ -37,7 +37,8 @@ def rand_ext(
     *size: Any, generator: Generator | None = None, dtype: Type | None = None, device: str | None = None
 ) -> Tensor:
     """Uniform in [0, 1)."""
-    return distributions.rand(read_size(size), dtype=dtype, seed=checked(generator))
+    with placement.on(device):
+        return distributions.rand(read_size(size), dtype=dtype, seed=checked(generator))
 
 
 @op
@@ -45,7 +46,8 @@ def randn_ext(
     *size: Any, generator: Generator | None = None, dtype: Type | None = None, device: str | None = None
 ) -> Tensor:
     """Standard normal."""
-    return distributions.randn(read_size(size), dtype=dtype, seed=checked(generator))
+    with placement.on(device):
+        return distributions.randn(read_size(size), dtype=dtype, seed=checked(generator))
 
 
 @op
@@ -56,9 +58,8 @@ def randint_ext(
     if len(args) not in (2, 3):
         raise TypeError(f"the arguments must be (high, size) or (low, high, size), but got {len(args)} of them.")
     low, high, size = (0, *args)[-3:]
-    return wrap(
-        distributions.between(low, high, read_size([size]), checked(generator), torch_dtype(dtype, torch.int64))
-    )
+    kind, place = torch_dtype(dtype, torch.int64), placement.chosen(device)
+    return wrap(distributions.between(low, high, read_size([size]), checked(generator), kind, place))
 
 
 @op

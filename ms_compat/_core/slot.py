@@ -1,0 +1,85 @@
+"""What a Parameter holds: a recipe until it is first read, and from then on a `torch.nn.Parameter`."""
+
+from __future__ import annotations
+
+import dataclasses
+import threading
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import torch
+
+from ms_compat._core.torch_internals import outside_transforms
+
+if TYPE_CHECKING:
+    from ms_compat._core.base import ParameterBase
+
+Box: TypeAlias = Sequence[range]
+"""A piece of a tensor: the positions that it has along each axis."""
+
+Conversion: TypeAlias = Callable[[torch.Tensor], torch.Tensor]
+
+
+@dataclasses.dataclass(frozen=True)
+class Recipe:
+    """Values that are settled, seed and all, and that take no memory until they are drawn."""
+
+    form: torch.Tensor
+    """A tensor on the meta device, with their shape and type."""
+    device: torch.device
+    source: Callable[[Box], torch.Tensor]
+
+    def draw(self, box: Box | None = None) -> torch.Tensor:
+        """All the values, or one piece without the rest. No tracer or transform that is running sees this."""
+        box = [range(length) for length in self.form.shape] if box is None else box
+        with outside_transforms():
+            if self.device.type == "meta":
+                return self.form.new_empty([len(span) for span in box])
+            return self.source(box).to(self.device)
+
+    def then(self, convert: Conversion) -> Recipe:
+        """These values after `convert`, which may change their type and their device."""
+        with outside_transforms():
+            sample = convert(torch.empty(0, dtype=self.form.dtype, device=self.device))
+            return Recipe(self.form.to(sample.dtype), sample.device, lambda box: convert(self.draw(box)))
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Recipe:
+        return self
+
+
+drawing = threading.RLock()
+"""Two threads that first read one tensor must get the same memory."""
+
+
+class DrawnOnFirstRead:
+    """`Parameter._p`, until the instance has an attribute of that name. So later reads cost nothing."""
+
+    def __get__(self, parameter: ParameterBase | None, owner: type | None = None) -> Any:
+        if parameter is None:
+            return self
+        with drawing:
+            if parameter._recipe is not None:
+                fill(parameter, parameter._recipe.draw())
+        return vars(parameter)["_p"]
+
+
+def fill(parameter: ParameterBase, values: torch.Tensor) -> None:
+    """Give `parameter` a new `torch.nn.Parameter` over the memory of `values`."""
+    with outside_transforms():
+        is_trained = parameter.requires_grad and (values.is_floating_point() or values.is_complex())
+        hold(parameter, torch.nn.Parameter(values, is_trained))
+
+
+def hold(parameter: ParameterBase, tensor: torch.Tensor) -> None:
+    parameter._p = tensor
+    vars(parameter).pop("_recipe", None)
+
+
+def convert(parameter: ParameterBase, conversion: Conversion) -> None:
+    """Change the device or the type of `parameter`. As `Module.to` does, keep its torch tensor if that can be done."""
+    if parameter._recipe is not None:
+        parameter._recipe = parameter._recipe.then(conversion)
+    elif (values := conversion(parameter._p.detach())).is_meta == parameter._p.is_meta:
+        parameter._p.data = values
+    else:
+        fill(parameter, values)
