@@ -11,7 +11,8 @@ import torch
 from ms_compat._core import checks
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.errors import op
-from ms_compat._ops.nn.attention import as_bias, attend
+from ms_compat._ops.nn.attention import as_bias, attend, attention_weights
+from ms_compat.context import get_context
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -31,7 +32,7 @@ def flash_attention_score(
     value: TensorBase,
     head_num: int,
     real_shift: TensorBase | None = None,
-    drop_mask: None = None,
+    drop_mask: TensorBase | None = None,
     padding_mask: None = None,
     attn_mask: TensorBase | None = None,
     prefix: None = None,
@@ -45,26 +46,53 @@ def flash_attention_score(
     input_layout: str = "BSH",
     sparse_mode: int = 0,
 ) -> Tensor:
-    """Attention with dropout. In the layout "TND" the items are joined, and `actual_seq_*` give their ends."""
-    _refuse(drop_mask=drop_mask, padding_mask=padding_mask, prefix=prefix)
-    checks.one_of("input_layout", input_layout, ("BSH", "BNSD", "SBH", "BSND", "TND"))
+    """Attention with dropout, by the bits of `drop_mask` if that is given. `real_shift` is added before the scaling.
+
+    In the layouts "TND" and "TH" the items are joined. `actual_seq_*` give their ends in the first, and their lengths
+    in the second, where a mask stands for a causal one.
+    """
+    checks.absent(padding_mask=padding_mask, prefix=prefix)
+    checks.one_of("input_layout", input_layout, ("BSH", "BNSD", "SBH", "BSND", "TND", "TH"))
     q, k, v = _heads(query, key, value, input_layout, head_num)
     dropout = 1 - checks.real("keep_prob", keep_prob, 0, 1, "(]")
+    is_masked = attn_mask is not None
+    if input_layout == "TH" and is_masked:
+        sparse_mode = _CAUSAL_FROM_END
+    elif not is_masked and next_tokens == 0 and sparse_mode == _DEFAULT_MASK and _boosts_inference():
+        sparse_mode, is_masked = _CAUSAL_FROM_END, True
 
     def of_item(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor) -> torch.Tensor:
-        is_causal = sparse_mode == _CAUSAL_FROM_START or (sparse_mode == _CAUSAL_FROM_END and q.shape[2] == k.shape[2])
-        if is_causal and attn_mask is not None and real_shift is None:
+        surplus = k.shape[2] - q.shape[2]
+        is_causal = is_masked and (sparse_mode == _CAUSAL_FROM_START or (sparse_mode, surplus) == (_CAUSAL_FROM_END, 0))
+        if is_causal and real_shift is None and drop_mask is None:
             return attend(q, k, v, None, dropout, scalar_value, causal=True)
-        hidden = _hidden(q, k, attn_mask, sparse_mode, pre_tokens, next_tokens, k.shape[2] - q.shape[2])
-        return attend(q, k, v, _bias(q, k, hidden, "real_shift", real_shift, scalar_value), dropout, scalar_value)
+        mask = query if is_masked and attn_mask is None else attn_mask  # a causal mode does not read its mask
+        hidden = _hidden(q, k, mask, sparse_mode, pre_tokens, next_tokens, surplus)
+        bias = _bias(q, k, hidden, "real_shift", real_shift, scalar_value)
+        if drop_mask is None:
+            return attend(q, k, v, bias, dropout, scalar_value)
+        weights = attention_weights(q, k, bias, 0.0, scalar_value)
+        return (weights * _bits(unwrap(drop_mask), weights.shape) / keep_prob) @ v
 
-    if input_layout != "TND":
-        _refuse(actual_seq_qlen=actual_seq_qlen, actual_seq_kvlen=actual_seq_kvlen)
+    if input_layout[0] != "T":
+        checks.absent(actual_seq_qlen=actual_seq_qlen, actual_seq_kvlen=actual_seq_kvlen)
         return _in_layout(of_item(q, k, v), input_layout)
-    _refuse(real_shift=real_shift)
-    queries, keys = _sizes("actual_seq_qlen", actual_seq_qlen), _sizes("actual_seq_kvlen", actual_seq_kvlen)
+    checks.absent(real_shift=real_shift, drop_mask=drop_mask)
+    sizes = _sizes if input_layout == "TND" else checks.integers
+    queries, keys = sizes("actual_seq_qlen", actual_seq_qlen), sizes("actual_seq_kvlen", actual_seq_kvlen)
     items = zip(q.split(queries, 2), k.split(keys, 2), v.split(keys, 2), strict=True)
     return _in_layout(torch.cat([of_item(*item) for item in items], 2), input_layout)
+
+
+def _boosts_inference() -> bool:
+    """`infer_boost` chooses Ascend's inference kernel, which honours `next_tokens=0` with no mask."""
+    return (get_context("jit_config") or {}).get("infer_boost") == "on"
+
+
+def _bits(packed: torch.Tensor, shape: torch.Size) -> torch.Tensor:
+    """A bit for each element, lowest first."""
+    places = torch.arange(8, dtype=torch.uint8, device=packed.device)
+    return (packed.reshape(-1, 1) >> places & 1).flatten()[: shape.numel()].view(shape)
 
 
 @op
@@ -91,8 +119,8 @@ def prompt_flash_attention(
     inner_precise: int = 1,
 ) -> Tensor:
     """Attention over a whole prompt. Queries past an item's length give zeros."""
-    _refuse(deq_scale1=deq_scale1, deq_scale2=deq_scale2)
-    _refuse(quant_scale1=quant_scale1, quant_scale2=quant_scale2, quant_offset2=quant_offset2)
+    checks.absent(deq_scale1=deq_scale1, deq_scale2=deq_scale2)
+    checks.absent(quant_scale1=quant_scale1, quant_scale2=quant_scale2, quant_offset2=quant_offset2)
     checks.one_of("input_layout", input_layout, ("BSH", "BNSD"))
     q, k, v = _heads(query, key, value, input_layout, num_heads, num_key_value_heads or num_heads)
     queries = _lengths("actual_seq_lengths", actual_seq_lengths, q)
@@ -130,10 +158,10 @@ def incre_flash_attention(
     kv_padding_size: None = None,
 ) -> Tensor:
     """Attention of one new token to a cache. `key` and `value` are lists of one tensor, or of one for each item."""
-    _refuse(dequant_scale1=dequant_scale1, dequant_scale2=dequant_scale2)
-    _refuse(quant_scale1=quant_scale1, quant_scale2=quant_scale2, quant_offset2=quant_offset2)
-    _refuse(antiquant_scale=antiquant_scale, antiquant_offset=antiquant_offset)
-    _refuse(block_table=block_table, kv_padding_size=kv_padding_size)
+    checks.absent(dequant_scale1=dequant_scale1, dequant_scale2=dequant_scale2)
+    checks.absent(quant_scale1=quant_scale1, quant_scale2=quant_scale2, quant_offset2=quant_offset2)
+    checks.absent(antiquant_scale=antiquant_scale, antiquant_offset=antiquant_offset)
+    checks.absent(block_table=block_table, kv_padding_size=kv_padding_size)
     checks.one_of("input_layout", input_layout, ("BSH", "BNSD"))
     caches = _joined("key", key), _joined("value", value)
     q, k, v = _heads(query, *caches, input_layout, num_heads, num_key_value_heads or num_heads)
@@ -151,15 +179,15 @@ def rotary_position_embedding(x: TensorBase, cos: TensorBase, sin: TensorBase, m
     t, cosines, sines = checks.rank("x", checks.floating("x", unwrap(x)), 4), unwrap(cos), unwrap(sin)
     checks.same_dtype("x", t, "cos", cosines)
     checks.same_dtype("x", t, "sin", sines)
-    shape, axis = ((-1, 2), -1) if checks.one_of("mode", mode, (0, 1)) else ((2, -1), -2)
+    turned = quarter_turn(t, checks.one_of("mode", mode, (0, 1)) == 1)
+    return wrap(t * cosines.expand_as(t) + turned * sines.expand_as(t))
+
+
+def quarter_turn(t: torch.Tensor, pairs_neighbours: bool) -> torch.Tensor:
+    """Each pair of features, turned by a right angle."""
+    shape, axis = ((-1, 2), -1) if pairs_neighbours else ((2, -1), -2)
     first, second = t.unflatten(-1, shape).unbind(axis)
-    return wrap(t * cosines.expand_as(t) + torch.stack([-second, first], axis).flatten(-2) * sines.expand_as(t))
-
-
-def _refuse(**arguments: object) -> None:
-    for name, value in arguments.items():
-        if value is not None:
-            raise NotImplementedError(f"ms_compat does not support '{name}' other than None here.")
+    return torch.stack([-second, first], axis).flatten(-2)
 
 
 def _joined(name: str, tensors: Sequence[TensorBase]) -> Tensor:
@@ -176,9 +204,10 @@ def _heads(
     checks.same_dtype("query", q, "key", k)
     checks.same_dtype("query", q, "value", v)
     if layout.endswith("H"):
-        q = q.unflatten(2, (checks.integer("the number of heads", heads, at_least=1), -1))
-        k, v = (t.unflatten(2, (-1, q.shape[3])) for t in (k, v))
-    if layout == "TND":
+        q = q.unflatten(-1, (checks.integer("the number of heads", heads, at_least=1), -1))
+        k = k.unflatten(-1, (-1, q.shape[-1]))
+        v = v.unflatten(-1, (k.shape[-2], -1))
+    if layout[0] == "T":
         q, k, v = (t.unsqueeze(0) for t in (q, k, v))
     q, k, v = (t.permute(_order(layout)) for t in (q, k, v))
     group, remainder = divmod(q.shape[1], k.shape[1])
@@ -196,11 +225,12 @@ def _order(layout: str) -> list[int]:
 
 def _in_layout(y: torch.Tensor, layout: str) -> Tensor:
     y = y.movedim((0, 1, 2, 3), _order(layout))
-    return wrap(y.flatten(2) if layout.endswith("H") else y.squeeze(0) if layout == "TND" else y)
+    y = y.flatten(2) if layout.endswith("H") else y
+    return wrap(y.squeeze(0) if layout[0] == "T" else y)
 
 
-def _sizes(name: str, ends: Lengths) -> list[int]:
-    return [end - start for start, end in itertools.pairwise((0, *checks.integers(name, ends)))]
+def _sizes(name: str, ends: Lengths) -> tuple[int, ...]:
+    return tuple(end - start for start, end in itertools.pairwise((0, *checks.integers(name, ends))))
 
 
 def _positions(t: torch.Tensor) -> torch.Tensor:
@@ -252,8 +282,8 @@ def _bias(
     bias = None if hidden is None else as_bias(hidden, q.dtype)
     if shift is None:
         return bias
-    if scale != 1:
+    if scale != 1 and name != "real_shift":
         raise NotImplementedError(f"ms_compat supports '{name}' only with a scale of 1. Scale the query instead.")
-    given = checks.rank(name, unwrap(shift), 4)[:, :, : q.shape[2], : k.shape[2]].to(q.dtype)
+    given = checks.rank(name, unwrap(shift), 4)[:, :, : q.shape[2], : k.shape[2]].to(q.dtype) * scale
     checks.shape_is(name, given, (len(given), *q.shape[1:3], k.shape[2]))
     return given if bias is None else bias + given

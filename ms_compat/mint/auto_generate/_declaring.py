@@ -22,6 +22,7 @@ Table: TypeAlias = dict[str, Callable[..., Any] | Configured]
 
 _IRREGULAR = {
     "BatchMatMulExt": "bmm_ext",
+    "FusedAddTopKDiv": "fused_add_topk_div",
     "InplaceIndexAddExt": "inplace_index_add",
     "Mm": "mm_ext",
     "NLLLoss2d": "nllloss_2d",

@@ -39,7 +39,8 @@ OLDER_CLASSES = """
     LeftShift Lerp LerpScalar Less LessEqual LinSpace Log Log1p LogMatrixDeterminant LogSoftmaxExt LogicalAnd LogicalNot
     LogicalOr LogicalXor MaskedFill MaskedScatter MaskedSelect MatrixDeterminant MatrixExp Maximum Minimum Mul
     NPUClearFloatStatusV2 NPUGetFloatStatusV2 Neg NextAfter NonZero NotEqual Ones OnesLike PReLU Polar Pow ReLU ReLU6
-    Real RealDiv Reciprocal Reshape RightShift Round Rsqrt ScalarCast ScatterNd Select Sigmoid Sign Sin Sinc Sinh Slice
+    Real RealDiv Reciprocal Reshape
+    ReshapeAndCache RightShift Round Rsqrt ScalarCast ScatterNd Select Sigmoid Sign Sin Sinc Sinh Slice
     Sqrt Square Sub Tan Tanh TensorScatterAdd TensorShape Trace Transpose Trunc UnsortedSegmentSum UpsampleNearest3D
     Xlogy Zeros ZerosLike
 """

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from ms_compat._ops.nn.flash_attention import UNLIMITED, Lengths, flash_attention_score
+from ms_compat._ops.nn.paged_attention import apply_rotary_pos_emb_, paged_attention, reshape_and_cache
 from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
 
-__all__ = ["FlashAttentionScore"]
+__all__ = ["ApplyRotaryPosEmb", "FlashAttentionScore", "PagedAttention", "PagedAttentionMask", "ReshapeAndCache"]
 
 
 class FlashAttentionScore(Primitive):
@@ -42,7 +43,7 @@ class FlashAttentionScore(Primitive):
         key: Tensor,
         value: Tensor,
         real_shift: Tensor | None = None,
-        drop_mask: None = None,
+        drop_mask: Tensor | None = None,
         padding_mask: None = None,
         attn_mask: Tensor | None = None,
         prefix: None = None,
@@ -55,3 +56,97 @@ class FlashAttentionScore(Primitive):
             query, key, value, self.head_num, *optional, *numbers, self.input_layout, self.sparse_mode
         )
         return None, None, None, output
+
+
+class ApplyRotaryPosEmb(Primitive):
+    """Primitive form of `ops.auto_generate.apply_rotary_pos_emb_`."""
+
+    def __init__(self, cos_format: int = 0) -> None:
+        super().__init__()
+        self.cos_format = cos_format
+
+    def __call__(
+        self, query: Tensor, key: Tensor, cos: Tensor, sin: Tensor, position_ids: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        return apply_rotary_pos_emb_(query, key, cos, sin, position_ids, self.cos_format)
+
+
+class ReshapeAndCache(Primitive):
+    """Primitive form of `ops.auto_generate.reshape_and_cache`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    __call__ = staticmethod(reshape_and_cache)
+
+
+class PagedAttention(Primitive):
+    """Attention of new tokens to a cache that `ReshapeAndCache` has filled."""
+
+    def __init__(
+        self,
+        head_num: int,
+        scale_value: float,
+        kv_head_num: int,
+        kv_cache_quant_mode: str = "DEFAULT",
+        mask_mode: str = "MASK_DEFAULT",
+        mla_v_dim: int = 0,
+    ) -> None:
+        super().__init__()
+        self.head_num = head_num
+        self.scale_value = scale_value
+        self.kv_head_num = kv_head_num
+        self.kv_cache_quant_mode = kv_cache_quant_mode
+        self.mask_mode = mask_mode
+        self.mla_v_dim = mla_v_dim
+
+    def __call__(
+        self,
+        query: Tensor,
+        key_cache: Tensor,
+        value_cache: Tensor | None = None,
+        block_tables: Tensor | None = None,
+        context_lens: Tensor | None = None,
+        antiquant_scale: None = None,
+        antiquant_offset: None = None,
+        attn_mask: Tensor | None = None,
+        q_seq_lens: Tensor | None = None,
+        alibi_mask: Tensor | None = None,
+    ) -> Tensor:
+        cache = key_cache, value_cache, block_tables, context_lens, antiquant_scale, antiquant_offset
+        return paged_attention(
+            query,
+            *cache,
+            attn_mask,
+            q_seq_lens,
+            alibi_mask,
+            head_num=self.head_num,
+            scale_value=self.scale_value,
+            kv_head_num=self.kv_head_num,
+            kv_cache_quant_mode=self.kv_cache_quant_mode,
+            mask_mode=self.mask_mode,
+            mla_v_dim=self.mla_v_dim,
+        )
+
+
+class PagedAttentionMask(PagedAttention):
+    """`PagedAttention` with a bias, whose axes are (sequence, head, query, key)."""
+
+    def __init__(
+        self, head_num: int, scale_value: float, kv_head_num: int, kv_cache_quant_mode: str = "DEFAULT"
+    ) -> None:
+        super().__init__(head_num, scale_value, kv_head_num, kv_cache_quant_mode)
+
+    def __call__(  # type: ignore[override]
+        self,
+        query: Tensor,
+        key_cache: Tensor,
+        value_cache: Tensor,
+        block_tables: Tensor,
+        context_lens: Tensor,
+        antiquant_scale: None = None,
+        antiquant_offset: None = None,
+        alibi_mask: Tensor | None = None,
+    ) -> Tensor:
+        cache = key_cache, value_cache, block_tables, context_lens, antiquant_scale, antiquant_offset
+        return super().__call__(query, *cache, alibi_mask=alibi_mask)
