@@ -142,3 +142,10 @@ def unsupported(name: str, value: object, default: object = None) -> None:
     """Refuse an argument that affects the result and is not implemented."""
     if value is not default and value != default:
         raise NotImplementedError(f"ms_compat does not support '{name}' other than {default!r}.")
+
+
+def absent(**arguments: object) -> None:
+    """Refuse those of `arguments`, which are not implemented, that are not None."""
+    for name, value in arguments.items():
+        if value is not None:
+            raise NotImplementedError(f"ms_compat does not support '{name}' other than None here.")

@@ -10,7 +10,7 @@ from typing import Any
 import torch
 
 from ms_compat._core import aliasing, changes, integer_tape, overflow, tree
-from ms_compat._core.base import TensorBase, unwrap_exact, wrap, wrap_all
+from ms_compat._core.base import TensorBase, rebind, unwrap_exact, wrap, wrap_all
 from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.integer_tape import differentiable, on_both, untaped
 from ms_compat._core.state import Tape, open_tapes, override, state
@@ -33,12 +33,27 @@ def substituted(targets: Sequence[Tensor], tensors: Sequence[torch.Tensor]) -> I
         with contextlib.ExitStack() as loans:
             for parameter in {id(x): x for x in targets if isinstance(x, Parameter) and x._places}.values():
                 loans.enter_context(parameter._lending(tape[id(parameter)]))
+            for x, t in zip(targets, tensors, strict=True):
+                if x._param_info is not None and not isinstance(x, Parameter):
+                    loans.enter_context(_holding(x, t))
             with override(tape=tape):
                 yield [x if isinstance(x, Parameter) else wrap(t) for x, t in zip(targets, tensors, strict=True)]
     finally:
         del open_tapes[id(tape)]
     if tape.missed:
         raise RuntimeError("Another thread used a Parameter that a transform inside vmap was working on.")
+
+
+@contextlib.contextmanager
+def _holding(weight: Tensor, t: torch.Tensor) -> Iterator[None]:
+    """A library's weight hands out `t`. In an outermost gradient, `Survivors` takes that back."""
+    own, is_inner = weight._t, state.tape is not None or in_functorch_transform() or state.made is None
+    rebind(weight, t)
+    try:
+        yield
+    finally:
+        if is_inner and weight._t is t:
+            weight._t = own
 
 
 class Recording:

@@ -52,6 +52,7 @@ _LABELS = "Bool Int8 Int16 Int32 Int64 UInt8 UInt16 UInt32 UInt64 Float16 Float3
 _DTYPES = {label.encode(): np.dtype(label.lower()) for label in _LABELS.split()}
 _DTYPES[b"BFloat16"] = np.dtype(ml_dtypes.bfloat16)
 _TYPE_LABELS = {dtype: label for label, dtype in _DTYPES.items()}
+_DTYPES |= {f"mindspore.{dtype}".encode(): dtype for dtype in _TYPE_LABELS}  # as MindNLP writes them
 
 _ENTRY_KEY, _NAME_KEY, _TENSOR_KEY, _CONTENT_KEY = 0x0A, 0x0A, 0x12, 0x1A  # a field's number, and how it is encoded
 _SLICE_BYTES = 64 << 20
@@ -88,9 +89,15 @@ def _slices(value: Value) -> Iterator[tuple[Sequence[int], bytes, bytes]]:
         yield [0], b"str", (value or "\0").encode("utf-32-le")
         return
     dims = value.shape or ((0,) if changes.scalars_are_stored_with_a_zero.holds else ())
+    for piece in pieces(value):
+        yield dims, _TYPE_LABELS[value.dtype], piece
+
+
+def pieces(value: np.ndarray) -> Iterator[bytes]:
+    """The content of each of the entries that `value` spans."""
     content = value.ravel().view(np.uint8)
     for start in range(0, content.size or 1, _SLICE_BYTES):
-        yield dims, _TYPE_LABELS[value.dtype], content[start : start + _SLICE_BYTES].tobytes()
+        yield content[start : start + _SLICE_BYTES].tobytes()
 
 
 def stream(file: BinaryIO, contents: Contents) -> None:

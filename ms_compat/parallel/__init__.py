@@ -9,6 +9,7 @@ from ms_compat._core import options
 from ms_compat._core.errors import api
 from ms_compat._core.parallel import ParallelMode as ParallelMode
 from ms_compat._core.parallel import get_auto_parallel_context, reset_auto_parallel_context, set_auto_parallel_context
+from ms_compat.parallel.shard import Layout as Layout
 
 _get_device_num = functools.partial(get_auto_parallel_context, "device_num")
 _get_enable_parallel_optimizer = functools.partial(get_auto_parallel_context, "enable_parallel_optimizer")

@@ -5,6 +5,8 @@ from mindspore import ops
 from tests.mint.generated_calls import NAMES
 from tests.oracle import scenario
 
+SERVING = ["ApplyRotaryPosEmb", "PagedAttention", "PagedAttentionMask", "ReshapeAndCache"]
+
 
 def arguments(function):
     """The names of the arguments, and those defaults that are numbers, None or flags."""
@@ -19,7 +21,7 @@ def arguments(function):
 
 @scenario(releases=("2.10",))
 def arguments_of_the_classes():
-    kinds = {name: getattr(ops.auto_generate, name) for name in NAMES}
+    kinds = {name: getattr(ops.auto_generate, name) for name in [*NAMES, *SERVING]}
     return {name: [arguments(kind.__init__), arguments(kind.__call__)] for name, kind in kinds.items()}
 
 

@@ -308,6 +308,8 @@ _ROWS = """
     GroupNorm()(x3, 2, v, v, 0.1) = torch.native_group_norm(x3, v, v, 2, 4, 6, 2, 0.1)
     LayerNormExt()(x, (4,), v, v, 0.1) = torch.native_layer_norm(x, (4,), v, v, 0.1)
     CosineEmbeddingLoss()(x, y, u.sign(), 0.1, "sum") = F.cosine_embedding_loss(x, y, u.sign(), 0.1, reduction="sum")
+    FormatCast()(x, 29) = x
+    RotaryPositionEmbedding()(x4, x4 * 0, x4 * 0 + 1) = torch.cat([-x4[..., 3:], x4[..., :3]], -1)
     KLDiv()(x, p, "sum") = F.kl_div(x, p, reduction="sum")
     L1LossExt()(x, y, "none") = (x - y).abs()
     MSELossExt()(x, y) = F.mse_loss(x, y)
@@ -348,4 +350,10 @@ DRAWS = {
 }
 """The mean and the deviation of what each random operator draws."""
 
-NAMES = sorted({call.partition("(")[0] for call in [*CALLS, *DRAWS]})
+FUSED = """
+    FusedAddTopKDiv GroupedMatmul GroupedMatmulV4 MoeComputeExpertTokens MoeFinalizeRouting MoeGatingTopKSoftmax
+    MoeInitRouting MoeInitRoutingV2 MoeTokenPermute MoeTokenUnpermute
+"""
+"""`tests/ops/nn/test_experts.py` calls these."""
+
+NAMES = sorted({call.partition("(")[0] for call in [*CALLS, *DRAWS, *FUSED.split()]})

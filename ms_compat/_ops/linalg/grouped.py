@@ -42,7 +42,9 @@ def grouped_matmul(
     """
     checks.absent(scale=scale, offset=offset, antiquant_scale=antiquant_scale, antiquant_offset=antiquant_offset)
     if (split_item, group_type) not in ((0, -1), (3, 0)):
-        raise TypeError(f"'split_item' and 'group_type' must be 0 and -1, or 3 and 0, but got {split_item, group_type}.")
+        raise TypeError(
+            f"'split_item' and 'group_type' must be 0 and -1, or 3 and 0, but got {split_item, group_type}."
+        )
     inputs = [t.mT if transpose_a else t for t in _listed("x", x)]
     weights = [t.mT if transpose_b else t for t in _listed("weight", weight)]
     biases = _listed("bias", bias) if bias else []

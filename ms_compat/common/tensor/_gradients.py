@@ -2,17 +2,41 @@
 
 from __future__ import annotations
 
+import weakref
+from typing import Any
+
 from typing_extensions import Self
 
 from ms_compat._core import checks
 from ms_compat._core.base import ParameterBase, TensorBase
 from ms_compat._core.errors import api
 
+library_weights: weakref.WeakValueDictionary[int, TensorBase] = weakref.WeakValueDictionary()
+"""The tensors that a library has made its weights by giving them a `param_info`, by their `id`."""
+
 
 class GradientMethods(TensorBase):
     __slots__ = ()
 
     _requires_grad = False
+    _param_info: Any = None
+
+    grad: Any = None
+    """Where a library keeps this tensor's gradient."""
+
+    @property
+    def param_info(self) -> Any:
+        """With one, a plain Tensor is a weight: a gradient follows it wherever it is used, as it does a Parameter."""
+        return self._param_info
+
+    @param_info.setter
+    def param_info(self, info: Any) -> None:
+        self._param_info = info
+        if not isinstance(self, ParameterBase):
+            library_weights[id(self)] = self
+
+    def _data_ptr(self) -> int:
+        return self._t.data_ptr()
 
     @api
     def requires_grad_(self, requires_grad: bool = True) -> Self:

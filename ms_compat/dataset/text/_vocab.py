@@ -105,6 +105,11 @@ class Vocab:
             raise RuntimeError(f"'special_tokens' must not occur in the dataset, but {shared[0]!r} does.")
         return cls.from_list(words[:limit], special, special_first)
 
+    @property
+    def c_vocab(self) -> Vocab:
+        """What libraries give the data engine."""
+        return self
+
     def vocab(self) -> dict[str, int]:
         return dict(self._ids)
 

@@ -39,6 +39,7 @@ from ms_compat._ops.nn.convolution import *
 from ms_compat._ops.nn.deformable import *
 from ms_compat._ops.nn.dropouts import *
 from ms_compat._ops.nn.embeddings import *
+from ms_compat._ops.nn.experts import *
 from ms_compat._ops.nn.flash_attention import *
 from ms_compat._ops.nn.normalization import *
 from ms_compat._ops.nn.packed_recurrent import *

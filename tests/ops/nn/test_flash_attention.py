@@ -1,5 +1,6 @@
 """Ascend's attention operators, against NumPy."""
 
+import mindspore as ms
 import numpy as np
 import pytest
 from mindspore import ops
@@ -59,8 +60,36 @@ def test_layouts_and_masks(layout, settings, hidden):
 
 def test_position_bias():
     shift = floats(1, 4, 3, 5)
-    result = ops.flash_attention_score(*operands("BNSD"), 4, shift, input_layout="BNSD")
-    assert_allclose(result.asnumpy(), attention(shift=shift.asnumpy()), atol=1e-5)
+    result = ops.flash_attention_score(*operands("BNSD"), 4, shift, scalar_value=0.5, input_layout="BNSD")
+    assert_allclose(result.asnumpy(), attention(scale=0.5, shift=shift.asnumpy() / 2), atol=1e-5)
+
+
+def test_a_drop_mask_says_which_weights_to_keep():
+    kept = np.broadcast_to(~SCATTERED, (2, 4, 3, 5))
+    bits = given(np.packbits(kept, bitorder="little"), "uint8")
+    result = ops.flash_attention_score(*operands("BNSD"), 4, None, bits, keep_prob=0.8, input_layout="BNSD")
+    weights = np.exp(Q @ K.repeat(2, 1).swapaxes(2, 3))
+    assert_allclose(result.asnumpy(), weights / weights.sum(3, keepdims=True) * kept / 0.8 @ V.repeat(2, 1), atol=1e-5)
+
+
+@pytest.mark.parametrize(("mask", "hidden"), [(None, False), (np.triu(np.full((128, 128), -1e4), 1), AHEAD > 2)])
+def test_joined_prompts_with_their_lengths(mask, hidden):
+    inputs = [x.reshape(-1, x.shape[2]) for x in operands("BSH")]
+    lengths = {"actual_seq_qlen": given([3, 3], "int32"), "actual_seq_kvlen": given([5, 5], "int32")}
+    result = FlashAttentionScore(4, input_layout="TH")(
+        *inputs, attn_mask=mask if mask is None else given(mask), **lengths
+    )
+    assert_allclose(result[3].asnumpy(), LAYOUTS["BSH"](attention(hidden=hidden)).reshape(6, -1), atol=1e-5)
+
+
+@pytest.mark.parametrize(("boost", "hidden"), [("off", False), ("on", AHEAD > 2)])
+def test_only_the_inference_kernel_is_causal_without_a_mask(boost, hidden):
+    ms.set_context(jit_config={"jit_level": "O0", "infer_boost": boost})
+    try:
+        result = FlashAttentionScore(4, next_tokens=0)(*operands("BSH"))[3]
+    finally:
+        ms.set_context(jit_config={"infer_boost": "off"})
+    assert_allclose(result.asnumpy(), LAYOUTS["BSH"](attention(hidden=hidden)), atol=1e-5)
 
 
 def test_dropout_keeps_the_mean():
@@ -93,10 +122,9 @@ def test_one_new_token(layout):
 @pytest.mark.parametrize(
     "settings",
     [
-        {"drop_mask": given([1])},
+        {"padding_mask": given([1])},
         {"prefix": [1]},
         {"sparse_mode": 5},
-        {"real_shift": floats(1, 4, 3, 5), "scalar_value": 2},
     ],
 )
 def test_what_is_not_supported_is_named(settings):
