@@ -1,13 +1,25 @@
-"""Vocabularies and tokenizers."""
+"""Vocabularies, tokenizers and other transforms of text."""
 
 from ms_compat.dataset.text._base import TextTensorOperation as TextTensorOperation
 from ms_compat.dataset.text._base import to_bytes as to_bytes
 from ms_compat.dataset.text._base import to_str as to_str
+from ms_compat.dataset.text._jieba import JiebaMode as JiebaMode
+from ms_compat.dataset.text._jieba import JiebaTokenizer as JiebaTokenizer
+from ms_compat.dataset.text._sentencepiece import SentencePieceModel as SentencePieceModel
+from ms_compat.dataset.text._sentencepiece import SentencePieceTokenizer as SentencePieceTokenizer
+from ms_compat.dataset.text._sentencepiece import SentencePieceVocab as SentencePieceVocab
+from ms_compat.dataset.text._sentencepiece import SPieceTokenizerLoadType as SPieceTokenizerLoadType
+from ms_compat.dataset.text._sentencepiece import SPieceTokenizerOutType as SPieceTokenizerOutType
 from ms_compat.dataset.text._sequences import AddToken as AddToken
 from ms_compat.dataset.text._sequences import Ngram as Ngram
 from ms_compat.dataset.text._sequences import SlidingWindow as SlidingWindow
 from ms_compat.dataset.text._sequences import Truncate as Truncate
 from ms_compat.dataset.text._sequences import TruncateSequencePair as TruncateSequencePair
+from ms_compat.dataset.text._strings import CaseFold as CaseFold
+from ms_compat.dataset.text._strings import FilterWikipediaXML as FilterWikipediaXML
+from ms_compat.dataset.text._strings import NormalizeUTF8 as NormalizeUTF8
+from ms_compat.dataset.text._strings import RegexReplace as RegexReplace
+from ms_compat.dataset.text._strings import ToNumber as ToNumber
 from ms_compat.dataset.text._tokenizers import BasicTokenizer as BasicTokenizer
 from ms_compat.dataset.text._tokenizers import BertTokenizer as BertTokenizer
 from ms_compat.dataset.text._tokenizers import NormalizeForm as NormalizeForm
@@ -15,6 +27,13 @@ from ms_compat.dataset.text._tokenizers import PythonTokenizer as PythonTokenize
 from ms_compat.dataset.text._tokenizers import UnicodeCharTokenizer as UnicodeCharTokenizer
 from ms_compat.dataset.text._tokenizers import WhitespaceTokenizer as WhitespaceTokenizer
 from ms_compat.dataset.text._tokenizers import WordpieceTokenizer as WordpieceTokenizer
+from ms_compat.dataset.text._unicode_tokenizers import RegexTokenizer as RegexTokenizer
+from ms_compat.dataset.text._unicode_tokenizers import UnicodeScriptTokenizer as UnicodeScriptTokenizer
+from ms_compat.dataset.text._vectors import CharNGram as CharNGram
+from ms_compat.dataset.text._vectors import FastText as FastText
+from ms_compat.dataset.text._vectors import GloVe as GloVe
+from ms_compat.dataset.text._vectors import ToVectors as ToVectors
+from ms_compat.dataset.text._vectors import Vectors as Vectors
 from ms_compat.dataset.text._vocab import Lookup as Lookup
 from ms_compat.dataset.text._vocab import Vocab as Vocab
 from ms_compat.dataset.transforms._base import Implementation as Implementation

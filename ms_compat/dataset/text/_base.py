@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import regex
 
 from ms_compat._core import checks
 from ms_compat._core.errors import api, summarize
@@ -36,6 +37,14 @@ def of_rank(column: np.ndarray, *allowed: int) -> np.ndarray:
     if column.ndim not in allowed:
         raise RuntimeError(f"the input must have {' or '.join(map(str, allowed))} axes, but got shape {column.shape}.")
     return column
+
+
+def compiled(name: str, pattern: str) -> regex.Pattern[str]:
+    """Patterns are in ICU's syntax, whose properties and operations on sets `re` lacks."""
+    try:
+        return regex.compile(pattern, regex.VERSION1)
+    except regex.error as error:
+        raise RuntimeError(f"'{name}' must be a regular expression, but got {pattern!r}: {error}.") from None
 
 
 @api

@@ -38,14 +38,16 @@ def _size(text: str) -> int:
     return len(text.encode())
 
 
-def _placed(parts: Iterable[str]) -> Iterator[Token]:
+def placed(parts: Iterable[str]) -> Iterator[Token]:
     """The consecutive `parts` of a text that are not empty, with their offsets."""
     end = 0
     for part in filter(None, parts):
         yield part, end, (end := end + _size(part))
 
 
-class _Tokenizer(TextTensorOperation):
+class Tokenizer(TextTensorOperation):
+    """The base of those that can give offsets. A text with no tokens gives one that is empty."""
+
     with_offsets: bool
     _largest_rank = 0
 
@@ -62,7 +64,7 @@ class _Tokenizer(TextTensorOperation):
         raise NotImplementedError
 
 
-class UnicodeCharTokenizer(_Tokenizer):
+class UnicodeCharTokenizer(Tokenizer):
     """Splits a string into its characters."""
 
     @api
@@ -70,10 +72,10 @@ class UnicodeCharTokenizer(_Tokenizer):
         self.with_offsets = checks.flag("with_offsets", with_offsets)
 
     def _tokens(self, text: str) -> Iterator[Token]:
-        return _placed(text)
+        return placed(text)
 
 
-class WhitespaceTokenizer(_Tokenizer):
+class WhitespaceTokenizer(Tokenizer):
     """Splits a string at white space."""
 
     @api
@@ -81,10 +83,10 @@ class WhitespaceTokenizer(_Tokenizer):
         self.with_offsets = checks.flag("with_offsets", with_offsets)
 
     def _tokens(self, text: str) -> Iterator[Token]:
-        return (token for token in _placed(re.split(r"(\s+)", text)) if not token[0].isspace())
+        return (token for token in placed(re.split(r"(\s+)", text)) if not token[0].isspace())
 
 
-class BasicTokenizer(_Tokenizer):
+class BasicTokenizer(Tokenizer):
     """Splits a string at spaces, punctuation and Chinese characters. `lower_case` also drops accents."""
 
     @api
@@ -107,7 +109,7 @@ class BasicTokenizer(_Tokenizer):
         marks = "".join(mark for mark in set(text) if not mark.isascii() and unicodedata.category(mark)[0] == "P")
         whole = rf"{_RESERVED}|\[unused\d+\]|" if self.preserve_unused_token else ""
         breaks = rf"({whole}\s+|[{re.escape(string.punctuation)}{''.join(sorted(marks))}{_IDEOGRAPHS}])"
-        return (token for token in _placed(re.split(breaks, text)) if self.keep_whitespace or not token[0].isspace())
+        return (token for token in placed(re.split(breaks, text)) if self.keep_whitespace or not token[0].isspace())
 
     def _normalized(self, text: str) -> str:
         if self.lower_case:
@@ -120,7 +122,7 @@ class BasicTokenizer(_Tokenizer):
         return "".join(" " if unicodedata.category(c) in ("Cc", "Cf") else c for c in text)
 
 
-class WordpieceTokenizer(_Tokenizer):
+class WordpieceTokenizer(Tokenizer):
     """Splits a word, or each of a row of them, into the longest pieces in `vocab`."""
 
     _largest_rank = 1
