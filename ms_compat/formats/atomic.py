@@ -9,11 +9,12 @@ import contextlib
 import os
 import platform
 import shutil
+import stat
 import sys
 import time
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -21,6 +22,7 @@ if sys.platform != "win32":
     import fcntl
 
 _HOLDER = ".partial" if sys.platform == "win32" else f".{os.getuid()}.partial"
+_SCRATCH = "new.partial"
 _THIS_HOST = f"{zlib.crc32(os.fsencode(platform.node())):08x}"
 _OTHER_HOSTS_SECONDS = 24 * 3600
 """Some shared file systems show a host only its own locks. So another host's workspace must be this old too."""
@@ -32,13 +34,13 @@ def replacing(path: Path, mode: int) -> Iterator[Path]:
     target = path.resolve()
     try:
         with workspace(target.parent) as folder:
-            scratch = folder / "new.partial"
+            scratch = folder / _SCRATCH
             scratch.touch(mode=0o600)
             yield scratch
             with scratch.open("r+b") as file:
                 os.fsync(file.fileno())
             scratch.chmod(mode)
-            scratch.replace(target)
+            replace(scratch, target)
     except OSError as error:
         raise _about(path, error) from error
 
@@ -53,9 +55,34 @@ def filling(path: Path) -> Iterator[Path]:
             scratch.mkdir()
             yield scratch
             for source, destination in list(_moves(scratch, target)):
-                source.replace(destination)
+                replace(source, destination)
     except OSError as error:
         raise _about(path, error) from error
+
+
+def replace(source: Path, target: Path) -> None:
+    """`os.replace`, also of a read-only file, as every checkpoint is."""
+    _despite_read_only(target, lambda: source.replace(target))
+
+
+def remove(path: Path) -> None:
+    """Remove a file if there is one, read-only or not."""
+    _despite_read_only(path, lambda: path.unlink(missing_ok=True))
+
+
+def _despite_read_only(path: Path, displace: Callable[[], object]) -> None:
+    """Windows lets nothing displace a read-only file."""
+    try:
+        displace()
+    except PermissionError:
+        if not path.is_file() or (mode := path.stat().st_mode) & stat.S_IWUSR:
+            raise
+        path.chmod(mode | stat.S_IWUSR)
+        try:
+            displace()
+        except OSError:
+            path.chmod(mode)
+            raise
 
 
 @contextlib.contextmanager
@@ -112,6 +139,8 @@ def _clear_if_dead(path: Path) -> None:
 
 def _clear(lock: BinaryIO) -> None:
     path = Path(lock.name)
+    with contextlib.suppress(OSError):
+        remove(path.with_suffix("") / _SCRATCH)
     shutil.rmtree(path.with_suffix(""), ignore_errors=True)
     if sys.platform == "win32":
         lock.close()

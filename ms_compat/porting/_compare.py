@@ -182,12 +182,15 @@ def _clean_up(side: subprocess.Popen[bytes], journal: Journal, since: int) -> No
 
 def _end_group(leader: subprocess.Popen[bytes]) -> None:
     """Workers get a moment to give back their shared memory."""
-    deadline = time.monotonic() + _SECONDS_TO_END
-    with contextlib.suppress(ProcessLookupError):
-        os.killpg(leader.pid, signal.SIGTERM)
-        while time.monotonic() < deadline:
-            leader.poll()
-            os.killpg(leader.pid, 0)
-            time.sleep(0.02)
-        os.killpg(leader.pid, signal.SIGKILL)
+    if sys.platform == "win32":  # which has no groups, and where data workers are threads
+        leader.kill()
+    else:
+        deadline = time.monotonic() + _SECONDS_TO_END
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(leader.pid, signal.SIGTERM)
+            while time.monotonic() < deadline:
+                leader.poll()
+                os.killpg(leader.pid, 0)
+                time.sleep(0.02)
+            os.killpg(leader.pid, signal.SIGKILL)
     leader.wait()

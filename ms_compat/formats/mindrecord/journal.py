@@ -16,6 +16,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from ms_compat.formats import atomic
 from ms_compat.formats.mindrecord import index
 
 if sys.platform != "win32":
@@ -112,7 +113,10 @@ def _locked_plan(journal: Path) -> Iterator[_Plan | None]:
                 fcntl.flock(file, fcntl.LOCK_EX)
         path = Path(file.name)  # whoever held the lock may have finished, and a later commit may have begun
         is_pending = path.exists() and os.path.samestat(os.fstat(file.fileno()), path.stat())
-        yield _read_plan(journal, file) if is_pending else None
+        plan = _read_plan(journal, file) if is_pending else None
+        if sys.platform == "win32":  # which cannot remove an open file
+            file.close()
+        yield plan
 
 
 def _read_plan(journal: Path, file: BinaryIO) -> _Plan:
@@ -139,14 +143,14 @@ def _carry_out(journal: Path, plan: _Plan) -> None:
     new, indexes = journal / _NEW, list(map(_index_of, plan.shards))
     waiting = set(os.listdir(new)) if new.exists() else set()
     for name in [*filter(waiting.__contains__, indexes), *map(_index_of, plan.stale), *plan.stale]:
-        journal.with_name(name).unlink(missing_ok=True)
+        atomic.remove(journal.with_name(name))
     for name in filter(waiting.__contains__, [*plan.shards, *indexes]):
         if plan.extends and name in plan.shards:
             with durably(journal.with_name(name)) as file:
                 file.write((new / name).read_bytes())
             (new / name).unlink()
         else:
-            (new / name).replace(journal.with_name(name))
+            atomic.replace(new / name, journal.with_name(name))
 
 
 def _stamp(path: Path) -> Stamp:

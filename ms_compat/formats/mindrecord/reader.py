@@ -86,8 +86,8 @@ def _check_one_write(shards: Sequence[Shard]) -> None:
 class _OpenShard:
     def __init__(self, shard: Shard) -> None:
         self.header, self.codec = shard.header, RowCodec(shard.header)
-        self.descriptor = os.open(shard.path, os.O_RDONLY)
-        weakref.finalize(self, os.close, self.descriptor)
+        self.file = shard.path.open("rb", buffering=0)
+        weakref.finalize(self, self.file.close)
         with shard.blaming_index():
             self.database = index.connect(shard.path)
         weakref.finalize(self, self.database.close)
@@ -112,7 +112,9 @@ class _OpenShard:
         page = self.header.pages[page_id]
         if not 0 <= start <= end - PREFIX <= page.page_size - PREFIX:
             raise ValueError("the index places it outside its page")
-        data = os.pread(self.descriptor, end - start, self.header.start_of(page) + start)
+        with self._lock:
+            self.file.seek(self.header.start_of(page) + start)
+            data = self.file.read(end - start)
         if not int.from_bytes(data[:PREFIX], "little") + PREFIX == len(data) == end - start:
             raise ValueError("its length is not the one in the index")
         return data[PREFIX:]

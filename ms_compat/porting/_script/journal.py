@@ -112,7 +112,7 @@ def _copy(source: Any, target: Any) -> None:
             shutil.copystat(source, target)
         return
     if os.path.isfile(target) and not os.access(target, os.W_OK):
-        os.remove(target)  # MindSpore makes its checkpoints read-only
+        _unlink(target)
     shutil.copy2(source, target, follow_symlinks=False)
 
 
@@ -125,4 +125,13 @@ def _remove(path: Path, since: int) -> None:
         with contextlib.suppress(OSError):  # it still holds something
             path.rmdir()
     elif os.path.lexists(path):
-        path.unlink()
+        _unlink(path)
+
+
+def _unlink(path: Any) -> None:
+    """MindSpore makes its checkpoints read-only, and Windows removes no such file."""
+    try:
+        os.remove(path)
+    except PermissionError:
+        os.chmod(path, 0o600)
+        os.remove(path)

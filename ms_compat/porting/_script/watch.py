@@ -323,6 +323,8 @@ def _end_with_parent() -> None:
 
     def wait() -> None:
         os.read(pipe, 1)
+        if sys.platform == "win32":
+            os._exit(1)
         os.killpg(0, signal.SIGKILL)
 
     pipe = os.dup(0)
