@@ -31,7 +31,8 @@ class TapedInteger(torch.Tensor):
         kwargs = kwargs or {}
         result = function(*tree.map_leaves(untaped, args, cls), **tree.map_leaves(untaped, kwargs, cls))
         if function in _CASTS and isinstance(args[0], cls):
-            return attach(result, _whole_gradient(args[0]) if is_inexact(result.dtype) else args[0].twin)
+            twin = _whole_gradient(args[0]) if is_inexact(result.dtype) else args[0].twin
+            return attach(result, twin.to(result.device))
         if function is not torch.Tensor.__setitem__ and not tree.holds(result, torch.Tensor):
             return result
         # Other integers become floats only for the kernels that do not promote.

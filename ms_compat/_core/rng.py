@@ -99,8 +99,8 @@ def positions() -> Positions:
 
 
 def _generators() -> list[torch.Generator]:
-    place = device.current()
-    on_gpu = [torch.cuda.default_generators[place.index or 0]] if place.type == "cuda" else []
+    device.current()  # which starts CUDA, if the program uses it
+    on_gpu = torch.cuda.default_generators if torch.cuda.is_initialized() else ()
     return [torch.default_generator, *on_gpu, *_tracked]
 
 

@@ -27,7 +27,9 @@ def exported(net, file_format, *examples):
     ms.export(net if isinstance(net, nn.Cell) else Applying(net), *examples, file_name="net", file_format=file_format)
     if file_format == "PT2":
         module = torch.export.load("net.pt2").module()
-        return lambda *inputs: [t.numpy(force=True) for t in tree.leaves(module(*map(to_torch, inputs)), torch.Tensor)]
+        return lambda *inputs: [
+            t.numpy(force=True) for t in tree.leaves(module(*(to_torch(x).cpu() for x in inputs)), torch.Tensor)
+        ]
     session = onnxruntime.InferenceSession("net.onnx")
     return lambda *inputs: session.run(
         None, {slot.name: x.asnumpy() for slot, x in zip(session.get_inputs(), inputs, strict=True)}

@@ -42,7 +42,7 @@ def subtract(t: torch.Tensor, index: torch.Tensor, updates: torch.Tensor) -> tor
 
 
 def multiply(t: torch.Tensor, index: torch.Tensor, updates: torch.Tensor) -> torch.Tensor:
-    return t.scatter_reduce(0, spread(index, updates), updates, "prod")
+    return _reduce(t, index, updates, "prod")
 
 
 def divide(t: torch.Tensor, index: torch.Tensor, updates: torch.Tensor) -> torch.Tensor:
@@ -54,8 +54,14 @@ def divide(t: torch.Tensor, index: torch.Tensor, updates: torch.Tensor) -> torch
 
 
 def maximum(t: torch.Tensor, index: torch.Tensor, updates: torch.Tensor) -> torch.Tensor:
-    return t.scatter_reduce(0, spread(index, updates), updates, "amax")
+    return _reduce(t, index, updates, "amax")
 
 
 def minimum(t: torch.Tensor, index: torch.Tensor, updates: torch.Tensor) -> torch.Tensor:
-    return t.scatter_reduce(0, spread(index, updates), updates, "amin")
+    return _reduce(t, index, updates, "amin")
+
+
+def _reduce(t: torch.Tensor, index: torch.Tensor, updates: torch.Tensor, how: str) -> torch.Tensor:
+    if t.dtype is torch.bool:  # for which CUDA has no kernel
+        return _reduce(t.int(), index, updates.int(), how).bool()
+    return t.scatter_reduce(0, spread(index, updates), updates, how)

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import torch
@@ -9,6 +10,7 @@ import torch
 from ms_compat._core import checks, tree
 from ms_compat._core.dtypes import from_torch_dtype, is_inexact
 from ms_compat._core.unsigned import widened
+from ms_compat._ops._integers import on_any_device
 
 HALVES = (torch.float16, torch.bfloat16)
 LinAlgError = torch.linalg.LinAlgError  # type: ignore[attr-defined]
@@ -35,13 +37,10 @@ def inexact(name: str, t: torch.Tensor) -> torch.Tensor:
 
 
 def multiply(kernel: Callable[..., torch.Tensor], *operands: torch.Tensor) -> torch.Tensor:
-    """Call a kernel that sums products, on operands of one type. Only the CPU has such kernels for integers."""
-    first = operands[0]
-    if is_inexact(first.dtype):
+    """Call a kernel that sums products, on operands of one type."""
+    if is_inexact(operands[0].dtype):
         return kernel(*operands)
-    if first.is_cpu or first.is_meta:
-        return widened(kernel, *operands, modular=True)
-    return widened(kernel, *[t.cpu() for t in operands], modular=True).to(first.device)
+    return widened(partial(on_any_device, kernel), *operands, modular=True)
 
 
 def in_single(kernel: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:

@@ -12,6 +12,7 @@ from ms_compat._core import checks
 from ms_compat._core.base import TensorBase, unwrap, unwrap_optional, wrap
 from ms_compat._core.checks import Ints
 from ms_compat._core.errors import op
+from ms_compat._ops._integers import on_any_device
 from ms_compat._ops.nn import _window
 
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ class Convolution:
         padding = _window.symmetric(pads)
         if padding is None:
             x, padding = _window.pad(x, pads), zeros
-        y = torch.convolution(x, w, b, self.stride, padding, self.dilation, False, zeros, self.groups)
+        y = on_any_device(torch.convolution, x, w, b, self.stride, padding, self.dilation, False, zeros, self.groups)
         return wrap(_window.restore_channels(y, self.data_format))
 
     def pads_for(self, sizes: Sequence[int], kernel: Sequence[int]) -> _window.Pads:
@@ -144,7 +145,7 @@ class Convolution:
             extra.append(max(trim - after, 0))
             crop.append(slice(before - trim, before - trim + size))
         w = w.contiguous() if w.is_cpu else w  # one of torch's backward kernels refuses other layouts
-        y = torch.convolution(x, w, b, self.stride, padding, self.dilation, True, extra, self.groups)
+        y = on_any_device(torch.convolution, x, w, b, self.stride, padding, self.dilation, True, extra, self.groups)
         return wrap(_window.restore_channels(y[tuple(crop)], self.data_format))
 
 

@@ -16,6 +16,7 @@ from ms_compat._core.checks import Ints
 from ms_compat._core.errors import op
 from ms_compat._core.old_calls import renamed
 from ms_compat._core.unsigned import widen
+from ms_compat._ops._integers import on_any_device
 from ms_compat._ops.nn import _cpu_pooling, _window
 
 if TYPE_CHECKING:
@@ -111,9 +112,9 @@ class Pool:
             t = _window.pad(t, pads, _window.lowest(t.dtype))
         window = (self.kernel, self.stride, padding or 0, self.dilation, self.ceil_mode)
         if not return_indices:
-            y = _MAX[rank](t, *window)
+            y = on_any_device(_MAX[rank], t, *window)
             return self._restore(y if t is x else self._trimmed(y, x, pads).to(x.dtype))
-        y, indices = _ARGMAX[rank](t, *window)
+        y, indices = on_any_device(_ARGMAX[rank], t, *window)
         if padding is None:
             sizes = x.shape[-rank:]
             cells = torch.arange(math.prod(sizes), device=x.device).view(sizes)

@@ -94,6 +94,8 @@ def segment_reduce(input_x: TensorBase, segment_ids: TensorBase, reduce: str) ->
 
 
 def _extreme_of_runs(t: torch.Tensor, ids: torch.Tensor, shape: tuple[int, ...], reduce: str) -> torch.Tensor:
+    if t.dtype is torch.bool:  # for which CUDA has no kernel
+        return _extreme_of_runs(t.int(), ids, shape, reduce).bool()
     # Even with `include_self=False`, a start that ties with the result takes a share of the gradient. NaN never ties.
     start = t.new_full(shape, math.nan if t.is_floating_point() else 0)
     extremes = start.scatter_reduce(0, _combining.spread(ids, t), t, f"a{reduce}", include_self=False)

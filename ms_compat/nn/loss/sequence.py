@@ -9,6 +9,7 @@ import torch
 from ms_compat._core import checks
 from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.errors import api, op
+from ms_compat._ops._integers import on_any_device
 from ms_compat._ops.loss import ctc
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn.loss.base import LossBase
@@ -75,6 +76,7 @@ class SampledSoftmaxLoss(LossBase):
         sampled, flat = candidates.detach().long(), true.flatten()
         true_w, true_b = w.index_select(0, flat).unflatten(0, true.shape), b.index_select(0, flat).view(true.shape)
         of_true = (features.unsqueeze(1) * true_w).sum(2) + true_b - true_count.log()
-        of_sampled = features @ w.index_select(0, sampled).T + b.index_select(0, sampled) - sampled_count.log()
+        of_sampled = on_any_device(torch.matmul, features, w.index_select(0, sampled).T)
+        of_sampled = of_sampled + b.index_select(0, sampled) - sampled_count.log()
         chances = torch.cat([of_true, of_sampled], 1).softmax(1)[:, : self.num_true]
         return wrap(-(chances + 1e-20).log().mean(1))

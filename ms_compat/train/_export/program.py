@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import torch
+from torch.export.passes import move_to_device_pass
 
-from ms_compat._core import tree
+from ms_compat._core import device, tree
 from ms_compat._core.state import override
 from ms_compat.formats.atomic import replacing
 from ms_compat.nn.cell import Cell
@@ -50,12 +51,16 @@ class Pt2File:
     def __init__(self, program: torch.export.ExportedProgram) -> None:
         for node in all_nodes(program):
             node.meta.pop("stack_trace", None)  # the user's paths and source are not for whoever gets the file
+        self._place = device.current()
+        if self._place.type == "cuda":
+            program = move_to_device_pass(program, "cpu")  # so that it opens on any machine
         buffer = io.BytesIO()  # if a write of its own fails, torch aborts the process
         torch.export.save(program, buffer)
         self.contents = buffer.getvalue()
 
     def run(self, trials: Sequence[Tensors]) -> list[list[torch.Tensor]]:
-        module = torch.export.load(io.BytesIO(self.contents)).module()
+        program = torch.export.load(io.BytesIO(self.contents))
+        module = (move_to_device_pass(program, self._place) if self._place.type == "cuda" else program).module()
         weights, outputs = {name: t.clone() for name, t in module.state_dict().items()}, []
         for inputs in trials:
             module.load_state_dict(weights)  # which the last trial may have written to

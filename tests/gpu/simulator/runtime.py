@@ -29,8 +29,8 @@ def provide(library):
         is_current_stream_capturing=lambda: False,
         _cudart=object(),
         _device_count_nvml=lambda: -1,
-        _exchange_device=_select,
-        _maybe_exchange_device=_select,
+        _exchange_device=lambda index: _select(index),  # Dynamo wants these to be two functions
+        _maybe_exchange_device=lambda index: _select(index),
     )
     torch.cuda.graphs._cuda_isCurrentStreamCapturing = lambda: False
     torch.backends.cudnn.m.is_acceptable = lambda t: False
