@@ -167,9 +167,9 @@ def unwrap(x: object) -> torch.Tensor:
     if settings.several_devices and (place := state.device) is not None and not t.is_meta:
         t = t.to(place)
     precision = state.precision
-    if precision is not None and t.is_floating_point() and (not state.graph or getattr(x, "_is_member", False)):
-        return t.to(precision)
-    return t
+    if precision is None or not t.is_floating_point():
+        return t
+    return t.to(precision) if not state.graph or state.amp_strategy or getattr(x, "_is_member", False) else t
 
 
 def unwrap_optional(x: object) -> torch.Tensor | None:

@@ -52,6 +52,9 @@ class State(threading.local):
     defers_init: bool = False
     """Inside `no_init_parameters`."""
 
+    amp_strategy: Any = None
+    """That of a Cell around this call in a graph, if it has every floating operand cast to `precision`."""
+
     rehearsal: bool = False
     """The call is a repeat or a trial, and must leave the members of Cells as they are."""
 

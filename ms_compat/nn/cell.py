@@ -35,7 +35,7 @@ from ms_compat.ops import Cast, mixed_precision_cast
 
 C = TypeVar("C", bound="Cell")
 
-_WAYS_OF_CALLING = ("construct", "bprop", "_cell_hooks", "_float_type", "_recompute_options")
+_WAYS_OF_CALLING = ("construct", "bprop", "amp_strategy", "_cell_hooks", "_float_type", "_recompute_options")
 _PRECISION_FLAGS = {"fp16": dtypes.float16, "bf16": dtypes.bfloat16, "fp32": dtypes.float32}
 
 
@@ -51,6 +51,8 @@ class Cell(Hints, State):
     requires_grad: bool
     bprop: Any = None
     """A subclass may define `bprop(self, *inputs, out, dout)`, which returns the gradient of each input."""
+    amp_strategy: Any = None
+    """What `create_amp_strategy` returns. Only a graph follows it."""
 
     _float_type: torch.dtype | None = None
     _cell_hooks: Hooks | None = None
@@ -132,6 +134,9 @@ class Cell(Hints, State):
         return call_as_graph(self._run_in_graph, args, kwargs, self, mode, self._dynamic_shape_inputs is None)
 
     def _run_in_graph(self, /, *args: Any, **kwargs: Any) -> Any:
+        if (half := getattr(self.amp_strategy, "operand_type", None)) and self.amp_strategy is not state.amp_strategy:
+            with override(amp_strategy=self.amp_strategy, precision=half):
+                return self._run_in_graph(*args, **kwargs)
         old = state.graph.constants.settings(self) or {}  # type: ignore[union-attr]
         if not old and self._float_type is None:
             if self._cell_hooks is None and self.bprop is None and self._recompute_options is None:
