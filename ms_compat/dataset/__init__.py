@@ -27,6 +27,12 @@ from ms_compat.dataset._mapping import MapDataset as MapDataset
 from ms_compat.dataset._mapping import ProjectDataset as ProjectDataset
 from ms_compat.dataset._mapping import RenameDataset as RenameDataset
 from ms_compat.dataset._mindrecord import MindDataset as MindDataset
+from ms_compat.dataset._named.annotated_images import *
+from ms_compat.dataset._named.classified_images import *
+from ms_compat.dataset._named.fake_images import *
+from ms_compat.dataset._named.small_images import *
+from ms_compat.dataset._named.sounds import *
+from ms_compat.dataset._named.texts import *
 from ms_compat.dataset._ordering import ConcatDataset as ConcatDataset
 from ms_compat.dataset._ordering import RepeatDataset as RepeatDataset
 from ms_compat.dataset._ordering import ShuffleDataset as ShuffleDataset
