@@ -10,6 +10,8 @@ from mindspore.ops import DataType
 from tests.oracle import BOTH_MODES, raised, scenario
 from tests.oracle.samples import floats, given
 
+SIGNATURES = {"ops.Custom in 1.10 2.0 2.5 2.6": "A kernel runs alike as either 'func_type', so one default serves"}
+
 
 def same(x, *others):
     return x
