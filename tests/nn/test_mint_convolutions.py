@@ -42,3 +42,10 @@ def test_the_operator_can_be_called_and_replaced(rank):
     convolve, expected = getattr(ours, f"conv{rank}d"), theirs(torch.tensor(x.asnumpy())).detach()
     setattr(ours, f"conv{rank}d", lambda x, *rest: convolve(x, *rest) + Tensor(1.0))
     assert_allclose(ours(x).asnumpy(), expected + 1, atol=1e-5)
+
+
+def test_a_subclass_can_ask_for_the_output_padding():
+    """With a stride of 3, a kernel of 2 turns 4 rows into 11."""
+    layer, x = mint.nn.ConvTranspose2d(1, 1, 2, 3, output_padding=(1, 0)), mint.ones((1, 1, 4, 4))
+    window = layer.stride, layer.padding, layer.kernel_size, 2, layer.dilation
+    assert [layer._output_padding(x, size, *window) for size in (None, (11, 13))] == [(1, 0), (0, 2)]

@@ -146,14 +146,33 @@ class ConvTranspose2d(_Conv):
             settings = Convolution.like_torch(2, *window)
             extra = settings.check_output_padding(extra)
         if output_size is not None:
-            extra = self._padding_to(settings, output_size, unwrap(input).shape)
+            extra = self._padding_to(settings, self.kernel_size, output_size, unwrap(input).shape)
         return batch_optional(settings.transposed, input, self.weight, self.bias, extra)
 
-    def _padding_to(self, settings: Convolution, output_size: Sequence[int], shape: Sequence[int]) -> tuple[int, ...]:
+    def _output_padding(
+        self,
+        input: Tensor,
+        output_size: Sequence[int] | None,
+        stride: Ints,
+        padding: Ints,
+        kernel_size: Sequence[int],
+        num_spatial_dims: int,
+        dilation: Ints | None,
+    ) -> tuple[int, ...]:
+        """MindSpore's step, which subclasses call."""
+        if output_size is None:
+            return tuple(self.output_padding)
+        settings = Convolution.like_torch(num_spatial_dims, stride, padding, dilation or 1, self.groups)
+        return self._padding_to(settings, kernel_size, output_size, input.shape)
+
+    @staticmethod
+    def _padding_to(
+        settings: Convolution, kernel_size: Sequence[int], output_size: Sequence[int], shape: Sequence[int]
+    ) -> tuple[int, ...]:
         sizes = checks.integers("output_size", output_size)
         if len(sizes) not in (2, len(shape)):
             raise ValueError(f"'output_size' must have 2 or {len(shape)} items, but got {output_size}.")
-        least = settings.transposed_sizes(shape[-2:], self.kernel_size)
+        least = settings.transposed_sizes(shape[-2:], kernel_size)
         extra = tuple([size - low for size, low in zip(sizes[-2:], least, strict=True)])
         if not all(0 <= cells < step for cells, step in zip(extra, settings.stride, strict=True)):
             raise ValueError(f"'output_size' must be {least}, or more by less than the stride, but got {output_size}.")
