@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import torch
 
 from ms_compat import context
-from ms_compat._core import checks, device, options
+from ms_compat._core import checks, device, late, options
 from ms_compat._core.errors import api
 
 
@@ -37,6 +37,7 @@ def synchronize() -> None:
     """Wait for the device."""
     if device.current().type == "cuda":
         torch.cuda.synchronize()
+    late.poll()
 
 
 @api

@@ -5,15 +5,19 @@ from typing import Any
 import numpy as np
 import torch
 
-from ms_compat._core import device, dtypes
+from ms_compat._core import device, dtypes, late, torch_internals
 from ms_compat._core.base import TensorBase
 from ms_compat._core.errors import summarize
+
+_STAGED, _MOST_PINNED = 64 << 10, 256 << 20
+"""A GPU takes few bytes without a wait, and more only from pinned memory, which torch never gives back."""
 
 
 def to_numpy(t: torch.Tensor) -> np.ndarray:
     """An array off the tape. It shares memory with `t` if that is on the CPU."""
     if t.is_meta:
         raise RuntimeError("A tensor on the meta device has a shape and a type, and no values.")
+    t = late.fetch(t)
     if t.dtype is torch.bfloat16:
         return t.detach().view(torch.int16).numpy(force=True).view(dtypes.numpy_dtype(dtypes.bfloat16))
     return t.numpy(force=True)
@@ -21,7 +25,15 @@ def to_numpy(t: torch.Tensor) -> np.ndarray:
 
 def from_numpy(array: np.ndarray, copy: bool) -> torch.Tensor:
     """A tensor on the current device. It shares memory with `array` only if it may, and can."""
-    return on_host(array, copy).to(device.current())
+    place = device.current()
+    if place.type != "cuda" or torch_internals.is_traced():
+        return on_host(array, copy).to(place)
+    t = on_host(array, copy=array.nbytes <= _STAGED)
+    if t.nbytes > _MOST_PINNED:
+        return t.to(place)
+    if t.nbytes > _STAGED:
+        t = torch.empty(t.shape, dtype=t.dtype, device="cpu", pin_memory=True).copy_(t)
+    return t.to(place, non_blocking=True)
 
 
 def on_host(array: np.ndarray, copy: bool) -> torch.Tensor:

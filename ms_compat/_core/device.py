@@ -27,6 +27,7 @@ _device: torch.device | None = None
 _announced: set[str] = set()
 _conv_takes_tf32 = False
 _cuda_has_failed = False
+_is_cut_off = False
 
 if sys.platform != "win32":  # a fork has none of OpenMP's threads, and would wait for them for ever
     os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
@@ -60,6 +61,12 @@ def _opened(device: torch.device) -> torch.device:
         torch.cuda.set_device(device)
         torch.backends.cudnn.allow_tf32 = _conv_takes_tf32
     return device
+
+
+def give_up_cuda() -> None:
+    """This process is a fork of one that has started CUDA, and has only the CPU whatever it asks for."""
+    global _device, _is_cut_off
+    _device, _is_cut_off, state.device = None, True, None
 
 
 def request(target: str | None, device_id: int | None) -> torch.device | None:
@@ -118,6 +125,8 @@ def stand_in(target: str, device_id: int | None) -> torch.device:
 
 
 def _device_for(target: str | None, device_id: int) -> torch.device:
+    if _is_cut_off:
+        return torch.device("cpu")
     if name := os.environ.get("MS_COMPAT_DEVICE"):
         device = _parse(name)
         if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count():

@@ -45,6 +45,14 @@ def _submit(judge: Judge, t: torch.Tensor) -> None:
     _QUEUE.checks.append((arrived, judge, on_host))
 
 
+def fetch(t: torch.Tensor) -> torch.Tensor:
+    """`t` for Python to read. That waits for a GPU, so each check is due."""
+    if t.is_cuda and _QUEUE.checks:
+        t = t.detach().cpu()
+        poll()
+    return t
+
+
 def poll() -> None:
     """Judge the values that have arrived. After a wait for the device, that is all of them."""
     checks = _QUEUE.checks

@@ -101,14 +101,19 @@ def follow(old: torch.device | None) -> None:
             moved[memory] = t.new_empty(0, dtype=torch.uint8).set_(memory).to(new).untyped_storage()
         return t.new_empty(0, device=new).set_(moved[memory], t.storage_offset(), t.shape, t.stride())
 
-    for x in [x for x in gc.get_objects() if issubclass(type(x), TensorBase)]:
-        if _has_values(x) and of(x) == old:
+    for x in all_tensors():
+        if of(x) == old:
             if x._recipe is not None:
                 move(x, new)
             elif isinstance(x, ParameterBase):
                 slot.convert(x, over_moved_memory)
             else:
                 x._t = over_moved_memory(x._t)
+
+
+def all_tensors() -> list[TensorBase]:
+    """Each Tensor of the process that has values, or a recipe for them."""
+    return [x for x in gc.get_objects() if issubclass(type(x), TensorBase) and _has_values(x)]
 
 
 def _has_values(x: TensorBase) -> bool:

@@ -2,6 +2,7 @@
 
 from ms_compat._core.rng import get_seed as get_seed
 from ms_compat._core.rng import set_seed as set_seed
+from ms_compat.common import _forks as _forks
 from ms_compat.common import dtype as dtype
 from ms_compat.common import initializer as initializer
 from ms_compat.common._mutable import mutable as mutable

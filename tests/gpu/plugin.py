@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import torch
 
-from ms_compat._core import device
+from ms_compat._core import device, late
 from tests.gpu import simulator
 from tests.gpu.simulator import faults
 
@@ -66,6 +66,7 @@ def pytest_runtest_call(item):
     try:
         with may_trip_device_assert(item.get_closest_marker("device_assert") is not None):
             result = yield
+            late.poll()
     finally:
         found = sorted(set(faults.take()))
         item.add_report_section("call", "faults on the GPU", "\n".join(found))

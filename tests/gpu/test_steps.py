@@ -68,12 +68,12 @@ def test_a_step_with_loss_scaling_never_waits(optimizer, mode):
     layers = nn.Conv2d(1, 2, 3), nn.BatchNorm2d(2), nn.ReLU(), nn.MaxPool2d(2, 2), nn.Flatten(), nn.Dropout(p=0.1)
     network = nn.SequentialCell(*layers, nn.Dense(8, 3)).set_train()
     step = scaled_step(nn.WithLossCell(network, nn.CrossEntropyLoss()), optimizer)
-    x, labels = Tensor(np.random.randn(4, 1, 4, 4), ms.float32), Tensor([0, 1, 2, 0])
-    step(x, labels)  # it draws the weights, and reads the settings that are Tensors
+    x, labels = np.random.randn(4, 1, 4, 4).astype("f"), [0, 1, 2, 0]
+    step(Tensor(x), Tensor(labels))  # it draws the weights, and reads the settings that are Tensors
     before = network[-1].weight.asnumpy()
     with never_waiting():
         for _ in range(3):
-            step(x, labels)
+            step(Tensor(x), Tensor(labels))
     assert (network[-1].weight.asnumpy() != before).any()
 
 
@@ -117,3 +117,14 @@ def test_a_change_of_momentum_counts_at_once(name):
         ops.assign(optimizer.momentum, Tensor(momentum))
         optimizer((ops.ones(1),))
     assert w.item() == -(1 + 1.25 + 1)
+
+
+@pytest.mark.parametrize("size", [1, 1 << 18])
+def test_a_batch_goes_to_the_device_without_a_wait_and_its_array_is_free_at_once(size):
+    array = np.ones(size, np.float32)
+    data = ms.dataset.NumpySlicesDataset(np.stack([array] * 2), ["x"]).batch(1)
+    ops.ones(1)
+    with never_waiting():
+        found = [Tensor(array), *(x for (x,) in data.create_tuple_iterator(num_epochs=1))]
+    array[:] = 0
+    assert [x.sum().item() for x in found] == [size] * 3

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import torch
 
-from ms_compat._core import arrays, changes, checks, dtypes, placement
+from ms_compat._core import arrays, changes, checks, dtypes, late, placement
 from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api, summarize
@@ -37,7 +37,7 @@ class ConversionMethods(TensorBase):
         return array.astype(array.dtype if dtype is None else dtype, copy=builtins.bool(copy))
 
     def tolist(self) -> Any:
-        return self._t.tolist()
+        return late.fetch(self._t).tolist()
 
     @api
     def item(self, index: builtins.int | tuple[builtins.int, ...] | None = None) -> Any:
@@ -69,7 +69,7 @@ class ConversionMethods(TensorBase):
     def _number(self, purpose: str) -> Any:
         if self._t.numel() != 1:
             raise ValueError(f"Only a Tensor of one element can {purpose}, but got {summarize(self)}.")
-        return self._t.item()
+        return late.fetch(self._t).item()
 
     @api
     def astype(self, dtype: Any, copy: builtins.bool = True) -> Tensor:

@@ -25,17 +25,12 @@ def _batch_norm(x, weight, bias, mean, variance, training, momentum, eps, may_us
 
 
 def _cudnn_batch_norm(x, *rest):
-    return *torch.native_batch_norm(_dense(x), *rest), x.new_empty(0, dtype=torch.uint8)
+    return *torch.native_batch_norm(x, *rest), x.new_empty(0, dtype=torch.uint8)
 
 
 def _cudnn_batch_norm_backward(x, dy, weight, mean, variance, saved_mean, saved_variance, eps, reserve):
     statistics = mean, variance, saved_mean, saved_variance
-    return torch.ops.aten.native_batch_norm_backward(_dense(dy), _dense(x), weight, *statistics, True, eps, [True] * 3)
-
-
-def _dense(t):
-    """The CPU's kernels go wrong with some strides."""
-    return t.clone(memory_format=torch.contiguous_format)
+    return torch.ops.aten.native_batch_norm_backward(dy, x, weight, *statistics, True, eps, [True] * 3)
 
 
 def _lstm_cell(of_x, of_h, c, x_bias=None, h_bias=None):

@@ -16,7 +16,7 @@ using at::Tensor;
 struct Rule {
   uint64_t missing_types;
   uint32_t host_arguments;
-  bool takes_host_scalars, waits, waits_for_masks, needs_one_type;
+  bool takes_host_scalars, waits, waits_for_masks, needs_one_type, cpu_needs_plain_strides;
 };
 
 namespace {
@@ -148,6 +148,8 @@ struct Kernel : OperatorKernel {
       std::optional<DeviceStream> stream;
       if (op.hasTag(at::Tag::nondeterministic_seeded)) stream.emplace(arguments, count);
       OnHost on_host(schema, arguments);
+      if (rule.cpu_needs_plain_strides)
+        for (int i : {0, 1}) arguments[i] = arguments[i].toTensor().clone(MemoryFormat::Contiguous);
       op.redispatchBoxed(ON_CPU, stack);
     } catch (const Error& error) {
       report("error", schema.name().c_str(), error.what_without_backtrace());

@@ -55,6 +55,7 @@ class Rule(ctypes.Structure):
         ("waits", ctypes.c_bool),
         ("waits_for_masks", ctypes.c_bool),  # whether a Bool index has its entries counted
         ("needs_one_type", ctypes.c_bool),  # whether all lists of tensors must agree in type and layout
+        ("cpu_needs_plain_strides", ctypes.c_bool),  # whether only the CPU's kernel goes wrong with others
     )
 
 
@@ -84,6 +85,7 @@ def _rule(name, entry, type_number):
         waits=name in WAITS,
         waits_for_masks=stem in ("index", "_index_put_impl"),
         needs_one_type=stem in ("_fused_adam", "_fused_adamw", "_fused_adagrad", "_fused_sgd"),
+        cpu_needs_plain_strides=name == "native_batch_norm_backward",
     )
 
 
