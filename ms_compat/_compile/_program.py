@@ -13,7 +13,7 @@ import torch
 from ms_compat._compile._signature import Skeleton, Slot, rebuilt
 from ms_compat._compile._snapshot import Snapshot, layout
 from ms_compat._compile._trace import Trace
-from ms_compat._core import device, torch_internals
+from ms_compat._core import aliasing, device, torch_internals
 from ms_compat._core.aten import aten
 from ms_compat._core.base import TensorBase, wrap
 
@@ -66,12 +66,7 @@ class Program:
 
     def writes_through(self, arguments: list[TensorBase]) -> bool:
         """Whether it writes to an argument that is a copy of part of another tensor, which must get the write too."""
-        for x in [arguments[i] for i in self.trace.written_inputs if i < len(arguments)]:
-            while x._indexed_from and x._indexed_from[0]._t.untyped_storage() is x._t.untyped_storage():
-                x = x._indexed_from[0]
-            if x._indexed_from:
-                return True
-        return False
+        return any(aliasing.is_copied_part(arguments[i]) for i in self.trace.written_inputs if i < len(arguments))
 
     @torch.no_grad()
     def compile(self, arguments: list[torch.Tensor], siblings: list[Program]) -> None:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 import torch
 
-from ms_compat._core import changes
 from ms_compat._core.slot import DrawnOnFirstRead, Recipe
 from ms_compat._core.state import open_tapes, settings, state
 from ms_compat._core.torch_internals import is_wrapped
@@ -30,11 +29,17 @@ class TensorBase:
     _recipe: Recipe | None = None
     """The values, if they have not been drawn yet."""
 
-    _indexed_from: tuple[TensorBase, Any, int] | None = None
-    """The tensor and index that gave this one, so that `a[i][j] = v` reaches `a`; and a count for `_origins`."""
-
-    _argument_of: TensorBase | None = None
-    """The caller's tensor, if this one stands for it in a function of a graph that has no source."""
+    # These belong to `aliasing`.
+    _origin: tuple[TensorBase, Any, int] | None = None
+    """The tensor and index that gave this one, so that `a[i][j] = v` reaches `a`; and the length of that chain."""
+    _root: TensorBase | None = None
+    """The tensor that this is a view of."""
+    _is_cut = False
+    """Whether no gradient passes from this view to its root."""
+    _views: list[weakref.ref[TensorBase]] | None = None
+    _views_limit = 16
+    """The length at which `_views` is rid of the dead."""
+    _is_written_in_parts = False
 
     _gradient_hooks: dict[int, Any] | None = None
     """What `register_hook` was given while this tensor was off the tape."""
@@ -131,16 +136,6 @@ def rebind(x: TensorBase, t: torch.Tensor) -> None:
 
 def wrap_all(ts: Iterable[torch.Tensor]) -> tuple[Tensor, ...]:
     return tuple([wrap(t) for t in ts])
-
-
-def wrap_view(t: torch.Tensor, source: object) -> Tensor:
-    """Wrap what may be a view of `source`.
-
-    Parameters are updated in place. Where views do not share writes, a view of one must be a copy.
-    """
-    if isinstance(source, ParameterBase) and not changes.views_share_writes.holds:
-        t = t.clone()
-    return wrap(t if torch.is_grad_enabled() else t.detach())
 
 
 def unwrap_exact(x: object) -> torch.Tensor:

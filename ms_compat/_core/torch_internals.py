@@ -1,6 +1,7 @@
 """With `aten`, the only use of torch's private API. Each function has a test, which a torch upgrade must pass."""
 
 import contextlib
+import functools
 import importlib
 import sys
 import time
@@ -191,6 +192,27 @@ def fingerprint(t: torch.Tensor) -> object:
 def version(t: torch.Tensor) -> int:
     """How often the memory of `t` has been written to."""
     return 0 if t.is_inference() else t._version
+
+
+def holders(storage: torch.UntypedStorage) -> int:
+    """How many tensors hold `storage`, those that the tape has saved among them."""
+    return torch._C._storage_Use_Count(storage._cdata) - 1
+
+
+def has_hooks(t: torch.Tensor) -> bool:
+    """Whether the gradient of `t` is given to anything but the tape."""
+    return bool(t._backward_hooks) or t.retains_grad
+
+
+def saved_by(node: torch.autograd.graph.Node) -> list[Any]:
+    """The entries, each a `SavedTensor`, in which one of torch's own nodes keeps tensors for the backward pass."""
+    found = [getattr(node, name) for name in _names_of_saved(type(node))]
+    return [entry for entry in found if not isinstance(entry, tuple)]
+
+
+@functools.cache
+def _names_of_saved(kind: type) -> list[str]:
+    return [name for name in vars(kind) if name.startswith("_raw_saved_")]
 
 
 def signal_at_parents_death(number: int) -> None:

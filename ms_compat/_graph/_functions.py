@@ -14,8 +14,8 @@ from pathlib import Path
 from types import CellType, CodeType, FunctionType, MethodType
 from typing import Any
 
-from ms_compat._core import tree
-from ms_compat._core.base import ParameterBase, TensorBase, wrap
+from ms_compat._core import aliasing, tree
+from ms_compat._core.base import ParameterBase, TensorBase
 from ms_compat._core.state import state
 from ms_compat._graph import _scopes, _source, _transform
 
@@ -150,11 +150,7 @@ def _on_stand_ins(function: FunctionType) -> Callable[..., Any]:
     """Without its source, a function can still take its tensors by value."""
 
     def stand_in(argument: TensorBase) -> TensorBase:
-        if isinstance(argument, ParameterBase):
-            return argument
-        x = wrap(argument._t)
-        x._argument_of, x._gradient_hooks = argument, argument._gradient_hooks
-        return x
+        return argument if isinstance(argument, ParameterBase) else aliasing.stand_in(argument)
 
     def call(*args: Any, **kwargs: Any) -> Any:
         args, kwargs = tree.map_leaves(stand_in, (args, kwargs), TensorBase)

@@ -15,12 +15,12 @@ from ms_compat._graph._calls import callee, changed
 from ms_compat._graph._functions import capture
 from ms_compat._graph._numbers import add, eq, floordiv, ge, gt, le, lt, mod, mul, ne, pow, sub, truediv
 from ms_compat._graph._once import Call
-from ms_compat._graph._values import Path, augmented, set_item
+from ms_compat._graph._values import Path, augmented, renamed, set_item
 
 __all__ = [
     "Call", "add", "attribute", "augmented", "callee", "capture", "change", "eq", "floordiv", "ge", "global_value",
     "globals", "gt", "index", "inherited", "is_global", "le", "lt", "mod", "mul", "ne", "own_attribute", "pow",
-    "rebind_attribute", "set_attribute", "set_item", "sub", "truediv",
+    "rebind_attribute", "renamed", "set_attribute", "set_item", "sub", "truediv",
 ]  # fmt: skip
 
 globals = builtins.globals

@@ -191,6 +191,9 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_AugAssign(self, node: ast.AugAssign) -> list[ast.stmt]:
         root, path = _scopes.split(node.target)
+        if isinstance(root, ast.Name) and len(path) == 1:
+            operands = self._path(path), ast.Constant(_AUGMENTED[type(node.op)]), self.visit(node.value)
+            return self._write_renamed(root, "augmented", _tuple(list(operands)))
         start, holder, old = self._root(root)
         new = _run("augmented", old, self._path(path), _AUGMENTED[type(node.op)], self.visit(node.value))
         if isinstance(root, ast.Attribute) and not path:
@@ -203,6 +206,9 @@ class _Rewriter(ast.NodeTransformer):
         if isinstance(target, ast.Subscript):
             root, path = _scopes.split(target)
             name = self._temporary()
+            if isinstance(root, ast.Name) and len(path) == 1:
+                write = self._write_renamed(root, "set_item", _tuple([self._path(path), _load(name)]))
+                return [_assign(name, value), *write, _delete(name)]
             start, holder, old = self._root(root)
             new = _run("set_item", old, self._path(path), _load(name))
             return [_assign(name, value), *start, self._rebind(root, holder, new), _delete(name)]
@@ -218,6 +224,13 @@ class _Rewriter(ast.NodeTransformer):
         for part, name in zip(parts, names, strict=True):
             statements += [*self._write(part.value if isinstance(part, ast.Starred) else part, _load(name))]
         return [*statements, *map(_delete, names)]
+
+    def _write_renamed(self, root: ast.Name, function: str, operands: ast.expr) -> list[ast.stmt]:
+        """`x = function(x, *operands)`, where `x` first lets go of its old value."""
+        name = self._temporary()
+        rename = self._rebind(root, None, _run("renamed", self._root(root)[2]))
+        write = _run(function, self._root(root)[2], ast.Starred(_load(name), ast.Load()), True)
+        return [_assign(name, operands), rename, self._rebind(root, None, write), _delete(name)]
 
     def _change(self, statement: Any, result: ast.expr) -> list[ast.stmt]:
         call, name = statement.value, self._temporary()

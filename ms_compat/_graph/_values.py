@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from ms_compat._core import tree
+from ms_compat._core import aliasing, tree
 from ms_compat._core.base import ParameterBase, TensorBase, wrap
 from ms_compat._graph import _numbers
 from ms_compat._ops.elementwise import comparison
@@ -27,12 +27,18 @@ def is_container(value: object) -> bool:
     )
 
 
-def set_item(root: Any, path: Path, value: Any) -> Any:
+def renamed(root: Any) -> Any:
+    """For `x = renamed(x)` before a write to `x`. If that was a tensor's last name, the write need not copy it."""
+    return aliasing.by_value(root) if _is_plain_tensor(root) else root
+
+
+def set_item(root: Any, path: Path, value: Any, is_renamed: bool = False) -> Any:
     """`root` after `root[path] = value`."""
-    return updated(root, path[:-1], lambda parent: _with_item(parent, path[-1], _spread(parent, path[-1], value)))
+    index = path[-1]
+    return updated(root, path[:-1], lambda parent: _with_item(parent, index, _spread(parent, index, value), is_renamed))
 
 
-def augmented(root: Any, path: Path, name: str, value: Any) -> Any:
+def augmented(root: Any, path: Path, name: str, value: Any, is_renamed: bool = False) -> Any:
     """`root` after `root[path] += value`, or that of another operator."""
 
     def compute(old: Any) -> Any:
@@ -42,7 +48,7 @@ def augmented(root: Any, path: Path, name: str, value: Any) -> Any:
 
     if not path:
         return compute(root)
-    return updated(root, path[:-1], lambda parent: _with_item(parent, path[-1], compute(parent[path[-1]])))
+    return updated(root, path[:-1], lambda parent: _with_item(parent, path[-1], compute(parent[path[-1]]), is_renamed))
 
 
 def updated(root: Any, path: Path, change: Callable[[Any], Any]) -> Any:
@@ -58,11 +64,15 @@ def _own(value: Any) -> Any:
     return copy.copy(value) if is_container(value) or type(value) is np.ndarray else value
 
 
-def _with_item(container: Any, index: Any, value: Any) -> Any:
+def _is_plain_tensor(value: Any) -> bool:
+    return isinstance(value, TensorBase) and not isinstance(value, ParameterBase)
+
+
+def _with_item(container: Any, index: Any, value: Any, is_renamed: bool = False) -> Any:
     if isinstance(value, _Choice):
         return value.write_to(container)
-    if isinstance(container, TensorBase) and not isinstance(container, ParameterBase):
-        new = wrap(container._t)
+    if _is_plain_tensor(container):
+        new = container if is_renamed else aliasing.by_value(container)
         indexing.setitem(new, index, value)
         return new if new._t is not container._t else container
     new = _own(container)

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import torch
 
 from ms_compat._core import aliasing, changes, checks, tree
-from ms_compat._core.base import TensorBase, unwrap_exact, wrap, wrap_view
+from ms_compat._core.aliasing import wrap_detached
+from ms_compat._core.base import TensorBase, unwrap_exact, wrap
 from ms_compat._core.dtypes import from_torch_dtype, is_inexact
 from ms_compat._core.errors import op
 from ms_compat._core.integer_tape import TapedInteger, attach, untaped
@@ -90,4 +91,4 @@ def identity(x: T) -> T:
 
 def stop_gradient(value: Any) -> Any:
     """`value`, with each tensor in it off the tape."""
-    return tree.map_leaves(lambda x: wrap_view(x._t.detach(), x), value, TensorBase)
+    return tree.map_leaves(lambda x: wrap_detached(x._t, x), value, TensorBase)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from ms_compat._core import checks
+from ms_compat._core.aliasing import write_through
 from ms_compat._core.checks import Axes
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api
-from ms_compat._ops._overwrite import write_through
 from ms_compat._ops.linalg import contraction, linalg, norms
 from ms_compat._ops.linalg.contraction import cross, einsum, outer, vdot
 from ms_compat._ops.linalg.linalg import addbmm, addmm, addmv, baddbmm, bmm, matmul, mm

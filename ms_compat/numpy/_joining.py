@@ -9,7 +9,8 @@ from typing import TypeAlias
 import torch
 
 from ms_compat._core import checks
-from ms_compat._core.base import TensorBase, unwrap, wrap, wrap_view
+from ms_compat._core.aliasing import wrap_view
+from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.checks import Ints, Shape
 from ms_compat._core.errors import api, op
 from ms_compat._ops.shape import joining

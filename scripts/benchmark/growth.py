@@ -97,6 +97,29 @@ def reindexing(steps: int) -> Work:
     return walk
 
 
+def _fill(h: ms.Tensor, w: ms.Tensor, rows: int) -> ms.Tensor:
+    x = ms.ops.zeros((rows, len(h)))
+    x[0] = h
+    for i in range(1, rows):
+        x[i] = ms.ops.tanh(x[i - 1] * w)
+    return x.sum()
+
+
+def taped_writes(rows: int, prepare: Callable[[Any], Any] = lambda function: function) -> Work:
+    """The forward pass of a recurrence that fills a matrix row by row."""
+    fill, h = prepare(lambda h, w: _fill(h, w, rows)), ms.ops.ones(512)
+    return lambda: ms.vjp(fill, h, h)
+
+
+def taped_writes_backward(rows: int) -> Work:
+    total, pull_back = taped_writes(rows)()
+    return lambda: pull_back(total)
+
+
+def taped_writes_in_a_graph(rows: int) -> Work:
+    return taped_writes(rows, ms.jit)
+
+
 def generator_rows(count: int) -> Work:
     rows = ds.GeneratorDataset(((np.zeros(10_000),) for _ in range(count)), ["x"])
     return lambda: sum(1 for _ in rows.create_tuple_iterator(num_epochs=1, output_numpy=True))
@@ -124,6 +147,9 @@ MEASURES = [
     (record_pages, 300, milliseconds),
     (chain_of_maps, 300, milliseconds),
     (reindexing, 1500, milliseconds),
+    (taped_writes, 100, milliseconds),
+    (taped_writes_backward, 100, milliseconds),
+    (taped_writes_in_a_graph, 100, milliseconds),
     (generator_rows, 200, megabytes),
 ]
 

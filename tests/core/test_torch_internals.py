@@ -34,6 +34,28 @@ def test_in_functorch_transform():
     assert answers(lambda t: internals.in_functorch_transform()) == [False, True, True, True]
 
 
+def test_holders():
+    t = torch.ones(3, requires_grad=True) * 2
+    counts = [internals.holders(t.untyped_storage())]
+    square = t.detach().requires_grad_().square()
+    counts.append(internals.holders(t.untyped_storage()))
+    del square
+    assert [*counts, internals.holders(t.untyped_storage())] == [1, 2, 1]
+
+
+def test_has_hooks():
+    plain, hooked, retained = (torch.ones(1, requires_grad=True) * 2 for _ in range(3))
+    hooked.register_hook(print)
+    retained.retain_grad()
+    assert list(map(internals.has_hooks, (plain, hooked, retained))) == [False, True, True]
+
+
+def test_saved_by():
+    a, b = torch.ones(1, requires_grad=True), torch.ones(1, requires_grad=True)
+    product = a * b
+    assert {entry.data.data_ptr() for entry in internals.saved_by(product.grad_fn)} == {a.data_ptr(), b.data_ptr()}
+
+
 def test_is_traced():
     assert answers(lambda t: internals.is_traced()) == [False, True, True, True]
     assert make_fx(lambda t: t * internals.is_traced())(X)(X).equal(X)

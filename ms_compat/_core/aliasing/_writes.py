@@ -2,7 +2,9 @@
 
 import torch
 
-from ms_compat._core import changes, integer_tape, placement, slot, torch_internals
+from ms_compat._core import changes, indices, integer_tape, placement, slot, torch_internals
+from ms_compat._core.aliasing import _origins, _taped
+from ms_compat._core.aliasing._links import family, root_in, unlink
 from ms_compat._core.base import ParameterBase, TensorBase, rebind
 from ms_compat._core.state import open_tapes, state
 
@@ -55,10 +57,10 @@ def may_write_in_place(*tensors: torch.Tensor) -> bool:
     return not taped and bool(changes.views_share_writes)
 
 
-def assign(target: TensorBase, value: torch.Tensor) -> None:
-    """Give `target` the contents of `value`, which has its shape."""
+def assign(target: TensorBase, value: torch.Tensor) -> bool:
+    """Give `target` the contents of `value`, which has its shape. Returns False if that took a new torch tensor."""
     if state.rehearsal and target._is_member:
-        return
+        return True
     if isinstance(target, ParameterBase):
         if is_never_drawn(target):
             replace(target, value.to(target._form.dtype).expand(target._form.shape))
@@ -73,7 +75,34 @@ def assign(target: TensorBase, value: torch.Tensor) -> None:
     elif may_write_in_place(target._t, value):
         target._t.copy_(value)
     else:
-        as_if_in_place(target, value.to(target._t.dtype, copy=True))
+        return _assign_on_tape(target, value.to(target._t.dtype, copy=True))
+    return True
+
+
+def _assign_on_tape(target: TensorBase, value: torch.Tensor) -> bool:
+    """`assign`, where a backward pass may read the old values, or where views do not share writes."""
+    groups = family(target)
+    members = [member for group in groups for member in group]
+    is_alone = len(members) == 1 and (torch.is_grad_enabled() or not target._t.requires_grad)
+    is_trial = state.rehearsal and any(member._is_member for member in members)
+    if is_alone or is_trial or not changes.views_share_writes:
+        as_if_in_place(target, value)
+    elif not _taped.is_plain(value, *(x._t for x in members)) or (state.trace is None and torch_internals.is_traced()):
+        # torch can follow the views here, but raises if it needs the old values. So `a[i]` is left to its origin.
+        if {*map(id, members)} - {*map(id, _origins.line_of(target))}:
+            target._t.copy_(value)
+            return True
+        as_if_in_place(target, value)
+    elif not value.numel() or any(_taped.repeats_elements(x._t) for x in (target, root_in(groups, target))):
+        as_if_in_place(target, value)
+    else:
+        if state.trace is not None:
+            state.trace.refuse("it writes in place to a tensor that has views, under a gradient")
+        if not isinstance(members[0], ParameterBase):
+            _taped.write(groups, target, indices.WHOLE, value)
+        else:  # a Parameter is written off the tape. `target` has the gradient of `value` all the same
+            rebind(target, _moved(value, target._t.data.copy_(value.detach())))
+    return False
 
 
 def is_never_drawn(parameter: ParameterBase) -> bool:
@@ -88,6 +117,7 @@ def as_if_in_place(target: TensorBase, value: torch.Tensor) -> None:
     if state.graph is not None and state.graph.constants.is_constant(target):
         state.graph.passes.note_write(target, "_t")
     target._is_assigned = True
+    unlink(target)
     rebind(target, value)
 
 
@@ -96,6 +126,7 @@ def replace(target: TensorBase, value: torch.Tensor) -> None:
     if state.rehearsal and target._is_member:
         return
     if not isinstance(target, ParameterBase):
+        unlink(target)
         rebind(target, value)
     elif state.tape is None and value.is_meta is not (placement.of(target).type == "meta"):
         slot.fill(target, value.detach().clone(memory_format=torch.contiguous_format))

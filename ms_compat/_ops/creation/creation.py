@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import torch
 
 from ms_compat._core import arrays, checks, device
+from ms_compat._core.aliasing import write_through
 from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap
 from ms_compat._core.checks import Shape
 from ms_compat._core.dtypes import Type, float32, int32, torch_dtype
@@ -17,7 +18,6 @@ from ms_compat._core.old_calls import renamed
 from ms_compat._core.promotion import NUMBER_TYPES, Number, Operand, as_type, operand, promote
 from ms_compat._core.state import state
 from ms_compat._core.unsigned import widened
-from ms_compat._ops._overwrite import write_through
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -91,7 +91,9 @@ def fills(x: TensorBase, value: Operand) -> Tensor:
 def fill_in_place(input: X, value: Operand) -> X:
     """Overwrite every element with `value`."""
     t = unwrap_exact(input)
-    write_through(input, filled(t.shape, value, t.dtype, t.device))
+    values = filled(t.shape, value, t.dtype, t.device)
+    del t  # under a gradient, memory that is still held is copied before a write
+    write_through(input, values)
     return input
 
 

@@ -6,8 +6,8 @@ import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from ms_compat._core.aliasing import overwrite
 from ms_compat._core.errors import op
-from ms_compat._ops._overwrite import overwrite
 from ms_compat._ops.elementwise import arithmetic, special
 from ms_compat._ops.nn import activation
 

@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING
 import torch
 
 from ms_compat._core import checks
+from ms_compat._core.aliasing import write_through
 from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap
 from ms_compat._core.checks import Shape
 from ms_compat._core.dtypes import from_torch_dtype
 from ms_compat._core.errors import summarize
 from ms_compat._core.promotion import Operand, as_type, operand
 from ms_compat._ops._naming import known_as
-from ms_compat._ops._overwrite import write_through
 from ms_compat._ops.indexing import _combining
 from ms_compat._ops.indexing._bounds import indexed, offsets, within
 from ms_compat._ops.indexing._combining import Combine

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import torch
 
 from ms_compat._core import checks
-from ms_compat._core.aliasing import wrap_reshaped
-from ms_compat._core.base import TensorBase, unwrap, wrap, wrap_view
+from ms_compat._core.aliasing import wrap_reshaped, wrap_view
+from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.checks import Shape
 from ms_compat._core.errors import op
 from ms_compat._core.old_calls import renamed

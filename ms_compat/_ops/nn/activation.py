@@ -8,13 +8,13 @@ import torch
 import torch.nn.functional as F
 
 from ms_compat._core import changes, checks
+from ms_compat._core.aliasing import overwrite
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.dtypes import Type, is_inexact, torch_dtype
 from ms_compat._core.errors import op
 from ms_compat._core.old_calls import renamed
 from ms_compat._core.promotion import as_type
 from ms_compat._core.torch_internals import may_be_taped
-from ms_compat._ops._overwrite import overwrite
 from ms_compat._ops.elementwise import arithmetic
 from ms_compat._ops.elementwise._elementwise import Kernel, larger, smaller, unary, with_room
 from ms_compat._ops.elementwise._shortcut import shortcut

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, TypeVar
 import torch
 
 from ms_compat._core import checks, rng
+from ms_compat._core.aliasing import write_through
 from ms_compat._core.base import TensorBase, unwrap_exact
 from ms_compat._core.dtypes import (
     is_inexact,
 )
 from ms_compat._core.errors import op, summarize
 from ms_compat._core.promotion import Operand
-from ms_compat._ops._overwrite import write_through
 from ms_compat._ops.random.distributions import coin_flips
 
 if TYPE_CHECKING:

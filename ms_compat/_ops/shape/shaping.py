@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import torch
 
 from ms_compat._core import changes, checks, device, integer_tape
-from ms_compat._core.aliasing import wrap_copy, wrap_reshaped, wrap_same
-from ms_compat._core.base import TensorBase, form_of, unwrap, unwrap_exact, wrap, wrap_view
+from ms_compat._core.aliasing import wrap_copy, wrap_reshaped, wrap_same, wrap_view
+from ms_compat._core.base import TensorBase, form_of, unwrap, unwrap_exact, wrap
 from ms_compat._core.checks import Axes, Ints, Shape
 from ms_compat._core.dtypes import Type, from_torch_dtype, torch_dtype
 from ms_compat._core.errors import op

@@ -6,7 +6,8 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from ms_compat._core import changes, checks
-from ms_compat._core.base import TensorBase, unwrap, wrap, wrap_view
+from ms_compat._core.aliasing import wrap_reinterpreted, wrap_view
+from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.dtypes import Type, torch_dtype
 from ms_compat._core.errors import api, op
 from ms_compat._core.old_calls import old_form, renamed
@@ -64,7 +65,8 @@ class ShapingMethods(TensorBase):
     def view(self, *shape: Any) -> Tensor:
         """`reshape`, or given a type, the same bytes read as that type."""
         if len(shape) == 1 and isinstance(shape[0], Type):
-            return wrap_view(self._t.view(torch_dtype(shape[0])), self)
+            dtype = torch_dtype(shape[0])
+            return wrap_view(self._t, self) if dtype is self._t.dtype else wrap_reinterpreted(dtype, self)
         if not shape:
             raise ValueError("'shape' must be given.")
         return self.reshape(*shape)

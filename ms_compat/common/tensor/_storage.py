@@ -9,11 +9,11 @@ import torch
 import torch.utils.dlpack
 
 from ms_compat._core import aliasing, arrays, checks, device, dtypes, placement
-from ms_compat._core.base import TensorBase, unwrap_exact, wrap, wrap_view
+from ms_compat._core.aliasing import wrap_detached, write_through
+from ms_compat._core.base import TensorBase, unwrap_exact, wrap
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api, op
 from ms_compat._core.promotion import Operand, as_type, operand
-from ms_compat._ops._overwrite import write_through
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -25,7 +25,7 @@ class StorageMethods(TensorBase):
     @property
     def data(self) -> Tensor:
         """A tensor over the same memory, off the tape. Assigning to it replaces this tensor's contents."""
-        return wrap_view(self._t.detach(), self)
+        return wrap_detached(self._t, self)
 
     @data.setter
     def data(self, value: Tensor) -> None:
@@ -51,8 +51,7 @@ class StorageMethods(TensorBase):
     @op
     def copy_(self, src: Operand, non_blocking: bool = False) -> Any:
         """Overwrite this tensor with `src`, which is cast and broadcast to fit."""
-        t = self._t
-        write_through(self, as_type(operand(src), t.dtype, t.device).expand(t.shape))
+        write_through(self, as_type(operand(src), self._t.dtype, self._t.device).expand(self._t.shape))
         return self
 
     def is_contiguous(self) -> bool:

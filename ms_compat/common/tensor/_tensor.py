@@ -12,7 +12,7 @@ import torch
 from torch.utils.hooks import RemovableHandle
 
 from ms_compat._core import aliasing, arrays, changes, checks, placement, slot, tree
-from ms_compat._core.aliasing import wrap_copy
+from ms_compat._core.aliasing import wrap_copy, wrap_view
 from ms_compat._core.base import (
     ParameterBase,
     TensorBase,
@@ -21,7 +21,6 @@ from ms_compat._core.base import (
     unwrap,
     unwrap_exact,
     wrap,
-    wrap_view,
 )
 from ms_compat._core.checks import Ints
 from ms_compat._core.dtypes import Type, torch_dtype
@@ -81,10 +80,8 @@ class Tensor(Methods):
         elif isinstance(input_data, TensorBase | torch.Tensor):
             t = unwrap_exact(input_data)
             shares = isinstance(input_data, torch.Tensor) or changes.tensor_of_a_tensor_is_a_view.holds
-            rebind(
-                self,
-                (wrap_view if shares else wrap_copy)(t.to(state.device, torch_dtype(dtype, t.dtype)), input_data)._t,
-            )
+            t = t.to(state.device, torch_dtype(dtype, t.dtype))
+            aliasing.become(self, (wrap_view if shares else wrap_copy)(t, input_data))
         else:
             self._t = arrays.from_data(input_data, None if dtype is None else torch_dtype(dtype))
 

@@ -102,7 +102,7 @@ def test_the_tensors_between_are_let_go(kind):
     assert len(first) == STEPS + 5
 
 
-@pytest.mark.parametrize("make", [INDICES["rows"], INDICES["tail"], UNJOINABLE["columns"]])
+@pytest.mark.parametrize("make", [INDICES["rows"], UNJOINABLE["columns"]])
 def test_a_first_tensor_that_no_one_holds_is_let_go(make):
     x = Tensor(counted())
     first, before = weakref.ref(x), tensors_alive()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import torch
 
 from ms_compat._core import aliasing, arrays, changes, tree
-from ms_compat._core.base import ParameterBase, TensorBase, wrap
+from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.old_calls import old_form, renamed
 from ms_compat._core.promotion import Operand
 from ms_compat._ops import _old_forms
@@ -150,15 +150,8 @@ def _operand(other: Any, like: TensorBase) -> Operand:
 
 
 def _augment(x: Any, result: Tensor) -> Tensor:
-    """Finish `x += y`. Where that changes `x`, its other names see the change and its views do not."""
+    """Finish `x += y`."""
     if result._t.shape != x._t.shape or not changes.augmented_assignment_writes:
         return result
-    value = result._t.to(x._t.dtype)
-    if isinstance(x, ParameterBase):
-        aliasing.assign(x, value)
-    else:
-        name = x
-        while name is not None:
-            aliasing.as_if_in_place(name, value)
-            name = name._argument_of
+    aliasing.augment(x, result._t.to(x._t.dtype))
     return x

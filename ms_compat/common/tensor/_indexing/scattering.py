@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ms_compat._core import changes
+from ms_compat._core.aliasing import write_through
 from ms_compat._core.base import TensorBase
 from ms_compat._core.old_calls import renamed
 from ms_compat._core.promotion import Number, Operand
-from ms_compat._ops._overwrite import write_through
 from ms_compat._ops.indexing import scattering, slice_scattering
 
 if TYPE_CHECKING:

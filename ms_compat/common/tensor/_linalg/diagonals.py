@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import torch
 
 from ms_compat._core import changes
+from ms_compat._core.aliasing import write_through
 from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.dtypes import (
     Type,
@@ -16,7 +17,6 @@ from ms_compat._core.errors import op
 from ms_compat._core.old_calls import renamed
 from ms_compat._core.promotion import Number
 from ms_compat._core.unsigned import widened
-from ms_compat._ops._overwrite import write_through
 from ms_compat._ops.linalg import diagonals
 
 if TYPE_CHECKING:

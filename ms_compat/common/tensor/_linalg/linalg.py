@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ms_compat._core import changes, checks
+from ms_compat._core.aliasing import write_through
 from ms_compat._core.base import TensorBase
 from ms_compat._core.errors import api
 from ms_compat._core.old_calls import old_form, renamed
 from ms_compat._ops import _old_forms
-from ms_compat._ops._overwrite import write_through
 from ms_compat._ops.linalg import contraction, decomposition, linalg, matrix_functions, norms, solving
 from ms_compat._ops.shape import shaping
 

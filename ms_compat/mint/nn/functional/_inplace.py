@@ -1,6 +1,6 @@
 """The `inplace` argument."""
 
-from ms_compat._ops._overwrite import overwrite
+from ms_compat._core.aliasing import overwrite
 from ms_compat.common.tensor import Tensor
 
 

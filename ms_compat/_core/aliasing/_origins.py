@@ -1,4 +1,4 @@
-"""Keeping short the chain of tensors that a result of indexing came from.
+"""The tensor that another was indexed from or stands for, which some writes reach although no memory is shared.
 
 A write to `a[i][j]` must reach `a`, so each result holds its source. A loop such as `x = x[1:]` or `x = x[keep]` would
 then hold every tensor that it ever made, and a write would visit them all.
@@ -9,18 +9,22 @@ from __future__ import annotations
 import contextlib
 import itertools
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 
+from ms_compat._core.aliasing._links import shares_memory
 from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.state import state
 from ms_compat._core.torch_internals import in_functorch_transform
 
 LINKS = 16
 """A chain is shortened each time that it has grown by this many, which no one expression reaches."""
+
+_ARGUMENT = object()
+"""In place of an index: the origin is the caller's tensor, in a function of a graph that has no source."""
 
 _ALL = slice(None)
 _SLICING = (int, np.integer, slice, type(None), type(Ellipsis))
@@ -35,12 +39,57 @@ class _Link(NamedTuple):
     key: Any
 
 
+def note_origin(x: TensorBase, source: TensorBase, index: Any, getitem: GetItem) -> None:
+    """`x` is `getitem(source, index)`."""
+    links = 1 if source._origin is None else source._origin[2] + 1
+    if links > LINKS:
+        _shorten(source, getitem)
+        links = 1
+    x._origin = (source, index, links)
+
+
+def stand_in(argument: TensorBase) -> TensorBase:
+    """`argument` as passed by value. Only a write that changes the caller's tensor in a graph reaches it."""
+    x = wrap(argument._t)
+    x._origin, x._gradient_hooks = (argument, _ARGUMENT, 0), argument._gradient_hooks
+    return x
+
+
+def indexed(x: TensorBase) -> tuple[TensorBase, Any] | None:
+    """The tensor and the index that gave `x`."""
+    return None if x._origin is None or x._origin[1] is _ARGUMENT else x._origin[:2]
+
+
+def line_of(x: TensorBase) -> Iterator[TensorBase]:
+    """`x`, and each tensor that it was indexed from."""
+    yield x
+    while (origin := indexed(x)) is not None:
+        yield (x := origin[0])
+
+
+def argument(x: TensorBase) -> TensorBase | None:
+    """The tensor that `x` is the `stand_in` of."""
+    return x._origin[0] if x._origin is not None and x._origin[1] is _ARGUMENT else None
+
+
+def last_sharer(x: TensorBase) -> TensorBase:
+    """The last in the line of `x` that sees a write to its memory."""
+    while (origin := indexed(x)) is not None and shares_memory(origin[0]._t, x._t):
+        x = origin[0]
+    return x
+
+
+def is_copied_part(x: TensorBase) -> bool:
+    """Whether a write to the memory of `x` would miss a tensor that `x[index] = value` must reach."""
+    return indexed(last_sharer(x)) is not None
+
+
 def gives_view(index: Any) -> bool:
     """Whether indexing with `index` gives a view. A mask or a list of positions gives a copy."""
     return all(isinstance(item, _SLICING) and not isinstance(item, bool) for item in _items(index))
 
 
-def shorten(x: TensorBase, getitem: GetItem) -> None:
+def _shorten(x: TensorBase, getitem: GetItem) -> None:
     """Take out of the last links those tensors that only the chain holds, where no write would miss them."""
     if state.trace is not None or torch.compiler.is_compiling() or in_functorch_transform():
         return
@@ -55,19 +104,18 @@ def shorten(x: TensorBase, getitem: GetItem) -> None:
     unheld = itertools.takewhile(lambda i: links[i].source is None, reversed(range(len(links))))
     for link in links[: min((i for i in unheld if not gives_view(links[i].key)), default=None)]:
         source = wrap(link.t) if link.source is None else link.source
-        x._indexed_from = source, link.key, 0
+        x._origin = source, link.key, 0
         x = source
 
 
 def _unlink(x: TensorBase) -> list[_Link]:
     """Undo the last links, the newest first, to see which of their sources live on."""
     found: list[tuple[weakref.ref[TensorBase], torch.Tensor, Any]] = []
-    while x._indexed_from is not None and x._argument_of is None and len(found) < 2 * LINKS:
-        origin, x._indexed_from = x._indexed_from, None
-        x = origin[0]
+    while len(found) < 2 * LINKS and (origin := indexed(x)) is not None:
+        x._origin, x = None, origin[0]
         found.append((weakref.ref(x), x._t, origin[1]))
         del origin
-    if x._indexed_from is None and x._argument_of is None:
+    if x._origin is None:
         del x  # which stays otherwise, as the way to further tensors
     return [_Link(reference(), t, key) for reference, t, key in found]
 

@@ -1,0 +1,112 @@
+"""What an index picks.
+
+Indices mean what they do in NumPy. torch departs from that twice: it has no negative steps, and it does not count
+an int as an array index when it decides where the indexed axes go.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import torch
+
+from ms_compat._core import arrays, integer_tape
+from ms_compat._core.base import TensorBase
+from ms_compat._core.dtypes import is_inexact
+from ms_compat._core.errors import summarize
+from ms_compat._core.unsigned import WIDE_UNSIGNED
+
+Parsed = tuple[list[tuple[int, slice]], tuple[Any, ...]]
+
+WHOLE: Parsed = [], (...,)
+
+_ALL = slice(None)
+_BOUNDS = {int, type(None)}
+_SAME_SIZE_SIGNED = dict(zip(WIDE_UNSIGNED, (torch.int16, torch.int32, torch.int64), strict=True))
+
+
+def pick(t: torch.Tensor, index: Parsed) -> torch.Tensor:
+    """`t[index]`."""
+    reversals, items = index
+    if t.dtype in _SAME_SIZE_SIGNED:
+        return pick(_movable(t), index).view(t.dtype)
+    for axis, positions in reversals:
+        t = t[(_ALL,) * axis + (positions,)].flip(axis)
+    return t[items]
+
+
+def put(t: torch.Tensor, index: Parsed, value: torch.Tensor) -> torch.Tensor:
+    """`t[index] = value`, in place. Returns `t`."""
+    reversals, items = index
+    window = _movable(t)
+    for axis, positions in reversals:
+        window = window[(_ALL,) * axis + (positions,)]
+    axes = [axis for axis, _ in reversals]
+    target = window.flip(axes) if axes else window
+    target[items] = _movable(value)
+    if axes:
+        window.copy_(target.flip(axes))
+    return t
+
+
+def _movable(t: torch.Tensor) -> torch.Tensor:
+    """A view of `t` in a type that every indexing kernel takes."""
+    return t.view(_SAME_SIZE_SIGNED[t.dtype]) if t.dtype in _SAME_SIZE_SIGNED else t
+
+
+def parse(t: torch.Tensor, index: Any) -> Parsed:
+    """Split `index` into the axes to narrow and reverse first, and an index that torch then reads as NumPy would."""
+    if type(index) is int:
+        return [], (index,)
+    if type(index) is slice and t.ndim and index.step is None and {type(index.start), type(index.stop)} <= _BOUNDS:
+        return [], (index,)
+    if isinstance(index, list) and not all(isinstance(item, int | np.integer | np.bool_) for item in index):
+        index = tuple(index)  # as in old NumPy, a list that holds more than numbers is a tuple
+    items = [_item(item, t.device) for item in (index if isinstance(index, tuple) else (index,))]
+    if sum(item is Ellipsis for item in items) > 1:
+        raise IndexError("an index may hold only one '...'.")
+    spare_axes = t.ndim - sum(map(_axes_taken, items))
+    if spare_axes < 0:
+        raise IndexError(f"the index {summarize(index)} is too long for shape {tuple(t.shape)}.")
+
+    has_array = any(isinstance(item, torch.Tensor) and item.ndim for item in items)
+    reversals, axis = [], 0
+    for position, item in enumerate(items):
+        if isinstance(item, slice) and item.step is not None and item.step < 0:
+            chosen = range(t.shape[axis])[item][::-1]
+            reversals.append((axis, slice(chosen.start, chosen.stop, chosen.step) if chosen else slice(0)))
+            items[position] = _ALL
+        elif is_mask(item):
+            if item.shape != t.shape[axis : axis + item.ndim]:
+                raise ValueError(f"a mask of shape {tuple(item.shape)} does not fit axis {axis} of {tuple(t.shape)}.")
+        elif has_array and (type(item) is int or (isinstance(item, torch.Tensor) and item.ndim == 0)):
+            items[position] = torch.as_tensor(item, device=t.device).reshape(1)
+        axis += spare_axes if item is Ellipsis else _axes_taken(item)
+    return reversals, tuple(items)
+
+
+def _item(item: Any, device: torch.device) -> Any:
+    if item is None or item is Ellipsis or isinstance(item, int | torch.SymInt):
+        return item
+    if isinstance(item, np.integer):
+        return int(item)
+    if isinstance(item, slice):
+        return slice(*(int(n) if isinstance(n, TensorBase) else n for n in (item.start, item.stop, item.step)))  # type: ignore[call-overload]
+    if isinstance(item, TensorBase | list | tuple | np.ndarray):
+        array = integer_tape.untaped(item._t) if isinstance(item, TensorBase) else arrays.from_data(item).to(device)
+        if array.dtype is torch.bool:
+            return array
+        if not is_inexact(array.dtype) or array.numel() == 0:
+            return array.long()
+    raise IndexError(f"an index holds ints, slices, None, '...', and integer or Bool tensors, not {summarize(item)}.")
+
+
+def is_mask(item: Any) -> bool:
+    return isinstance(item, torch.Tensor) and item.dtype is torch.bool
+
+
+def _axes_taken(item: Any) -> int:
+    if item is None or item is Ellipsis or isinstance(item, bool):
+        return 0
+    return item.ndim if is_mask(item) else 1
