@@ -1,5 +1,6 @@
 """`mindspore.nn`: Cell, layers, losses, optimizers and training wrappers."""
 
+from ms_compat.nn import _spare_members as _spare_members
 from ms_compat.nn._graph_cell import GraphCell as GraphCell
 from ms_compat.nn.cell import Cell as Cell
 from ms_compat.nn.dynamic_lr import *

@@ -11,6 +11,7 @@ from ms_compat._core import device, placement, slot, tree
 from ms_compat._core.errors import summarize
 from ms_compat.common.parameter import Parameter, ParameterTuple
 from ms_compat.common.tensor import Tensor
+from ms_compat.nn._operators import Fixed
 
 _TORCH_REGISTRIES = ("_parameters", "_modules", "_buffers")
 
@@ -165,6 +166,8 @@ class Members(torch.nn.Module):
         elif isinstance(value, torch.nn.Module):
             if isinstance(old, Parameter):
                 forget(name, self._params, self._parameters)
+            if type(member := getattr(type(self), name, None)) is Fixed:
+                member.check(self, value)
             self._welcome(value)
             self._name_parameters(value, f"{name}.")
             self._set_child(name, value)

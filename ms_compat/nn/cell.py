@@ -54,6 +54,9 @@ class Cell(Hints, State):
     amp_strategy: Any = None
     """What `create_amp_strategy` returns. Only a graph follows it."""
 
+    arguments_key = ""
+    grad_ops_label = False
+
     _float_type: torch.dtype | None = None
     _cell_hooks: Hooks | None = None
     _recompute_options: dict[str, Any] | None = None

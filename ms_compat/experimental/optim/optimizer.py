@@ -10,16 +10,17 @@ from typing import Any
 import torch
 
 from ms_compat._core import aliasing, checks
-from ms_compat._core.dtypes import float32
+from ms_compat._core.dtypes import float32, int32
 from ms_compat._core.errors import api
 from ms_compat._core.state import override
 from ms_compat._ops.optim._update_rules import Scalar, Tensors
 from ms_compat.common.parameter import Parameter, ParameterTuple
 from ms_compat.common.tensor import Tensor
+from ms_compat.nn._operators import add_spare
 from ms_compat.nn.optim._base import Gradients, decayed
 from ms_compat.nn.optim._batch import Stepping, apply_rule, batches, dense, in_types_of, one_each, scalar
 from ms_compat.nn.optim._groups import listed
-from ms_compat.ops import HyperMap, Map
+from ms_compat.ops import AssignAdd, Cast, HyperMap, Map
 
 Group = dict[str, Any]
 
@@ -174,3 +175,6 @@ def check_not_less_than_without_equal(arg_value: Any, arg_name: str, prim: str, 
     """Refuse a setting of the optimizer `prim` that is not above `value`."""
     if arg_value <= value:
         raise ValueError(f"For {prim!r}, '{arg_name}' must be more than {value}, but got {arg_value}.")
+
+
+add_spare(Optimizer, assignadd=AssignAdd, op_cast=Cast, increase_tensor=lambda optimizer: Tensor(1, int32))

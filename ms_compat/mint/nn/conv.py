@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
-from typing import ClassVar
+from collections.abc import Sequence
+from typing import Any, ClassVar
 
 import torch.nn.functional as F
 
@@ -16,16 +16,21 @@ from ms_compat._core.errors import api, op
 from ms_compat._ops.nn import _window, patches
 from ms_compat._ops.nn.convolution import Convolution, batch_optional
 from ms_compat.common.tensor import Tensor
-from ms_compat.mint.nn import functional
+from ms_compat.nn._operators import on_demand
 from ms_compat.nn.cell import Cell
 from ms_compat.nn.layer._weights import fan_in_inits, new_parameter
 
 __all__ = ["Conv1d", "Conv2d", "Conv3d", "ConvTranspose2d", "Fold", "Unfold"]
 
 
+def _operator(name: str) -> Any:
+    from ms_compat.mint import auto_generate  # which imports all of `mint`
+
+    return auto_generate.CLASSES[name]()
+
+
 class _Conv(Cell):
     _rank: ClassVar[int]
-    _function: ClassVar[Callable[..., Tensor]]
     transposed = False
 
     @api
@@ -63,14 +68,14 @@ class _Conv(Cell):
         self.weight = new_parameter("weight", weight_init, shape, dtype)
         self.bias = new_parameter("bias", bias_init, (out_channels,), dtype) if checks.flag("bias", bias) else None
 
-    def _convolve(self, convolve: Callable[..., Tensor], input: Tensor) -> Tensor:
+    def _convolve(self, operator: str, input: Tensor) -> Tensor:
         window = self.stride, self.padding, self.dilation, self.groups
         if self.padding_mode != "zeros":
             input = wrap(F.pad(unwrap(input), self._reversed_padding, self.padding_mode))
             window = self.stride, (0,) * self._rank, self.dilation, self.groups
-        elif convolve is type(self)._function and window == self._checked:
+        elif window == self._checked and operator not in self.__dict__:
             return batch_optional(self._convolution, input, self.weight, self.bias)
-        return convolve(input, self.weight, self.bias, *window)
+        return getattr(self, operator)(input, self.weight, self.bias, *window)
 
     def extend_repr(self) -> str:
         names = ("kernel_size", "stride", "padding", "dilation", "groups")
@@ -83,33 +88,33 @@ class Conv1d(_Conv):
     """A convolution over sequences. Unlike that of `nn.Conv1d`, its weight has three axes."""
 
     _rank = 1
-    conv1d = _function = staticmethod(functional.conv1d)
+    conv1d = on_demand(_operator, "Conv1DExt")
 
     @op
     def construct(self, input: Tensor) -> Tensor:
-        return self._convolve(self.conv1d, input)
+        return self._convolve("conv1d", input)
 
 
 class Conv2d(_Conv):
     """A convolution over images."""
 
     _rank = 2
-    conv2d = _function = staticmethod(functional.conv2d)
+    conv2d = on_demand(_operator, "Conv2DExt")
 
     @op
     def construct(self, input: Tensor) -> Tensor:
-        return self._convolve(self.conv2d, input)
+        return self._convolve("conv2d", input)
 
 
 class Conv3d(_Conv):
     """A convolution over volumes."""
 
     _rank = 3
-    conv3d = _function = staticmethod(functional.conv3d)
+    conv3d = on_demand(_operator, "Conv3DExt")
 
     @op
     def construct(self, input: Tensor) -> Tensor:
-        return self._convolve(self.conv3d, input)
+        return self._convolve("conv3d", input)
 
 
 class ConvTranspose2d(_Conv):

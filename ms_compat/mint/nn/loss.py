@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import functools
+from typing import Any
+
 from ms_compat.common.tensor import Tensor
 from ms_compat.mint.nn.functional import loss as F
 from ms_compat.nn.cell import Cell
 from ms_compat.nn.loss import L1Loss, SoftMarginLoss
+from ms_compat.ops import primitives
 
 __all__ = [
     "BCELoss",
@@ -30,19 +34,25 @@ class _Loss(Cell):
 class MSELoss(_Loss):
     """Layer form of `mse_loss`."""
 
+    mse_loss = staticmethod(F.mse_loss)
+
     def construct(self, input: Tensor, target: Tensor) -> Tensor:
-        return F.mse_loss(input, target, self.reduction)
+        return self.mse_loss(input, target, self.reduction)
 
 
 class SmoothL1Loss(_Loss):
     """Layer form of `smooth_l1_loss`."""
+
+    @staticmethod
+    def smooth_l1_loss(input: Tensor, target: Tensor, beta: float = 1.0, reduction: str = "none") -> Tensor:
+        return F.smooth_l1_loss(input, target, reduction, beta)
 
     def __init__(self, reduction: str = "mean", beta: float = 1.0) -> None:
         super().__init__(reduction)
         self.beta = beta
 
     def construct(self, input: Tensor, target: Tensor) -> Tensor:
-        return F.smooth_l1_loss(input, target, self.reduction, self.beta)
+        return self.smooth_l1_loss(input, target, self.beta, self.reduction)
 
 
 class BCELoss(_Loss):
@@ -64,7 +74,13 @@ class BCEWithLogitsLoss(_Loss):
         self.weight = weight
         self.pos_weight = pos_weight
 
+    @functools.cached_property
+    def bce_with_logits(self) -> Any:
+        return primitives.BCEWithLogitsLoss(self.reduction)
+
     def construct(self, input: Tensor, target: Tensor) -> Tensor:
+        if "bce_with_logits" in self.__dict__:
+            return self.bce_with_logits(input, target, self.weight, self.pos_weight)
         return F.binary_cross_entropy_with_logits(input, target, self.weight, self.reduction, self.pos_weight)
 
 

@@ -16,8 +16,10 @@ from ms_compat._ops.nn import batch_normalization, normalization
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
 from ms_compat.mint.nn.functional.normalization import batch_norm
+from ms_compat.nn._operators import on_demand
 from ms_compat.nn.cell import Cell
 from ms_compat.nn.layer._weights import new_parameter
+from ms_compat.ops import primitives
 
 __all__ = ["BatchNorm1d", "BatchNorm2d", "BatchNorm3d", "GroupNorm", "LayerNorm", "SyncBatchNorm"]
 
@@ -28,6 +30,7 @@ class _BatchNorm(Cell):
     """`momentum` weights the new statistics. None makes the running ones the mean over all batches."""
 
     _ranks: ClassVar[tuple[int, ...]]
+    shape = on_demand(primitives.Shape)
 
     @api
     def __init__(

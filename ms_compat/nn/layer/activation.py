@@ -1,5 +1,8 @@
 """Activation layers."""
 
+import functools
+from collections.abc import Callable
+
 import numpy as np
 
 from ms_compat._core import changes, checks
@@ -11,6 +14,7 @@ from ms_compat._ops.nn import activation
 from ms_compat._ops.shape import shaping
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
+from ms_compat.nn._operators import on_demand
 from ms_compat.nn.cell import Cell
 from ms_compat.ops import primitives
 
@@ -52,43 +56,55 @@ __all__ = [
 class ReLU(Cell):
     """Layer form of `ops.relu`."""
 
+    relu = on_demand(primitives.ReLU)
+
     def construct(self, x: Tensor) -> Tensor:
-        return activation.relu(x)
+        return self.relu(x)
 
 
 class ReLU6(Cell):
     """Layer form of `ops.relu6`."""
 
+    relu6 = on_demand(primitives.ReLU6)
+
     def construct(self, x: Tensor) -> Tensor:
-        return activation.relu6(x)
+        return self.relu6(x)
 
 
 class SeLU(Cell):
     """Layer form of `ops.selu`."""
 
+    selu = on_demand(primitives.SeLU)
+
     def construct(self, x: Tensor) -> Tensor:
-        return activation.selu(x)
+        return self.selu(x)
 
 
 class FastGelu(Cell):
     """Layer form of `ops.fast_gelu`."""
 
+    fast_gelu = on_demand(primitives.FastGeLU)
+
     def construct(self, x: Tensor) -> Tensor:
-        return activation.fast_gelu(x)
+        return self.fast_gelu(x)
 
 
 class Sigmoid(Cell):
     """Layer form of `ops.sigmoid`."""
 
+    sigmoid = on_demand(primitives.Sigmoid)
+
     def construct(self, x: Tensor) -> Tensor:
-        return activation.sigmoid(x)
+        return self.sigmoid(x)
 
 
 class Tanh(Cell):
     """Layer form of `ops.tanh`."""
 
+    tanh = on_demand(primitives.Tanh)
+
     def construct(self, x: Tensor) -> Tensor:
-        return activation.tanh(x)
+        return self.tanh(x)
 
 
 class SiLU(Cell):
@@ -101,22 +117,28 @@ class SiLU(Cell):
 class Mish(Cell):
     """Layer form of `ops.mish`."""
 
+    mish = on_demand(primitives.Mish)
+
     def construct(self, x: Tensor) -> Tensor:
-        return activation.mish(x)
+        return self.mish(x)
 
 
 class HSwish(Cell):
     """Layer form of `ops.hardswish`."""
 
+    hswish = on_demand(primitives.HSwish)
+
     def construct(self, x: Tensor) -> Tensor:
-        return activation.hardswish(x)
+        return self.hswish(x)
 
 
 class HSigmoid(Cell):
     """Layer form of `ops.hardsigmoid`."""
 
+    hsigmoid = on_demand(primitives.HSigmoid)
+
     def construct(self, x: Tensor) -> Tensor:
-        return activation.hardsigmoid(x)
+        return self.hsigmoid(x)
 
 
 class LogSigmoid(Cell):
@@ -129,8 +151,10 @@ class LogSigmoid(Cell):
 class Softsign(Cell):
     """Layer form of `ops.softsign`."""
 
+    softsign = on_demand(primitives.Softsign)
+
     def construct(self, x: Tensor) -> Tensor:
-        return activation.softsign(x)
+        return self.softsign(x)
 
 
 class Tanhshrink(Cell):
@@ -160,8 +184,12 @@ class ELU(Cell):
         super().__init__()
         self.alpha = checks.real("alpha", alpha)
 
+    @functools.cached_property
+    def elu(self) -> Callable[[Tensor], Tensor]:
+        return primitives.Elu(float(self.alpha))
+
     def construct(self, x: Tensor) -> Tensor:
-        return activation.elu(x, self.alpha)
+        return self.elu(x) if "elu" in self.__dict__ else activation.elu(x, self.alpha)
 
 
 class CELU(Cell):
@@ -257,11 +285,15 @@ class GELU(Cell):
         self.approximate = "tanh" if checks.flag("approximate", approximate) else "none"
 
     def construct(self, x: Tensor) -> Tensor:
+        if isinstance(self.approximate, bool):  # as 2.0 holds it
+            return activation.gelu(x, "tanh" if self.approximate else "none")
         return activation.gelu(x, self.approximate)
 
 
 class PReLU(Cell):
     """Layer form of `ops.prelu`. `w` gives the starting slopes."""
+
+    prelu = on_demand(primitives.PReLU)
 
     @api
     def __init__(self, channel: int = 1, w: float | list[float] | Tensor = 0.25) -> None:
@@ -278,7 +310,7 @@ class PReLU(Cell):
             slopes = activation.relu(slopes)
             if self.training:
                 effects.assign(self.w, slopes)
-        return activation.prelu(x, shaping.cast(slopes, shaping.dtype(x)))
+        return self.prelu(x, shaping.cast(slopes, shaping.dtype(x)))
 
 
 class PReLUExt(Cell):
@@ -331,9 +363,11 @@ class Softmin(Cell):
 class Softmax2d(Cell):
     """`ops.softmax` over the channels of a CHW or NCHW tensor."""
 
+    softmax = on_demand(primitives.Softmax, -3)
+
     @api
     def construct(self, x: Tensor) -> Tensor:
-        return activation.softmax(wrap(checks.rank("x", unwrap(x), 3, 4)), -3)
+        return self.softmax(wrap(checks.rank("x", unwrap(x), 3, 4)))
 
 
 class SoftmaxExt(Cell):
@@ -350,12 +384,14 @@ class SoftmaxExt(Cell):
 class LogSoftmaxExt(Cell):
     """`mint.nn.LogSoftmax`: `LogSoftmax` with torch's default axis."""
 
+    log_softmax = on_demand(primitives.LogSoftmaxExt)
+
     def __init__(self, dim: int | None = None) -> None:
         super().__init__()
         self.dim = dim
 
     def construct(self, x: Tensor) -> Tensor:
-        return activation.log_softmax_by_dim(x, self.dim)
+        return self.log_softmax(x, dim=self.dim)
 
 
 _BY_NAME: dict[str, type[Cell]] = {

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -11,11 +13,11 @@ from ms_compat._core.checks import Ints
 from ms_compat._core.dtypes import Type, float32, int32
 from ms_compat._core.errors import api
 from ms_compat._core.promotion import Operand
-from ms_compat._ops.creation import creation
 from ms_compat._ops.linalg import bands, diagonals
 from ms_compat._ops.shape import blocks, reordering, shaping
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn.cell import Cell
+from ms_compat.ops import primitives
 
 __all__ = [
     "ChannelShuffle",
@@ -147,9 +149,13 @@ class OneHot(Cell):
         self.off_value = off_value
         self.dtype = dtype
 
+    @functools.cached_property
+    def onehot(self) -> Any:
+        return primitives.OneHot(self.axis)
+
     def construct(self, indices: Tensor) -> Tensor:
         on, off = shaping.cast(self.on_value, self.dtype), shaping.cast(self.off_value, self.dtype)
-        return creation.one_hot(indices, self.depth, on, off, self.axis)
+        return self.onehot(indices, self.depth, on, off)
 
 
 class Range(Cell):

@@ -12,8 +12,10 @@ from ms_compat._core.dtypes import Type, float32
 from ms_compat._core.errors import api, op
 from ms_compat._core.old_calls import old_form
 from ms_compat._ops.nn import _window
+from ms_compat._ops.nn.convolution import Convolution
 from ms_compat.common.initializer import Init
 from ms_compat.common.tensor import Tensor
+from ms_compat.nn._operators import is_plain
 from ms_compat.nn.cell import Cell
 from ms_compat.nn.layer._weights import default_inits, new_parameter
 from ms_compat.ops import primitives
@@ -69,6 +71,18 @@ class _Conv(Cell):
         same_names = {name: getattr(self, name) for name in ("kernel_size", "pad_mode", "stride", "dilation", "group")}
         return {**same_names, "pad": self.padding, "data_format": self.data_format}
 
+    def _is_fused(self, operator: Any, kind: type) -> bool:
+        """Whether one kernel may stand for `operator` and `bias_add`."""
+        return is_plain(operator, kind) and (not self.has_bias or is_plain(self.bias_add, primitives.BiasAdd))
+
+    def _with_bias(self, y: Tensor) -> Tensor:
+        return self.bias_add(y, self.bias) if self.has_bias else y
+
+    def _transpose_with(self, operator: Any, x: Tensor) -> Tensor:
+        settings = Convolution.checked(2, self.stride, self.pad_mode, self.padding, self.dilation, self.group)
+        sizes = settings.transposed_sizes(x.shape[2:], self.kernel_size)
+        return self._with_bias(operator(x, self.weight, (x.shape[0], self.out_channels, *sizes)))
+
     def extend_repr(self) -> str:
         settings = ", ".join(f"{name}={getattr(self, name)}" for name in _PRINTED)
         channels = f"input_channels={self.in_channels}, output_channels={self.out_channels}"
@@ -108,7 +122,9 @@ class Conv2d(_Conv):
 
     @op
     def construct(self, x: Tensor) -> Tensor:
-        return self.conv2d._convolution(x, self.weight, self.bias if self.has_bias else None)
+        if self._is_fused(self.conv2d, primitives.Conv2D):
+            return self.conv2d._convolution(x, self.weight, self.bias if self.has_bias else None)
+        return self._with_bias(self.conv2d(x, self.weight))
 
 
 class Conv3d(_Conv):
@@ -137,7 +153,9 @@ class Conv3d(_Conv):
 
     @op
     def construct(self, x: Tensor) -> Tensor:
-        return self.conv3d._convolution(x, self.weight, self.bias if self.has_bias else None)
+        if self._is_fused(self.conv3d, primitives.Conv3D):
+            return self.conv3d._convolution(x, self.weight, self.bias if self.has_bias else None)
+        return self._with_bias(self.conv3d(x, self.weight))
 
 
 class Conv2dTranspose(_Conv):
@@ -165,16 +183,19 @@ class Conv2dTranspose(_Conv):
         window = (kernel_size, stride, pad_mode, padding, dilation, group)
         super().__init__(in_channels, out_channels, *window, has_bias, weight_init, bias_init, "NCHW", True, dtype)
         self.conv2d_transpose = primitives.Conv2DTranspose(self.in_channels, **self._window_settings())
+        self._settings = self.conv2d_transpose._convolution
         checks.spatial("output_padding", output_padding, 2, at_least=0)
         self.output_padding = output_padding
 
     @op
     def construct(self, x: Tensor) -> Tensor:
-        settings = self.conv2d_transpose._convolution
-        y = settings.transposed(x, self.weight, self.bias if self.has_bias else None)
+        if self._is_fused(self.conv2d_transpose, primitives.Conv2DTranspose):
+            y = self.conv2d_transpose._convolution.transposed(x, self.weight, self.bias if self.has_bias else None)
+        else:
+            y = self._transpose_with(self.conv2d_transpose, x)
         if not self.output_padding or (self.has_bias and changes.output_padding_needs_no_bias):
             return y
-        rows, columns = settings.check_output_padding(self.output_padding)
+        rows, columns = self._settings.check_output_padding(self.output_padding)
         return wrap(_window.pad(y._t, ((0, rows), (0, columns))))
 
 
@@ -208,7 +229,9 @@ class Conv3dTranspose(_Conv):
 
     @api
     def construct(self, x: Tensor) -> Tensor:
-        return self.conv3d_transpose(x, self.weight, self.bias if self.has_bias else None)
+        if self._is_fused(self.conv3d_transpose, primitives.Conv3DTranspose):
+            return self.conv3d_transpose(x, self.weight, self.bias if self.has_bias else None)
+        return self._with_bias(self.conv3d_transpose(x, self.weight))
 
 
 class _ConvOverSequences(_Conv):
@@ -246,9 +269,18 @@ class _ConvOverSequences(_Conv):
 
     @op
     def construct(self, x: Tensor) -> Tensor:
-        convolve = self.conv2d_transpose._convolution.transposed if self._transposed else self.conv2d._convolution
-        row = wrap(checks.rank("x", unwrap(x), 3).unsqueeze(2))
-        return wrap(convolve(row, self.weight, self.bias if self.has_bias else None)._t.squeeze(2))
+        t, operator = checks.rank("x", unwrap(x), 3), self.conv2d_transpose if self._transposed else self.conv2d
+        is_fused = self._is_fused(operator, primitives.Conv2DBackpropInput if self._transposed else primitives.Conv2D)
+        if (
+            is_fused
+            and is_plain(self.expand_dims, primitives.ExpandDims)
+            and is_plain(self.squeeze, primitives.Squeeze)
+        ):
+            convolve = operator._convolution.transposed if self._transposed else operator._convolution
+            return wrap(convolve(wrap(t.unsqueeze(2)), self.weight, self.bias if self.has_bias else None)._t.squeeze(2))
+        row = self.expand_dims(x, 2)
+        y = self._transpose_with(operator, row) if self._transposed else self._with_bias(operator(row, self.weight))
+        return self.squeeze(y)
 
 
 class Conv1d(_ConvOverSequences):

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
+from typing import Any
 
 from ms_compat._core import checks
 from ms_compat._core.dtypes import Type, float32
@@ -10,6 +12,7 @@ from ms_compat._core.errors import api
 from ms_compat._ops import effects
 from ms_compat._ops.nn import dropouts
 from ms_compat.common.tensor import Tensor
+from ms_compat.nn._operators import is_plain
 from ms_compat.nn.cell import Cell
 from ms_compat.ops import primitives
 
@@ -33,7 +36,9 @@ class Dropout(Cell):
     def construct(self, x: Tensor) -> Tensor:
         if not self.training or self.keep_prob == 1 or self.p == 0:
             return x
-        return dropouts.dropout(x, 1 - self.dropout.keep_prob)
+        if is_plain(self.dropout, primitives.Dropout):
+            return dropouts.dropout(x, 1 - self.dropout.keep_prob)
+        return self.dropout(x)[0]
 
     def extend_repr(self) -> str:
         return f"keep_prob={self.keep_prob}" if self.p is None else f"p={self.p}"
@@ -65,15 +70,27 @@ class _ChannelDropout(Cell):
 class Dropout2d(_ChannelDropout):
     """Layer form of `ops.dropout2d`."""
 
+    @functools.cached_property
+    def dropout2d(self) -> Any:
+        return primitives.Dropout2D(1.0 - self._p)
+
     def construct(self, x: Tensor) -> Tensor:
-        return dropouts.dropout2d(x, self._p) if self.training and self.keep_prob != 1 else x
+        if not self.training or self.keep_prob == 1:
+            return x
+        return self.dropout2d(x)[0] if "dropout2d" in self.__dict__ else dropouts.dropout2d(x, self._p)
 
 
 class Dropout3d(_ChannelDropout):
     """Layer form of `ops.dropout3d`."""
 
+    @functools.cached_property
+    def dropout3d(self) -> Any:
+        return primitives.Dropout3D(1.0 - self._p)
+
     def construct(self, x: Tensor) -> Tensor:
-        return dropouts.dropout3d(x, self._p) if self.training and self.keep_prob != 1 else x
+        if not self.training or self.keep_prob == 1:
+            return x
+        return self.dropout3d(x)[0] if "dropout3d" in self.__dict__ else dropouts.dropout3d(x, self._p)
 
 
 class _DropoutExt(Cell):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+
 import torch
 
 from ms_compat._core import checks
@@ -14,8 +16,10 @@ from ms_compat._ops.reduction import segments
 from ms_compat.common.initializer import Init, Normal
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
+from ms_compat.nn._operators import on_demand
 from ms_compat.nn.cell import Cell
 from ms_compat.nn.layer._weights import new_parameter
+from ms_compat.ops import primitives
 
 __all__ = ["Embedding", "EmbeddingExt", "EmbeddingLookup", "MultiFieldEmbeddingLookup"]
 
@@ -25,6 +29,19 @@ class Embedding(Cell):
 
     As in MindSpore, `dtype` is not the type of the table, which is float32 unless a Tensor is given.
     """
+
+    gather, one_hot, array_mul = (
+        on_demand(primitives.Gather),
+        on_demand(primitives.OneHot),
+        on_demand(primitives.MatMul),
+    )
+    reshape, reshape_flat = on_demand(primitives.Reshape), on_demand(primitives.Reshape)
+    get_shp, shp_flat = on_demand(primitives.Shape), (-1,)
+    on_value = functools.cached_property(lambda self: Tensor(1.0, self.dtype))
+    off_value = functools.cached_property(lambda self: Tensor(0.0, self.dtype))
+    _STEPS = frozenset(
+        ["gather", "one_hot", "array_mul", "reshape", "reshape_flat", "get_shp", "on_value", "off_value"]
+    )
 
     @api
     def __init__(
@@ -50,10 +67,20 @@ class Embedding(Cell):
             ] = 0
 
     def construct(self, ids: Tensor) -> Tensor:
+        if not self.__dict__.keys().isdisjoint(self._STEPS):
+            return self._through_members(ids)
         if not self.use_one_hot:
             return gathering.gather(self.embedding_table, ids, 0)
         # The product with a one-hot matrix, without that matrix: an id outside the table gives zeros.
         return embeddings.embedding_lookup(self.embedding_table, ids, 0)
+
+    def _through_members(self, ids: Tensor) -> Tensor:
+        flat, table = self.reshape_flat(ids, self.shp_flat), self.embedding_table
+        if self.use_one_hot:
+            rows = self.array_mul(self.one_hot(flat, self.vocab_size, self.on_value, self.off_value), table)
+        else:
+            rows = self.gather(table, flat, 0)
+        return self.reshape(rows, (*self.get_shp(ids), self.embedding_size))
 
     def extend_repr(self) -> str:
         names = ("vocab_size", "embedding_size", "use_one_hot", "embedding_table", "dtype", "padding_idx")

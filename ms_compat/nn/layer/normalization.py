@@ -16,6 +16,7 @@ from ms_compat._core.errors import api, op
 from ms_compat._ops.nn import batch_normalization, normalization
 from ms_compat.common.initializer import Init, Initializer
 from ms_compat.common.tensor import Tensor
+from ms_compat.nn._operators import is_plain
 from ms_compat.nn.cell import Cell
 from ms_compat.nn.layer._weights import new_parameter
 from ms_compat.ops import primitives
@@ -89,11 +90,11 @@ class _BatchNorm(_PerChannel):
     @api
     def construct(self, x: Tensor) -> Tensor:
         checks.rank("x", unwrap_exact(x), *self._ranks)
-        if self.training if self.use_batch_statistics is None else self.use_batch_statistics:
-            return self.bn_train._normalize(
-                x, self.gamma, self.beta, self.moving_mean, self.moving_variance, self._group()
-            )
-        return self.bn_infer._normalize(x, self.gamma, self.beta, self.moving_mean, self.moving_variance)
+        trains = self.training if self.use_batch_statistics is None else self.use_batch_statistics
+        operator, group = (self.bn_train, self._group()) if trains else (self.bn_infer, None)
+        if type(operator) is primitives.BatchNorm and (group is not None or not operator._hints):
+            return operator._normalize(x, self.gamma, self.beta, self.moving_mean, self.moving_variance, group)
+        return operator(x, self.gamma, self.beta, self.moving_mean, self.moving_variance)[0]
 
     def _group(self) -> dist.ProcessGroup | None:
         """The processes that share a batch."""
@@ -205,7 +206,9 @@ class _InstanceNorm(_PerChannel):
     @op
     def construct(self, x: Tensor) -> Tensor:
         checks.rank("x", unwrap_exact(x), *self._ranks)
-        return normalization.instance_norm(x, self.gamma, self.beta, self.instance_bn.epsilon)
+        if is_plain(self.instance_bn, primitives.InstanceNorm):
+            return normalization.instance_norm(x, self.gamma, self.beta, self.instance_bn.epsilon)
+        return self.instance_bn(x, self.gamma, self.beta, self.moving_mean, self.moving_variance)[0]
 
     def extend_repr(self) -> str:
         return self._describe(self.eps, self.momentum)
@@ -290,7 +293,9 @@ class LayerNorm(Cell):
 
     @api
     def construct(self, input_x: Tensor) -> Tensor:
-        return self.layer_norm._normalize(input_x, self.gamma, self.beta)
+        if is_plain(self.layer_norm, primitives.LayerNorm):
+            return self.layer_norm._normalize(input_x, self.gamma, self.beta)
+        return self.layer_norm(input_x, self.gamma.astype(input_x.dtype), self.beta.astype(input_x.dtype))[0]
 
     def extend_repr(self) -> str:
         axes = f"begin_norm_axis={self.begin_norm_axis}, begin_params_axis={self.begin_params_axis}"

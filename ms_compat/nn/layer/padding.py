@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from ms_compat._core import checks
 from ms_compat._core.base import unwrap, wrap
@@ -12,6 +13,7 @@ from ms_compat._core.errors import api, op
 from ms_compat._ops.shape import padding as _padding
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn.cell import Cell
+from ms_compat.ops import primitives
 
 __all__ = [
     "ConstantPad1d",
@@ -39,7 +41,13 @@ class Pad(Cell):
             raise ValueError(f"'paddings' must cover at most 4 axes, but got {paddings}.")
         self.paddings = paddings
 
+    @functools.cached_property
+    def pad(self) -> Any:
+        return primitives.Pad(self.paddings) if self.mode == "CONSTANT" else primitives.MirrorPad(self.mode)
+
     def construct(self, x: Tensor) -> Tensor:
+        if "pad" in self.__dict__:
+            return self.pad(x) if self.mode == "CONSTANT" else self.pad(x, Tensor(self.paddings))
         return _padding.pad_every_axis(x, self.paddings, self.mode)
 
 

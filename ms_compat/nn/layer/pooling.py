@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
@@ -10,10 +11,11 @@ from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.checks import Ints
 from ms_compat._core.errors import api, op
 from ms_compat._core.old_calls import renamed
-from ms_compat._ops.nn import pooling, unpooling
+from ms_compat._ops.nn import _window, pooling, unpooling
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn.cell import Cell
 from ms_compat.nn.layer.adaptive_pooling import *  # noqa: F403 (MindSpore keeps those layers in this module too)
+from ms_compat.ops import primitives
 
 __all__ = [
     "AvgPool1d",
@@ -55,6 +57,28 @@ class _Pool(Cell):
         )
         self.kernel_size, self.stride, self.pad_mode, self.format = kernel_size, stride, pad_mode.upper(), format
 
+    def _widened(self, values: Sequence[int], axes: int, fill: int = 1) -> tuple[int, ...]:
+        """MindSpore's operator may have more `axes` than the layer. It then pools over one row."""
+        return (*[fill] * (axes - self._rank), *values)
+
+    def _window(self, axes: int) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        return self._widened(self._pool.kernel, axes), self._widened(self._pool.stride, axes)
+
+    def _pads(self) -> tuple[int, ...]:
+        """Before and after each of three axes."""
+        return (*[0, 0] * (3 - self._rank), *_window.flat(self._pool.pads))
+
+    def _through(self, operator: Any, axes: int, x: Tensor) -> Any:
+        """Call an operator that wants a batch with `axes` spatial axes. Each result has the axes of `x`."""
+        t = checks.rank("x", unwrap(x), self._rank + 1, self._rank + 2)
+        batch = t if t.ndim == self._rank + 2 else t[None]
+        results = operator(wrap(batch.reshape(*batch.shape[:2], *self._widened(batch.shape[2:], axes))))
+
+        def narrowed(y: Tensor) -> Tensor:
+            return wrap(y._t.reshape(*y.shape[batch.ndim - t.ndim : 2], *y.shape[-self._rank :]))
+
+        return tuple(map(narrowed, results)) if isinstance(results, tuple) else narrowed(results)
+
     def extend_repr(self) -> str:
         return f"kernel_size={self.kernel_size}, stride={self.stride}, pad_mode={self.pad_mode}"
 
@@ -84,9 +108,27 @@ class _MaxPool(_Pool):
             lead = (1, 1) if self.pad_mode == "PAD" else (1,)
             self.kernel_size, self.stride = (*lead, *self._pool.kernel), (*lead, *self._pool.stride)
 
+    @property
+    def _axes(self) -> int:
+        return 3 if self._pool.pad_mode == "pad" else max(self._rank, 2)
+
+    @functools.cached_property
+    def max_pool(self) -> Any:
+        pool, window = self._pool, self._window(self._axes)
+        if self._axes == 2:
+            return primitives.MaxPool(*window, pool.pad_mode, self.format)
+        if self._rank == 3 and max(pool.dilation) == 1 and not self.return_indices:
+            return primitives.MaxPool3D(*window, pool.pad_mode, self._pads(), pool.ceil_mode or None)
+        return primitives.MaxPool3DWithArgmax(
+            *window, self._pads()[::2], self._widened(pool.dilation, 3), pool.ceil_mode
+        )
+
     @op
     def construct(self, x: Tensor) -> Any:
-        return self._pool.max(x, self.return_indices)
+        if "max_pool" not in self.__dict__:
+            return self._pool.max(x, self.return_indices and self._pool.pad_mode == "pad")
+        y = self._through(self.max_pool, self._axes, x)
+        return y[0] if isinstance(y, tuple) and not self.return_indices else y
 
 
 class MaxPool1d(_MaxPool):
@@ -131,8 +173,22 @@ class _AvgPool(_Pool):
         if self._rank != 2:
             checks.one_of("data_format", data_format, ("NCHW",))
 
+    @property
+    def _axes(self) -> int:
+        return 2 if self._plain and self._divisor is None else 3
+
+    @functools.cached_property
+    def avg_pool(self) -> Any:
+        pool, window = self._pool, self._window(self._axes)
+        if self._axes == 2:
+            return primitives.AvgPool(*window, pool.pad_mode, self.format)
+        averaging = self._count_include_pad, self._divisor or 0
+        return primitives.AvgPool3D(*window, pool.pad_mode, self._pads(), pool.ceil_mode, *averaging)
+
     @op
     def construct(self, x: Tensor) -> Tensor:
+        if "avg_pool" in self.__dict__:
+            return self._through(self.avg_pool, self._axes, x)
         return self._pool.average(x, self._count_include_pad, self._divisor)
 
 
@@ -159,6 +215,8 @@ class AvgPool1d(_AvgPool):
         t, (width,), (step,) = checks.rank("x", unwrap(x), 2, 3), self._pool.kernel, self._pool.stride
         if self._plain and t.shape[-1] < width + step:  # where one window fits, MindSpore does not pad to "same"
             return wrap(t.narrow(-1, 0, width).mean(-1, keepdim=True))
+        if "avg_pool" in self.__dict__:
+            return self._through(self.avg_pool, self._axes, x)
         return self._pool.average(x, self._count_include_pad)
 
 

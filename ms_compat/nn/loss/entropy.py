@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ms_compat._core import changes, checks
 from ms_compat._core.base import unwrap_exact
+from ms_compat._core.dtypes import float32
 from ms_compat._core.errors import api
 from ms_compat._core.old_calls import old_form, renamed
 from ms_compat._ops.creation import creation
@@ -11,8 +12,9 @@ from ms_compat._ops.loss import binary_loss, loss
 from ms_compat._ops.shape import shaping
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
+from ms_compat.nn._operators import is_plain, on_demand
 from ms_compat.nn.loss.base import LossBase
-from ms_compat.ops.primitives._loss import loss as loss_primitives
+from ms_compat.ops import primitives
 
 __all__ = ["BCELoss", "BCEWithLogitsLoss", "CrossEntropyLoss", "KLDivLoss", "NLLLoss", "SoftmaxCrossEntropyWithLogits"]
 
@@ -55,18 +57,29 @@ class CrossEntropyLoss(_ClassWeighted):
 class SoftmaxCrossEntropyWithLogits(LossBase):
     """The cross entropy of each row, unreduced by default. `sparse` labels are class indices."""
 
+    one_hot, on_value, off_value = (
+        on_demand(primitives.OneHot),
+        on_demand(Tensor, 1.0, float32),
+        on_demand(Tensor, 0.0, float32),
+    )
+    sparse_softmax_cross_entropy = on_demand(primitives.SparseSoftmaxCrossEntropyWithLogits)
+
     @api
     def __init__(self, sparse: bool = False, reduction: str = "none") -> None:
         super().__init__(reduction)
         self.sparse = checks.flag("sparse", sparse)
-        self.softmax_cross_entropy = loss_primitives.SoftmaxCrossEntropyWithLogits()  # which scripts shard
+        self.softmax_cross_entropy = primitives.SoftmaxCrossEntropyWithLogits()
 
     def construct(self, logits: Tensor, labels: Tensor) -> Tensor:
         if self.sparse and self.reduction == "mean":
-            return loss.sparse_softmax_cross_entropy(logits, labels)
-        if self.sparse:
+            return self.sparse_softmax_cross_entropy(logits, labels)
+        if self.sparse and self.__dict__.keys().isdisjoint(("one_hot", "on_value", "off_value")):
             labels = creation.one_hot(labels, shaping.shape(logits)[-1], 1, 0).astype(logits.dtype)
-        return self.get_loss(loss.softmax_cross_entropy(logits, labels))
+        elif self.sparse:
+            labels = self.one_hot(labels, shaping.shape(logits)[-1], self.on_value, self.off_value).astype(logits.dtype)
+        if is_plain(self.softmax_cross_entropy, primitives.SoftmaxCrossEntropyWithLogits):
+            return self.get_loss(loss.softmax_cross_entropy(logits, labels))
+        return self.get_loss(self.softmax_cross_entropy(logits, labels)[0])
 
 
 class KLDivLoss(LossBase):

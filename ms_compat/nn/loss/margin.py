@@ -60,7 +60,7 @@ class CosineEmbeddingLoss(LossBase):
         self.margin = checks.real("margin", checks.instance("margin", margin, float), -1, 1)
 
     def construct(self, logits_x1: Tensor, logits_x2: Tensor, labels: Tensor) -> Tensor:
-        return margin_loss.cosine_embedding_loss(logits_x1, logits_x2, labels, self.margin, self.reduction)
+        return self.get_loss(margin_loss.cosine_embedding_loss(logits_x1, logits_x2, labels, self.margin, "none"))
 
 
 class SoftMarginLoss(LossBase):

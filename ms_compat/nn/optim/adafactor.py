@@ -96,7 +96,7 @@ class AdaFactor(Optimizer):
 
     def _update_batch(self, indices: list[int], gradients: Tensors, lr: Scalar, weight_decay: Scalar | None) -> None:
         count = self.step._t.reshape(()).clamp(min=1)  # a rehearsal does not count its step
-        if self.relative_step:
+        if self.relative_step and self.scale_lr:
             lr = count.rsqrt().clamp(max=1e-6 * count if self.warmup_init else 1e-2)
         beta2, rate = wrap(1 - count**self.decay_rate._t), wrap(lr) if isinstance(lr, torch.Tensor) else lr
         settings = self.eps[0], self.eps[1], self.clip_threshold, self.beta1, beta2, self.weight_decay, rate, 1.0

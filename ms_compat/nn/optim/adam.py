@@ -168,6 +168,10 @@ class AdamWeightDecay(_WithBetas):
     def _apply_batch(self, batch: Batch) -> None:
         self._step(batch, batch.gradients, decay=batch.weight_decay)
 
+    def _decays_weight(self, index: int) -> bool:
+        """MindSpore does not consult `exec_weight_decay` here, so a decay that is set later counts."""
+        return self.decay_flags[index]
+
 
 class AdaMax(_WithBetas):
     """Adam with a decaying maximum of the gradient in place of its root mean square."""
@@ -204,6 +208,7 @@ class Lamb(_WithBetas):
     """Adam with decoupled weight decay, and each Parameter's step scaled to `lr` times the norm of its weights."""
 
     _reads_step = True
+    _decays_weight = AdamWeightDecay._decays_weight
 
     @api
     @opt_init_args_register

@@ -56,25 +56,25 @@ class TimeMonitor(Callback):
 
     data_size: int | None = None
     data_time = False
-    __idle = __idle_since = 0.0
+    data_time_sum = data_time_start = 0.0
 
     @api
     def __init__(self, data_size: int | None = None, data_time: bool = False) -> None:
         self.data_size = data_size
         self.data_time = checks.flag("data_time", data_time)
-        self.epoch_time = self.__idle_since = time.time()
+        self.epoch_time = time.time()
 
     def epoch_begin(self, run_context: RunContext) -> None:
-        self.epoch_time = self.__idle_since = time.time()
-        self.__idle = 0.0
+        self.epoch_time = self.data_time_start = time.time()
+        self.data_time_sum = 0.0
 
     def on_train_step_begin(self, run_context: RunContext) -> None:
-        self.__idle += time.time() - self.__idle_since
+        self.data_time_sum += time.time() - self.data_time_start
         super().on_train_step_begin(run_context)
 
     def on_train_step_end(self, run_context: RunContext) -> None:
         super().on_train_step_end(run_context)
-        self.__idle_since = time.time()
+        self.data_time_start = time.time()
 
     def epoch_end(self, run_context: RunContext) -> None:
         cb_params, elapsed = run_context.original_args(), 1000 * (time.time() - self.epoch_time)
@@ -82,7 +82,7 @@ class TimeMonitor(Callback):
         mode = cb_params.get("mode", "").title()
         line = f"{mode} epoch time: {elapsed:5.3f} ms, per step time: {elapsed / steps:5.3f} ms"
         times_data = self.data_time and mode == "Train"
-        print(line + (f" (data time: {1000 * self.__idle / steps:5.3f} ms)" if times_data else ""), flush=True)
+        print(line + (f" (data time: {1000 * self.data_time_sum / steps:5.3f} ms)" if times_data else ""), flush=True)
 
 
 class History(Callback):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import math
 from collections.abc import Callable
 from typing import Any
@@ -97,19 +98,19 @@ class EarlyStopping(_Watcher):
         self.baseline = None if baseline is None else checks.real("baseline", baseline)
         self.restore_best_weights = checks.flag("restore_best_weights", restore_best_weights)
         self.stopped_epoch = 0
-        self.__best_values: list[tuple[Parameter, Tensor]] = []
+        self.best_weights_param_dict: dict[str, Parameter] | None = None
 
     def on_train_begin(self, run_context: RunContext) -> None:
         super().on_train_begin(run_context)
-        self.stopped_epoch, self.__best_values = 0, []
+        self.stopped_epoch, self.best_weights_param_dict = 0, None
 
     def on_train_epoch_end(self, run_context: RunContext) -> None:
         cb_params = run_context.original_args()
         if (value := self._get_monitor_value(cb_params)) is None:
             return
         improved = self.is_improvement(value, self.best)
-        if self.restore_best_weights and (improved or not self.__best_values):
-            self.__best_values = [(x, x.value()) for x in cb_params.train_network.get_parameters()]
+        if self.restore_best_weights and (improved or self.best_weights_param_dict is None):
+            self.best_weights_param_dict = copy.deepcopy(cb_params.train_network.parameters_dict())
         self.best = value if improved else self.best
         self.wait = (
             0 if improved and (self.baseline is None or self.is_improvement(value, self.baseline)) else self.wait + 1
@@ -117,10 +118,12 @@ class EarlyStopping(_Watcher):
         if self.wait >= self.patience:
             self.stopped_epoch = cb_params.cur_epoch_num
             run_context.request_stop()
+            best = (self.restore_best_weights and self.best_weights_param_dict) or {}
             if self.verbose and self.restore_best_weights:
                 print("Restoring model weights from the end of the best epoch.")
-            for parameter, best in self.__best_values:
-                parameter.set_data(best)
+            for name, parameter in cb_params.train_network.parameters_dict().items() if best else ():
+                if name in best:
+                    parameter.set_data(best[name].value())
 
     def on_train_end(self, run_context: RunContext) -> None:
         if self.stopped_epoch and self.verbose:
