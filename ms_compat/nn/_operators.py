@@ -1,6 +1,7 @@
 """The operators that a layer holds. Users' code calls them, shards them and replaces them.
 
-A layer has a shorter way to its result than MindSpore's, and takes it while its operators are as it made them.
+A layer has a shorter way to its result than MindSpore's, and takes it while its operators are as it made them, or have
+not been asked for. So a call never adds to a layer's `__dict__`.
 """
 
 from __future__ import annotations

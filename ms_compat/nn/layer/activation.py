@@ -59,7 +59,7 @@ class ReLU(Cell):
     relu = on_demand(primitives.ReLU)
 
     def construct(self, x: Tensor) -> Tensor:
-        return self.relu(x)
+        return self.relu(x) if "relu" in self.__dict__ else activation.relu(x)
 
 
 class ReLU6(Cell):
@@ -68,7 +68,7 @@ class ReLU6(Cell):
     relu6 = on_demand(primitives.ReLU6)
 
     def construct(self, x: Tensor) -> Tensor:
-        return self.relu6(x)
+        return self.relu6(x) if "relu6" in self.__dict__ else activation.relu6(x)
 
 
 class SeLU(Cell):
@@ -77,7 +77,7 @@ class SeLU(Cell):
     selu = on_demand(primitives.SeLU)
 
     def construct(self, x: Tensor) -> Tensor:
-        return self.selu(x)
+        return self.selu(x) if "selu" in self.__dict__ else activation.selu(x)
 
 
 class FastGelu(Cell):
@@ -86,7 +86,7 @@ class FastGelu(Cell):
     fast_gelu = on_demand(primitives.FastGeLU)
 
     def construct(self, x: Tensor) -> Tensor:
-        return self.fast_gelu(x)
+        return self.fast_gelu(x) if "fast_gelu" in self.__dict__ else activation.fast_gelu(x)
 
 
 class Sigmoid(Cell):
@@ -95,7 +95,7 @@ class Sigmoid(Cell):
     sigmoid = on_demand(primitives.Sigmoid)
 
     def construct(self, x: Tensor) -> Tensor:
-        return self.sigmoid(x)
+        return self.sigmoid(x) if "sigmoid" in self.__dict__ else activation.sigmoid(x)
 
 
 class Tanh(Cell):
@@ -104,7 +104,7 @@ class Tanh(Cell):
     tanh = on_demand(primitives.Tanh)
 
     def construct(self, x: Tensor) -> Tensor:
-        return self.tanh(x)
+        return self.tanh(x) if "tanh" in self.__dict__ else activation.tanh(x)
 
 
 class SiLU(Cell):
@@ -120,7 +120,7 @@ class Mish(Cell):
     mish = on_demand(primitives.Mish)
 
     def construct(self, x: Tensor) -> Tensor:
-        return self.mish(x)
+        return self.mish(x) if "mish" in self.__dict__ else activation.mish(x)
 
 
 class HSwish(Cell):
@@ -129,7 +129,7 @@ class HSwish(Cell):
     hswish = on_demand(primitives.HSwish)
 
     def construct(self, x: Tensor) -> Tensor:
-        return self.hswish(x)
+        return self.hswish(x) if "hswish" in self.__dict__ else activation.hardswish(x)
 
 
 class HSigmoid(Cell):
@@ -138,7 +138,7 @@ class HSigmoid(Cell):
     hsigmoid = on_demand(primitives.HSigmoid)
 
     def construct(self, x: Tensor) -> Tensor:
-        return self.hsigmoid(x)
+        return self.hsigmoid(x) if "hsigmoid" in self.__dict__ else activation.hardsigmoid(x)
 
 
 class LogSigmoid(Cell):
@@ -154,7 +154,7 @@ class Softsign(Cell):
     softsign = on_demand(primitives.Softsign)
 
     def construct(self, x: Tensor) -> Tensor:
-        return self.softsign(x)
+        return self.softsign(x) if "softsign" in self.__dict__ else activation.softsign(x)
 
 
 class Tanhshrink(Cell):
@@ -310,7 +310,8 @@ class PReLU(Cell):
             slopes = activation.relu(slopes)
             if self.training:
                 effects.assign(self.w, slopes)
-        return self.prelu(x, shaping.cast(slopes, shaping.dtype(x)))
+        prelu = self.prelu if "prelu" in self.__dict__ else activation.prelu
+        return prelu(x, shaping.cast(slopes, shaping.dtype(x)))
 
 
 class PReLUExt(Cell):
@@ -367,7 +368,8 @@ class Softmax2d(Cell):
 
     @api
     def construct(self, x: Tensor) -> Tensor:
-        return self.softmax(wrap(checks.rank("x", unwrap(x), 3, 4)))
+        x = wrap(checks.rank("x", unwrap(x), 3, 4))
+        return self.softmax(x) if "softmax" in self.__dict__ else activation.softmax(x, -3)
 
 
 class SoftmaxExt(Cell):
@@ -391,7 +393,8 @@ class LogSoftmaxExt(Cell):
         self.dim = dim
 
     def construct(self, x: Tensor) -> Tensor:
-        return self.log_softmax(x, dim=self.dim)
+        log_softmax = self.log_softmax if "log_softmax" in self.__dict__ else activation.log_softmax_by_dim
+        return log_softmax(x, dim=self.dim)
 
 
 _BY_NAME: dict[str, type[Cell]] = {

@@ -13,6 +13,7 @@ from ms_compat._core.checks import Ints
 from ms_compat._core.dtypes import Type, float32, int32
 from ms_compat._core.errors import api
 from ms_compat._core.promotion import Operand
+from ms_compat._ops.creation import creation
 from ms_compat._ops.linalg import bands, diagonals
 from ms_compat._ops.shape import blocks, reordering, shaping
 from ms_compat.common.tensor import Tensor
@@ -155,7 +156,9 @@ class OneHot(Cell):
 
     def construct(self, indices: Tensor) -> Tensor:
         on, off = shaping.cast(self.on_value, self.dtype), shaping.cast(self.off_value, self.dtype)
-        return self.onehot(indices, self.depth, on, off)
+        if "onehot" in self.__dict__:
+            return self.onehot(indices, self.depth, on, off)
+        return creation.one_hot(indices, self.depth, on, off, self.axis)
 
 
 class Range(Cell):

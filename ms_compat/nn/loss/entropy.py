@@ -72,7 +72,9 @@ class SoftmaxCrossEntropyWithLogits(LossBase):
 
     def construct(self, logits: Tensor, labels: Tensor) -> Tensor:
         if self.sparse and self.reduction == "mean":
-            return self.sparse_softmax_cross_entropy(logits, labels)
+            if "sparse_softmax_cross_entropy" in self.__dict__:
+                return self.sparse_softmax_cross_entropy(logits, labels)
+            return loss.sparse_softmax_cross_entropy(logits, labels)
         if self.sparse and self.__dict__.keys().isdisjoint(("one_hot", "on_value", "off_value")):
             labels = creation.one_hot(labels, shaping.shape(logits)[-1], 1, 0).astype(logits.dtype)
         elif self.sparse:
