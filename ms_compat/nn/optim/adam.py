@@ -31,7 +31,7 @@ class _WithBetas(Optimizer):
     def _fixed_settings(self) -> tuple[float, float, float]:
         return constant(self.beta1), constant(self.beta2), constant(self.eps)
 
-    def _step(self, batch: Batch, gradients: Tensors, **form: Any) -> None:
+    def _take_adam_step(self, batch: Batch, gradients: Tensors, **form: Any) -> None:
         beta1, beta2, eps = self._fixed_settings()
         _moments.adam(batch.weights, gradients, batch.states, batch.lr, (beta1, beta2), eps, **form)
 
@@ -67,7 +67,7 @@ class _CorrectedAdam(_WithBetas):
 
     def _apply_batch(self, batch: Batch) -> None:
         nesterov = self.use_nesterov and not self.use_amsgrad  # MindSpore's kernel for AMSGrad has no Nesterov form
-        self._step(batch, self._prepared_gradients(batch), nesterov=nesterov)
+        self._take_adam_step(batch, self._prepared_gradients(batch), nesterov=nesterov)
 
 
 class Adam(_CorrectedAdam):
@@ -166,7 +166,7 @@ class AdamWeightDecay(_WithBetas):
         return self.moments1, self.moments2
 
     def _apply_batch(self, batch: Batch) -> None:
-        self._step(batch, batch.gradients, decay=batch.weight_decay)
+        self._take_adam_step(batch, batch.gradients, decay=batch.weight_decay)
 
     def _decays_weight(self, index: int) -> bool:
         """MindSpore does not consult `exec_weight_decay` here, so a decay that is set later counts."""
