@@ -6,7 +6,6 @@ not been asked for. So a call never adds to a layer's `__dict__`.
 
 from __future__ import annotations
 
-import functools
 import itertools
 from collections.abc import Callable
 from typing import Any
@@ -15,9 +14,26 @@ from ms_compat._core.errors import summarize
 from ms_compat.ops import Primitive
 
 
+class _OnDemand:
+    """`functools.cached_property` without its lock, which `torch.compile` cannot follow."""
+
+    def __init__(self, make: Callable[[Any], Any], name: str = "") -> None:
+        self._make, self._name = make, name
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, cell: Any, owner: type | None = None) -> Any:
+        if cell is None:
+            return self
+        if self._name not in cell.__dict__:
+            cell.__dict__[self._name] = self._make(cell)
+        return cell.__dict__[self._name]
+
+
 def on_demand(kind: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """In a class's body: a member that each instance makes when it is first read, and then has in its `__dict__`."""
-    return functools.cached_property(lambda cell: kind(*args, **kwargs))
+    return _OnDemand(lambda cell: kind(*args, **kwargs))
 
 
 def is_plain(operator: Any, kind: type) -> bool:
@@ -25,21 +41,11 @@ def is_plain(operator: Any, kind: type) -> bool:
     return type(operator) is kind and not operator._hints  # type: ignore[attr-defined]
 
 
-class Fixed:
+class Fixed(_OnDemand):
     """A member that MindSpore's layer computes with, and ours does not. It can be read and called, and not changed.
 
     A subclass with a `construct` of its own may do with it as it likes.
     """
-
-    def __init__(self, name: str, make: Callable[[Any], Any]) -> None:
-        self._name, self._make = name, make
-
-    def __get__(self, cell: Any, owner: type | None = None) -> Any:
-        if cell is None:
-            return self
-        if self._name not in vars(cell):
-            vars(cell)[self._name] = self._make(cell)
-        return vars(cell)[self._name]
 
     def __set__(self, cell: Any, value: Any) -> None:
         self.check(cell, value)
@@ -75,15 +81,13 @@ def add_spare(*kinds: type, **members: Any) -> None:
     Each is the class of a Primitive, a function of the Cell, or a constant.
     """
     for kind, (name, member) in itertools.product(kinds, members.items()):
-        descriptor = functools.cached_property(_maker(member))
-        descriptor.__set_name__(kind, name)
-        setattr(kind, name, descriptor)
+        setattr(kind, name, _OnDemand(_maker(member), name))
 
 
 def add_fixed(*kinds: type, **members: Any) -> None:
     """Likewise for members that are `Fixed`."""
     for kind, (name, member) in itertools.product(kinds, members.items()):
-        setattr(kind, name, Fixed(name, _maker(member)))
+        setattr(kind, name, Fixed(_maker(member), name))
 
 
 def _maker(member: Any) -> Callable[[Any], Any]:

@@ -7,9 +7,10 @@ import inspect
 import re
 
 import pytest
+import torch
 
 import ms_compat
-from ms_compat import nn, ops
+from ms_compat import mint, nn, ops
 from ms_compat._core import left_out
 from tests.oracle import floats, members, outcomes, signatures
 
@@ -166,3 +167,16 @@ def test_instances_do_not_share_an_operator():
     first, second = nn.ReLU(), nn.ReLU()
     first.relu.shard(((2,),))
     assert "in_strategy" in first.relu.attrs and "in_strategy" not in second.relu.attrs
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_torch_compiles_layers_whole():
+    layers = [
+        nn.Conv2d(2, 2, 1, has_bias=True),
+        mint.nn.Conv2d(2, 2, 1),
+        nn.MaxPool2d(2),
+        mint.nn.Linear(2, 2),
+        nn.Tanh(),
+    ]
+    net, x = nn.SequentialCell(layers), ms_compat.to_torch(floats(1, 2, 3, 3))
+    torch.testing.assert_close(torch.compile(net, fullgraph=True, backend="eager")(x), net(x))

@@ -69,7 +69,7 @@ class Dense(Cell):
         """The operators see matrices too."""
         shape = self.shape_op(x)
         y = self.matmul(x if len(shape) == 2 else self.reshape(x, (-1, shape[-1])), self.weight)
-        y = self.bias_add(y, self.bias) if self.has_bias else y
+        y = self.bias_add(y, self.bias) if self.has_bias else y  # type: ignore[arg-type]
         return y if len(shape) == 2 else self.reshape(y, (*shape[:-1], y.shape[-1]))
 
     def extend_repr(self) -> str:
@@ -101,6 +101,8 @@ class Linear(Cell):
         self.dense = primitives.Dense()
 
     def construct(self, x: Tensor) -> Tensor:
+        if type(self.dense) is primitives.Dense and not self.dense._hints:  # `torch.compile` cannot follow its call
+            return linalg.dense(x, self.weight, self.bias)
         return self.dense(x, self.weight, self.bias)
 
     def extend_repr(self) -> str:

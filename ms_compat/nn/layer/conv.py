@@ -73,10 +73,12 @@ class _Conv(Cell):
 
     def _is_fused(self, operator: Any, kind: type) -> bool:
         """Whether one kernel may stand for `operator` and `bias_add`."""
-        return is_plain(operator, kind) and (not self.has_bias or is_plain(self.bias_add, primitives.BiasAdd))
+        if self.has_bias and not is_plain(self.bias_add, primitives.BiasAdd):
+            return False
+        return type(operator) is kind and not operator._hints  # type: ignore[attr-defined]
 
     def _with_bias(self, y: Tensor) -> Tensor:
-        return self.bias_add(y, self.bias) if self.has_bias else y
+        return self.bias_add(y, self.bias) if self.has_bias else y  # type: ignore[arg-type]
 
     def _transpose_with(self, operator: Any, x: Tensor) -> Tensor:
         settings = Convolution.checked(2, self.stride, self.pad_mode, self.padding, self.dilation, self.group)
@@ -269,7 +271,8 @@ class _ConvOverSequences(_Conv):
 
     @op
     def construct(self, x: Tensor) -> Tensor:
-        t, operator = checks.rank("x", unwrap(x), 3), self.conv2d_transpose if self._transposed else self.conv2d
+        t = checks.rank("x", unwrap(x), 3)
+        operator: Any = self.conv2d_transpose if self._transposed else self.conv2d
         is_fused = self._is_fused(operator, primitives.Conv2DBackpropInput if self._transposed else primitives.Conv2D)
         if (
             is_fused
