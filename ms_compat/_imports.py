@@ -15,9 +15,9 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from ms_compat import _metadata, _project
-from ms_compat._core import release, statements
+from ms_compat._core import naming, release, statements
 
-_OURS, _THEIRS = "ms_compat", "mindspore"
+_OURS, _THEIRS = naming.OURS, naming.THEIRS
 
 SITE = Path(__file__).with_name("_site")
 """On `PYTHONPATH`, this folder makes `import mindspore` call `install` in any Python process."""
@@ -155,6 +155,9 @@ _ALSO_HOLD = {"nn.layer": "nn", "nn.wrap": "nn", "ops.composite": "ops", "ops.fu
 """MindSpore divides a namespace into modules otherwise than we do. So these packages, and the modules in them, also
 answer for the classes and functions of the namespace."""
 
+_NOT_MINDSPORES = ("cli", "formats", "porting", "prim")
+_renamed: set[str] = set()
+
 _LOADED_ON_FIRST_USE = (
     "boost",
     "dataset",
@@ -223,6 +226,8 @@ def alias() -> None:
     """`install`, with the release left as it is."""
     _serve()
     _finder.is_linked = True
+    if str(SITE) not in sys.path:
+        sys.path.insert(1, str(SITE))  # which a spawned worker inherits, to unpickle classes under MindSpore's name
     _link()
 
 
@@ -291,8 +296,10 @@ def _link(just_loaded: ModuleType | None = None) -> None:
         if root == _OURS and "__main__" not in path:
             is_whole = module is just_loaded or not getattr(module.__spec__, "_initializing", False)
             is_public = "._" not in name or path in _HOMES or path in _PRIVATE_ADDITIONS or path.startswith("_private.")
-            if name == module.__name__ and is_whole and is_public:
+            if name == naming.own_name(module.__name__) and is_whole and is_public:
                 _finish(module, path)
+                if _finder.is_linked and name not in _renamed and not path.startswith(_NOT_MINDSPORES):
+                    _rename(module, path)
             if _finder.is_linked:
                 sys.modules[_THEIRS + dot + path] = module
 
@@ -305,6 +312,19 @@ def _finish(module: ModuleType, path: str) -> None:
         if "__path__" in members:
             public = [name for name, value in members.items() if name[0] != "_" and not isinstance(value, ModuleType)]
             members.setdefault("__all__", public)
+
+
+def _rename(module: ModuleType, path: str) -> None:
+    """Give a package, and the classes in a module, MindSpore's name, by which libraries recognize the framework.
+
+    `__package__` and `__spec__` keep ours, as does any other module, whose code may log under its `__name__`.
+    """
+    _renamed.add(naming.own_name(module.__name__))
+    if "__path__" in vars(module):
+        module.__name__ = f"{_THEIRS}.{path}".rstrip(".")
+    for kind in vars(module).values():
+        if isinstance(kind, type) and str(kind.__module__).startswith(f"{_OURS}."):
+            kind.__module__ = _THEIRS + kind.__module__.removeprefix(_OURS)
 
 
 def load_or_refuse(path: str) -> object:

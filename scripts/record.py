@@ -106,7 +106,7 @@ def main():
     args = parser.parse_args()
     release = ".".join(mindspore.__version__.split(".")[:2])
     known = (outcomes.OLD_RELEASE, *outcomes.RELEASES, *between.RELEASES)
-    if mindspore.__name__ != "mindspore" or release not in known:
+    if mindspore.__package__ != "mindspore" or release not in known:
         sys.exit(f"This needs real MindSpore {' or '.join(known)}.")
     if release == outcomes.OLD_RELEASE:
         mindspore.set_context(device_target="CPU")  # its package is the one for GPUs

@@ -58,7 +58,7 @@ def enter(name, index):
 
 
 def main():
-    if mindspore.__name__ != "mindspore":
+    if mindspore.__package__ != "mindspore":
         sys.exit("This needs real MindSpore.")
     old = json.loads(lzma.decompress(INDEX.read_bytes())) if INDEX.exists() else {}
     index = {name: set(names.split()) for name, names in old.items()}

@@ -19,7 +19,7 @@ def refusals_of(name, key):
 
 def main():
     release = ".".join(mindspore.__version__.split(".")[:2])
-    if mindspore.__name__ != "mindspore" or release not in signatures.RELEASES:
+    if mindspore.__package__ != "mindspore" or release not in signatures.RELEASES:
         sys.exit(f"This needs real MindSpore {' or '.join(signatures.RELEASES)}.")
     mindspore.set_context(device_target="CPU")
     keys = [(name, key) for name in settings.FUNCTIONS for key in settings.real_keys(name)]

@@ -3,11 +3,16 @@
 import importlib
 import importlib.metadata
 import importlib.util
+import inspect
+import os
 import pickle
+import subprocess
+import sys
 
 import pytest
 
 import ms_compat
+from ms_compat._core import naming
 from ms_compat._imports import DEEP_PATHS, _home
 
 
@@ -27,7 +32,37 @@ def test_both_names_give_one_module(path):
     assert module is importlib.import_module(f"ms_compat.{path}")
     attribute = eval(f"ms_compat.{path.removesuffix('.grad_func')}")
     assert attribute is module or callable(attribute) or attribute == {}  # as `common.mutable` is
-    assert module.__spec__.name == module.__name__ == f"ms_compat.{_home(path)}"
+    assert module.__spec__.name == naming.own_name(module.__name__) == f"ms_compat.{_home(path)}"
+
+
+def test_packages_and_classes_go_by_mindspores_name():
+    import mindspore
+    from mindspore import dataset, nn, ops
+
+    assert [module.__name__ for module in (mindspore, nn, dataset)] == [
+        "mindspore",
+        "mindspore.nn",
+        "mindspore.dataset",
+    ]
+    for kind in (nn.Dense, ops.Add, mindspore.Tensor, dataset.vision.Resize):
+        assert kind.__module__.startswith("mindspore.")
+        assert pickle.loads(pickle.dumps(kind)) is kind
+        assert f"class {kind.__name__}(" in inspect.getsource(kind)
+
+
+def test_a_spawned_worker_unpickles_what_a_program_makes_after_install(tmp_path):
+    (script := tmp_path / "job.py").write_text(
+        "if __name__ == '__main__':\n"
+        "    import multiprocessing, ms_compat\n"
+        "    print(ms_compat.__name__, ms_compat.Tensor.__module__.split('.')[0])\n"
+        "    ms_compat.install()\n"
+        "    import mindspore\n"
+        "    with multiprocessing.get_context('spawn').Pool(1) as pool:\n"
+        "        print(pool.apply_async(len, [mindspore.Tensor([1, 2])]).get(300))\n"
+    )
+    environment = {**os.environ, "PYTHONPATH": os.path.dirname(ms_compat.__path__[0])}
+    result = subprocess.run([sys.executable, script], capture_output=True, text=True, env=environment)
+    assert result.stdout.split() == ["ms_compat", "ms_compat", "2"], result.stderr
 
 
 def test_usual_import_statements():

@@ -32,6 +32,7 @@ import torch
 from ms_compat._compile import _natives
 from ms_compat._compile._guards import Guards
 from ms_compat._compile._watch import OURS, Run, Watch, is_framework, is_pythons
+from ms_compat._core import naming
 
 _MAX_VALUES, _MAX_BYTES = 200_000, 64 << 20
 _ABSENT = _natives.Absent.ABSENT
@@ -136,7 +137,7 @@ class _Walk:
 
     def _settings(self, namespace: dict[str, Any], names: set[str]) -> None:
         """The variables of a framework's module, as opposed to its functions, classes and constants."""
-        module = namespace.get("__name__") or ""
+        module = naming.own_name(namespace.get("__name__"))
         if module.startswith(_WITH_SETTINGS) and not module.startswith(_MACHINERY):
             for name in (namespace.keys() & names) - _SCRATCH:
                 value = namespace[name]

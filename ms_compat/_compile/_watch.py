@@ -16,10 +16,11 @@ from typing import Any, NamedTuple
 import torch
 
 from ms_compat._compile import _bytecode, _natives
+from ms_compat._core import naming
 from ms_compat._core.base import ParameterBase, TensorBase
 from ms_compat._core.state import state
 
-OURS = __name__.partition(".")[0]
+OURS = naming.OURS
 _PYTHONS_FOLDER = os.path.dirname(dataclasses.__file__) + os.sep
 _GRAPHS_HELPERS = f"{OURS}._graph._runtime"
 _READS = frozenset(["numpy", "tolist"])
@@ -32,11 +33,11 @@ class Place(NamedTuple):
 
 def is_framework(module: str | None) -> bool:
     """Whether a module is ours, torch's or NumPy's. Their code is trusted to compute from what it is given."""
-    return (module or "").partition(".")[0] in (OURS, "torch", "numpy")
+    return (module or "").partition(".")[0] in (OURS, naming.THEIRS, "torch", "numpy")
 
 
 def _module(frame: FrameType) -> str:
-    return str(frame.f_globals.get("__name__") or "")
+    return naming.own_name(str(frame.f_globals.get("__name__") or ""))
 
 
 def is_pythons(namespace: dict[str, Any]) -> bool:

@@ -11,7 +11,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import changes
+from ms_compat._core import changes, naming
 from ms_compat._core.base import TensorBase
 from ms_compat._core.state import state
 from ms_compat._graph import _functions, _numbers, _once, _scopes, _values
@@ -21,7 +21,6 @@ Function = Callable[..., Any]
 
 jit_classes: weakref.WeakSet[type] = weakref.WeakSet()
 
-_OURS = f"{__name__.partition('.')[0]}."
 _MAX_RANGE = 1 << 16
 """A longer range stays one, for a loop that leaves it early."""
 
@@ -51,7 +50,7 @@ def callee(function: Any, call: Call) -> Any:
     if (run := state.graph) is None or isinstance(function, torch.nn.Module):
         return function
     kind = type(function)
-    if kind.__module__.startswith(_OURS) or (kind is FunctionType and not _functions.is_users(function)):
+    if naming.is_ours(kind) or (kind is FunctionType and not _functions.is_users(function)):
         return function  # one of our Primitives or transforms, or a library's function
     if kind is type and function in _SEQUENCES:
         return _SEQUENCES[function]

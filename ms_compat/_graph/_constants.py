@@ -15,12 +15,12 @@ from typing import Any
 
 import torch
 
+from ms_compat._core import naming
 from ms_compat._core.base import TensorBase
 from ms_compat._graph import _functions
 from ms_compat._graph._contents import CONTAINERS, LISTS, PLAIN, contents_of, copied, is_same, parts, restored
 
-_OURS = __name__.partition(".")[0]
-_LIBRARIES = frozenset([*sys.stdlib_module_names, _OURS, "torch", "numpy"])
+_LIBRARIES = frozenset([*sys.stdlib_module_names, naming.OURS, naming.THEIRS, "torch", "numpy"])
 _ABSENT = object()
 
 
@@ -244,7 +244,7 @@ def _holds_settings(holder: Any) -> bool:
 @functools.lru_cache(maxsize=1024)
 def _names_read_by(kind: type) -> frozenset[str]:
     """The public names in the methods that `kind` has from our own layers, losses, optimizers and wrappers."""
-    ours = [base for base in kind.__mro__ if base.__module__.partition(".")[0] == _OURS]
+    ours = [base for base in kind.__mro__ if naming.is_ours(base)]
     root = next(base for base in reversed(ours) if "construct" in vars(base))
     pending = [
         function.__code__

@@ -14,8 +14,13 @@ from pathlib import Path
 from types import CellType, CodeType, FunctionType, MethodType
 from typing import Any
 
+<<<<<<< Updated upstream
 from ms_compat._core import aliasing, tree
 from ms_compat._core.base import ParameterBase, TensorBase
+=======
+from ms_compat._core import naming, tree
+from ms_compat._core.base import ParameterBase, TensorBase, wrap
+>>>>>>> Stashed changes
 from ms_compat._core.state import state
 from ms_compat._graph import _scopes, _source, _transform
 
@@ -114,7 +119,7 @@ def _remember(code: CodeType, form: _Form) -> _Form:
 
 
 def _new_form(code: CodeType, namespace: dict[str, Any]) -> _Form:
-    package = str(namespace.get("__name__")).partition(".")[0]
+    package = naming.own_name(str(namespace.get("__name__"))).partition(".")[0]
     if package in _FRAMEWORK or code.co_filename.startswith("<frozen"):
         return _AS_IT_IS
     if package not in _networks and any(Path(code.co_filename).is_relative_to(folder) for folder in _INSTALLED):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ms_compat import nn, ops
-from ms_compat._core import changes, checks, dtypes
+from ms_compat._core import changes, checks, dtypes, naming
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api, summarize
 from ms_compat._core.state import override
@@ -128,7 +128,7 @@ def _lower_only(network: nn.Cell, lowered: tuple[type, ...], dtype: Type) -> Non
             continue
         if type(cell) in lowered:
             members.setdefault("construct", _Lowered(cell.construct, dtype))
-        elif not type(cell).__module__.startswith("ms_compat."):
+        elif not naming.is_ours(type(cell)):
             members.update(
                 {
                     name: _Lowered(x, dtype)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ms_compat import log
-from ms_compat._core import checks
+from ms_compat._core import checks, naming
 from ms_compat._core.errors import api, summarize
 from ms_compat.dataset import _arguments, _random, callback, config
 from ms_compat.dataset._base import Columns, Dataset
@@ -45,7 +45,9 @@ def distinct(names: list[str]) -> list[str]:
 
 def _is_ours(operation: Any) -> bool:
     """Whether this is a transform of ours, with nothing of the user's inside. Such a one has no state."""
-    if getattr(operation, "_has_effects", False) or not type(operation).__module__.startswith("ms_compat.dataset."):
+    if getattr(operation, "_has_effects", False) or not naming.own_name(type(operation).__module__).startswith(
+        "ms_compat.dataset."
+    ):
         return False
     return all(map(_is_ours, getattr(operation, "transforms", ())))
 

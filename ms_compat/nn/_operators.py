@@ -10,6 +10,7 @@ import itertools
 from collections.abc import Callable
 from typing import Any
 
+from ms_compat._core import naming
 from ms_compat._core.errors import summarize
 from ms_compat.ops import Primitive
 
@@ -53,7 +54,7 @@ class Fixed(_OnDemand):
 
     def check(self, cell: Any, value: Any) -> None:
         computer = next(kind for kind in type(cell).__mro__ if "construct" in vars(kind))
-        if computer.__module__.startswith("ms_compat.") and not _is_like(value, self._make(cell)):
+        if naming.own_name(computer.__module__).startswith("ms_compat.") and not _is_like(value, self._make(cell)):
             raise NotImplementedError(
                 f"For {type(cell).__name__!r}, ms_compat cannot compute with {self._name!r} set to {summarize(value)}. "
                 "Override 'construct'."
@@ -71,7 +72,7 @@ def _is_like(value: Any, own: Any) -> bool:
         return type(value) is type(own) and bool(value == own)
     if type(value) is type(own):
         return all(value.attrs.get(name) == setting for name, setting in own.attrs.items())
-    is_ours = getattr(value, "__module__", "").startswith("ms_compat.")
+    is_ours = naming.own_name(getattr(value, "__module__", "")).startswith("ms_compat.")
     return is_ours and not own.attrs and getattr(value, "__name__", "").replace("_", "") == own.name.lower()
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from ms_compat import log
-from ms_compat._core import changes
+from ms_compat._core import changes, naming
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -30,7 +30,7 @@ class _Gradients(Registry):
         from ms_compat.ops import primitives
 
         kind: Any = vars(primitives).get(prim) if isinstance(prim, str) else prim
-        if isinstance(kind, type) and kind.__module__.startswith("ms_compat."):
+        if isinstance(kind, type) and naming.is_ours(kind):
             if kind.__name__ not in _WITHOUT_GRADIENTS and not changes.registered_bprops_replace_built_in:
                 log.warning(f"{kind.__name__} keeps its built-in gradient, as it does from MindSpore 2.0 on.")
                 return lambda fn: fn

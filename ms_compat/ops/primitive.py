@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from typing_extensions import Self
 
-from ms_compat._core import checks
+from ms_compat._core import checks, naming
 from ms_compat._core.errors import api
 from ms_compat._core.state import state
 from ms_compat.autodiff import constexpr as constexpr
@@ -23,10 +23,6 @@ _KERNEL_ATTRS = (
     "transpose_x1", "transpose_x2",
 )  # fmt: skip
 """Other names under which MindSpore's kernels read their settings."""
-
-
-def _is_ours(cls: type) -> bool:
-    return cls.__module__.startswith("ms_compat.")
 
 
 class Primitive:
@@ -49,7 +45,7 @@ class Primitive:
         self.name = name or type(self).__name__
 
     def __init_subclass__(cls) -> None:
-        if not _is_ours(cls):
+        if not naming.is_ours(cls):
             cls._honour_bprop()
 
     @classmethod
@@ -72,7 +68,7 @@ class Primitive:
 
     def add_prim_attr(self, name: str, value: Any) -> Primitive:
         """Set an attribute. If that is an argument of the constructor, the operator is set up again with it."""
-        if _is_ours(type(self)) and name not in self._hints:
+        if naming.is_ours(type(self)) and name not in self._hints:
             given = inspect.signature(type(self).__init__).bind(self, *self._arguments[0], **self._arguments[1])
             if name in given.signature.parameters:
                 given.arguments[name] = value
@@ -87,7 +83,7 @@ class Primitive:
 
     def del_prim_attr(self, name: str) -> Primitive:
         """Remove an attribute that `add_prim_attr` added."""
-        if name in self._hints or not _is_ours(type(self)):
+        if name in self._hints or not naming.is_ours(type(self)):
             vars(self).pop(name, None)
         elif name in vars(self):
             raise NotImplementedError(f"For {self.name!r}, ms_compat cannot delete the setting {name!r}.")

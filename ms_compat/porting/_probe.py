@@ -157,7 +157,7 @@ def record(job: dict[str, Any], archive: zipfile.ZipFile, reply: dict[str, Any])
         seen[id(tensor)] = tensor
 
     ms = importlib.import_module("mindspore")
-    reply.update(version=ms.__version__, is_real=ms.__name__ == "mindspore", weights=[], tensors=[], gradients=[])
+    reply.update(version=ms.__version__, is_real=ms.__package__ == "mindspore", weights=[], tensors=[], gradients=[])
     if job.get("only_version"):
         return
     network = build(job["network"])

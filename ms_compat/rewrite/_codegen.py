@@ -9,6 +9,7 @@ import math
 import sys
 from typing import Any
 
+from ms_compat._core import naming
 from ms_compat.rewrite import _flow, _syntax, runtime
 from ms_compat.rewrite._graph import Block, Function, Network, NodeType, Statement
 from ms_compat.rewrite._names import Namer, identifier, is_identifier
@@ -48,7 +49,7 @@ class Module:
     def reference(self, thing: Any, hint: str = "") -> str:
         """An expression for an object: its name if an import gives it, or else an entry of `parts`."""
         if id(thing) not in self._references:
-            module, name = getattr(thing, "__module__", None) or "", getattr(thing, "__qualname__", "")
+            module, name = naming.own_name(getattr(thing, "__module__", None)), getattr(thing, "__qualname__", "")
             spelled = all(map(is_identifier, [name, *module.split(".")]))
             if spelled and getattr(sys.modules.get(module), "__dict__", {}).get(name) is thing:
                 alias = self._references[id(thing)] = self._names.fresh(identifier(name))

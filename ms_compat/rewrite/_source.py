@@ -38,7 +38,7 @@ class Source:
 
 def is_library(thing: Any) -> bool:
     """Whether a function, a class or an instance comes from this package or from torch."""
-    return (getattr(thing, "__module__", None) or "").partition(".")[0] in ("ms_compat", "torch")
+    return (getattr(thing, "__module__", None) or "").partition(".")[0] in ("mindspore", "ms_compat", "torch")
 
 
 def wrappers(function: Any) -> list[Any]:

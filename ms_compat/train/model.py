@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ms_compat import amp, nn
-from ms_compat._core import changes, checks, parallel
+from ms_compat._core import changes, checks, naming, parallel
 from ms_compat._core.errors import api, summarize
 from ms_compat._core.old_calls import old_form
 from ms_compat._core.parallel import ParallelMode as ParallelMode
@@ -286,4 +286,4 @@ class Model:
 
 
 def _is_ours(callback: Callback) -> bool:
-    return type(callback).__module__.startswith("ms_compat.")
+    return naming.is_ours(type(callback))

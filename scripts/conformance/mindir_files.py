@@ -52,7 +52,7 @@ def export(folder: Path, name: str) -> None:
         net.set_train(False)
     else:
         examples = networks().examples(net := networks().build(name))
-        if net.has_outside_weights and ms.__name__ == "mindspore":
+        if net.has_outside_weights and ms.__package__ == "mindspore":
             ms.train.serialization.TOTAL_SAVE = 0
     ms.export(net, *examples, file_name=str(folder / name), file_format="MINDIR")
     ms.set_context(mode=ms.PYNATIVE_MODE)

@@ -45,7 +45,7 @@ def test_arguments_path_status_and_spawned_workers():
     arguments = ["--api", "x", "-m", "--help", "--", "a b; $(c)", ""]
     result = run("--api", "2.0", "--device", "CPU", str(script), *arguments)
     assert result.returncode == 7, result.stderr
-    ours = ["ms_compat", "2.0.0"]
+    ours = ["mindspore", "2.0.0"]
     assert json.loads(result.stdout) == [[str(script), *arguments], str(script.parent.resolve()), "2.0.0", ours, ours]
 
 

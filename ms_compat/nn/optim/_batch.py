@@ -9,7 +9,7 @@ from typing import Any, TypeGuard
 
 import torch
 
-from ms_compat._core import aliasing, checks, device, placement, summaries, torch_internals
+from ms_compat._core import aliasing, checks, device, naming, placement, summaries, torch_internals
 from ms_compat._core.base import TensorBase, unwrap_exact
 from ms_compat._core.state import after_graph, is_free_to_read, override, settings, state
 from ms_compat._ops.optim._skipping import skipped_if, undone_if_skipped
@@ -81,7 +81,7 @@ class Stepping(Cell):
 
 def is_ours(optimizer: object) -> TypeGuard[Stepping]:
     """A user's own optimizer may have state that a skipped step cannot put back."""
-    return isinstance(optimizer, Stepping) and type(optimizer).__module__.startswith("ms_compat.")
+    return isinstance(optimizer, Stepping) and naming.is_ours(type(optimizer))
 
 
 def scalar(value: TensorBase | torch.Tensor | float) -> Scalar:

@@ -28,7 +28,7 @@ def fall_back_to_cpu(refused: list[str]) -> None:
     """Use the CPU in place of the targets in `refused`, and add to those any that the framework refuses."""
 
     def choose(target: str, attempt: Any) -> None:
-        if target == "GPU" and ms.__name__ == "mindspore" and not refused and not shutil.which("nvidia-smi"):
+        if target == "GPU" and ms.__package__ == "mindspore" and not refused and not shutil.which("nvidia-smi"):
             refused.append(target)  # a build for GPUs would fail only at its first operator
         if target not in refused:
             try:

@@ -43,7 +43,7 @@ class Watcher:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.job = json.loads((folder.parent / "job.json").read_text(encoding="ascii"))
-        self.reply: dict[str, Any] = {"version": ms.__version__, "is_real": ms.__name__ == "mindspore"}
+        self.reply: dict[str, Any] = {"version": ms.__version__, "is_real": ms.__package__ == "mindspore"}
         self.step = 1
         self.parameters: dict[str, Any] = {}
         self.optimizers: list[Any] = []

@@ -15,12 +15,13 @@ from types import FrameType
 
 import torch
 
+from ms_compat._core import naming
 from ms_compat.nn.cell import Cell
 
 Stack = Iterable[tuple[FrameType, int]]
 """Frames and their lines, outermost first."""
 
-_LIBRARIES = {"ms_compat", "numpy", "onnx", "onnx_ir", "onnxruntime", "onnxscript", "sympy", "torch"}
+_LIBRARIES = {"mindspore", "ms_compat", "numpy", "onnx", "onnx_ir", "onnxruntime", "onnxscript", "sympy", "torch"}
 _OPERATORS = tuple(f"ms_compat.{name}." for name in ("_ops", "ops", "nn", "mint", "numpy", "scipy", "common.tensor"))
 _CALLS = "__init__", "__call__", "construct"
 _MAX_REASON = 300
@@ -56,7 +57,11 @@ def _operator_name(frame: FrameType, module: str) -> str | None:
     if "body" in code.co_freevars and code.co_name == "call":  # one of the decorators of an operator
         name = frame.f_locals["body"].__name__
         return None if name in _CALLS else name
-    if not f"{module}.".startswith(_OPERATORS) or module == Cell.__module__ or code.co_flags & inspect.CO_NESTED:
+    if (
+        not f"{module}.".startswith(_OPERATORS)
+        or module == naming.own_name(Cell.__module__)
+        or code.co_flags & inspect.CO_NESTED
+    ):
         return None
     if "self" not in code.co_varnames[:1]:
         return None if code.co_name.startswith("_") else code.co_name

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ms_compat import ops
-from ms_compat._core import dtypes, left_out
+from ms_compat._core import dtypes, left_out, naming
 from ms_compat._core.base import wrap
 from ms_compat.common.tensor import Tensor
 from ms_compat.formats.mindir.model import Node, Special, TensorType
@@ -26,7 +26,7 @@ Kernel = Callable[..., Any]
 COMPUTED = object()
 """Stands for an input whose value is not known at load."""
 
-_PLAIN_MODULES = tuple(f"{primitives.__name__}.{name}" for name in ("_", "effects", "overflow_status"))
+_PLAIN_MODULES = tuple(f"{primitives.__package__}.{name}" for name in ("_", "effects", "overflow_status"))
 _POSITIONAL = inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD
 
 
@@ -39,7 +39,9 @@ def _classes() -> dict[str, type[Primitive]]:
     listed = {
         name: kind
         for name, kind in vars(primitives).items()
-        if isinstance(kind, type) and kind.__module__.startswith(_PLAIN_MODULES) and not left_out.reason(kind)
+        if isinstance(kind, type)
+        and naming.own_name(kind.__module__).startswith(_PLAIN_MODULES)
+        and not left_out.reason(kind)
     }
     return listed | {kind.__name__: kind for kind in (ops.Assert, ops.Print, primitives.TensorToTuple)}
 
