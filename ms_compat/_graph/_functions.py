@@ -14,13 +14,8 @@ from pathlib import Path
 from types import CellType, CodeType, FunctionType, MethodType
 from typing import Any
 
-<<<<<<< Updated upstream
-from ms_compat._core import aliasing, tree
+from ms_compat._core import aliasing, naming, tree
 from ms_compat._core.base import ParameterBase, TensorBase
-=======
-from ms_compat._core import naming, tree
-from ms_compat._core.base import ParameterBase, TensorBase, wrap
->>>>>>> Stashed changes
 from ms_compat._core.state import state
 from ms_compat._graph import _scopes, _source, _transform
 
