@@ -161,6 +161,9 @@ class Recorder(DispatchMode):
             self._remember(_Record(result, node, source, made_from=node) if func in _ALIASES else _Record(result, node))
             return result
 
+        if func is aten._to_copy.default and kwargs.get("device") not in (None, args[0].device):
+            return self._moved(args[0], func(*args, **kwargs))
+
         operands, options = tree.map_leaves(self.read, (args, kwargs), torch.Tensor)
         result = func(*args, **kwargs)
         if isinstance(result, bool | int | float | complex):
@@ -173,6 +176,15 @@ class Recorder(DispatchMode):
         for index, (t, node) in enumerate(zip(_listed(result), nodes, strict=True)):
             if t is not None:
                 self._remember(_Record(t, node, base, (operator, args[1:], kwargs, index), made_from))
+        return result
+
+    def _moved(self, source: torch.Tensor, result: torch.Tensor) -> torch.Tensor:
+        """A constant is kept where it ends up. Any other move is an operator that no primitive stands for."""
+        if self.varies(source):
+            node = self._emit(aten.to.device, (self.read(source), result.device, result.dtype), {}, result)
+        else:
+            node = self._constant(result)
+        self._remember(_Record(result, node))
         return result
 
     def _emit(self, target: Any, args: Any, kwargs: Any, result: Any) -> fx.Node:

@@ -9,7 +9,7 @@ import pytest
 import torch
 
 import ms_compat as ms
-from ms_compat import Tensor, nn, ops
+from ms_compat import Tensor, nn, ops, prim
 from tests.gpu.plugin import may_trip_device_assert
 from tests.gpu.simulator import faults
 from tests.oracle import cases
@@ -63,6 +63,13 @@ def test_integers_stay_exact(code, expected):
 def test_recompute_of_a_closure_draws_the_same_mask():
     y, gradient = ms.value_and_grad(lambda x: ms.recompute(lambda: ops.dropout(x * x, 0.5)))(ops.ones(64))
     np.testing.assert_array_equal(gradient, 2 * y.asnumpy())
+
+
+def test_a_prim_block_keeps_its_moves_between_devices():
+    x = Tensor([[1, 2]])
+    block = prim.trace(lambda x: x @ Tensor([[1], [2]]) * Tensor([1.0, 2.0]), x)
+    prim.orig2prim(block)
+    assert block(x * 2)[0].tolist() == [[10, 20]]
 
 
 def test_an_exported_program_needs_no_gpu():
