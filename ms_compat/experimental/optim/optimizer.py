@@ -136,7 +136,7 @@ class Optimizer(Stepping):
             for number, group in enumerate(self.param_groups):
                 lr, held = self._rate_of(group), (self.parameters, *self._state_tuples(number))
                 for indices in self._batch_indices[number]:
-                    with self._updating(held, indices) as (weights, *states):
+                    with self._writable_for_step(held, indices) as (weights, *states):
                         part = in_types_of(weights, (given[i] for i in indices))
                         part = list(torch._foreach_neg(part)) if group.get("maximize") else part
                         self._apply_batch(Batch(weights, part, states, lr, step), group)

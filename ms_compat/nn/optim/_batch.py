@@ -69,11 +69,13 @@ class Stepping(Cell):
             after_graph(lambda skipped: None if skipped else summaries.announce_update(), skipped)
 
     def _batched_parameters(self) -> Iterable[Parameter]:
-        """Those that a step writes to only inside `_updating`."""
+        """Those that a step writes to only inside `_writable_for_step`."""
         raise NotImplementedError
 
     @contextlib.contextmanager
-    def _updating(self, held: Iterable[Sequence[Parameter]], indices: Sequence[int]) -> Iterator[list[Tensors]]:
+    def _writable_for_step(
+        self, held: Iterable[Sequence[Parameter]], indices: Sequence[int]
+    ) -> Iterator[list[Tensors]]:
         """`writable`, for a block that takes a step which may be skipped."""
         with writable(held, indices) as lists, undone_if_skipped(*(() if self._heeds_skip else lists)):
             yield lists

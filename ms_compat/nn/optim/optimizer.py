@@ -123,7 +123,7 @@ class Optimizer(OptimizerBase):
         return scalar(decay) if self.dynamic_weight_decay else constant(decay) or None
 
     def _update_batch(self, indices: list[int], gradients: Tensors, lr: Scalar, weight_decay: Scalar | None) -> None:
-        with self._updating((self.parameters, *self._state_tuples()), indices) as (weights, *states):
+        with self._writable_for_step((self.parameters, *self._state_tuples()), indices) as (weights, *states):
             given = in_types_of(weights, (gradients[i] for i in indices))
             self._apply_batch(
                 Batch(weights, given, states, lr, weight_decay, self.grad_centralization_flags[indices[0]])
@@ -131,7 +131,7 @@ class Optimizer(OptimizerBase):
 
     def _update_rows(self, index: int, gradient: RowTensor, lr: Scalar, weight_decay: Scalar | None) -> None:
         """A row decays once for each time that it is listed, and then takes one step with the sum."""
-        with self._updating((self.parameters, *self._state_tuples()), [index]) as held:
+        with self._writable_for_step((self.parameters, *self._state_tuples()), [index]) as held:
             weight, rows = held[0][0], gradient.indices._t
             values = gradient.values._t.to(weight.dtype)
             rows, values = _rows.merged(rows, values if weight_decay is None else values + weight_decay * weight[rows])
