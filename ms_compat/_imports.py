@@ -143,6 +143,7 @@ DEEP_PATHS = {
     "ops.operations.comm_ops": "ops.primitives.collectives",
     **_each("parallel", "_auto_parallel_context _cost_model_context _utils algo_parameter_config", "parallel"),
     **_each("parallel", "_transformer nn", "nn.transformer"),
+    **_each("parallel", "checkpoint_convert checkpoint_transform transform_safetensors", "train._sliced"),
     "nn.transformer.transformer": "nn.transformer",
     "nn.transformer.op_parallel_config": "nn.transformer.config",
     **_each("train", "amp loss_scale_manager", "amp"),
@@ -190,7 +191,20 @@ _ATTENTION_NAMES = """
     _inner_pad linear
 """
 
+_SLICED_NAMES = """
+    build_searched_strategy ckpt_to_safetensors get_ckpt_path_with_strategy load_distributed_checkpoint
+    load_segmented_checkpoints merge_pipeline_strategys merge_sliced_parameter rank_list_for_transform
+    safetensors_to_ckpt transform_checkpoint_by_rank transform_checkpoints unified_safetensors
+"""
+_PARALLEL_NAMES = "convert_checkpoint_by_rank convert_checkpoints rank_list_for_convert"
+
 _DEEP_NAMES = {
+    **{
+        f"{owner}{name}": f"train._sliced.{name}"
+        for owner in ("", "parallel.", "train.", "train.serialization.")
+        for name in _SLICED_NAMES.split()
+    },
+    **{f"parallel.{name}": f"train._sliced.{name}" for name in _PARALLEL_NAMES.split()},
     **{name: f"rewrite.{name}" for name in _REWRITE_NAMES.split()},
     **{name: f"mindrecord.{name}" for name in _RECORD_NAMES.split()},
     **{f"ops.{name}": f"ops.function.attention_parts.{name}" for name in _ATTENTION_NAMES.split()},

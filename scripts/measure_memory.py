@@ -1,4 +1,4 @@
-"""Measure memory on a Linux CPU: over a long training run, with and without `recompute`, and while loading weights.
+"""Measure memory on a Linux CPU: over a long run, with and without `recompute`, and to build, load and merge weights.
 
 python scripts/measure_memory.py
 """
@@ -7,12 +7,15 @@ import multiprocessing
 import os
 import resource
 import tempfile
+import time
 from pathlib import Path
 
 os.environ["MS_COMPAT_DEVICE"] = "cpu"
 
 import ms_compat as ms
 from ms_compat import nn, ops
+from ms_compat._core.cuts import Cut
+from ms_compat.formats import strategy
 
 
 def resident_mb():
@@ -60,6 +63,33 @@ def loading(layers, path):
     print(f"building and loading 1 GiB, layers={layers}, {path.suffix}: {peak:.2f} GiB more at the peak")
 
 
+def seven_billion():
+    """The shapes of Llama 2's smallest model."""
+    before, start = resident_mb(), time.process_time()
+    shapes = [*[(4096, 4096)] * 4, (4096, 11008), (4096, 11008), (11008, 4096)] * 32 + [(4096, 32000)]
+    net = nn.CellList([nn.Embedding(32000, 4096), *(nn.Dense(*shape, has_bias=False) for shape in shapes)])
+    net.extend([nn.Dense(4096, 4096) for _ in range(16)] + [nn.LayerNorm((4096,)) for _ in range(65)])
+    count, seconds = sum(weight.size for weight in net.get_parameters()), time.process_time() - start
+    print(f"building {count / 1e9:.2f} billion weights: {seconds:.2f} s, {peak_mb() - before:.0f} MB more at the peak")
+
+
+def saving_ranks(folder):
+    """12 matrices of 256 MiB over 8 ranks, cut by rows, by columns and by both."""
+    cuts = {f"w{i}": Cut.of([2, 4], ([[1, 0], []], [[], [1, 0]], [[1], [0]])[i % 3]) for i in range(12)}
+    (file := folder / "strategy.ckpt").write_bytes(strategy.dump(strategy.of_cuts(cuts), file))
+    for rank in range(8):
+        (folder / f"rank_{rank}").mkdir()
+        pieces = {name: ops.ones(tuple(8192 // n for n in cut.counts)) for name, cut in cuts.items()}
+        ms.save_checkpoint(pieces, folder / f"rank_{rank}/net.ckpt")
+
+
+def merging(folder):
+    before = resident_mb()
+    ms.porting.convert_checkpoint(folder, folder / "whole.safetensors", strategy=folder / "strategy.ckpt")
+    size = (folder / "whole.safetensors").stat().st_size / 2**30
+    print(f"merging {size:.1f} GiB from 8 ranks: {(peak_mb() - before) / 2**10:.2f} GiB more at the peak")
+
+
 def in_a_new_process(function, *args):
     process = multiprocessing.get_context("spawn").Process(target=function, args=args)
     process.start()
@@ -71,6 +101,10 @@ if __name__ == "__main__":
         with tempfile.TemporaryDirectory() as folder:
             in_a_new_process(saving, layers, Path(folder, name))
             in_a_new_process(loading, layers, Path(folder, name))
+    in_a_new_process(seven_billion)
+    with tempfile.TemporaryDirectory() as folder:
+        in_a_new_process(saving_ranks, Path(folder))
+        in_a_new_process(merging, Path(folder))
     # The allocator must hand large blocks back at once, or the peak shows its habits and not ours.
     os.environ["MALLOC_MMAP_THRESHOLD_"] = str(2**20)
     in_a_new_process(long_run)

@@ -23,6 +23,8 @@ _MOST_LISTED = 12
     "--map", "maps", multiple=True, metavar="OLD=NEW", help="Replace whole dotted parts of names. May repeat."
 )
 @click.option("--like", metavar="MODULE:FACTORY", help="Use this network's names and shapes, and list misfits.")
+@click.option("--strategy", metavar="FILE", help="Merge the pieces in IN/rank_N, which this strategy describes.")
+@click.option("--suffix", metavar="TEXT", help="If a rank has several checkpoints, how the name of the one ends.")
 @api_option()
 @force_option
 def ckpt(source: str, output: str | None, maps: tuple[str, ...], **options: Any) -> Outcome:

@@ -63,9 +63,9 @@ def read(file: BinaryIO, wanted: Callable[[str], bool], checksum: bool) -> Conte
     return [(name, _stored(file, name, entries[name])) for name in sorted(entries) if wanted(name)]
 
 
-def index(file: BinaryIO) -> Contents:
+def index(file: BinaryIO, may_be_a_share: bool = False) -> Contents:
     """What the open file holds. If it has a checksum, that is verified."""
-    if is_a_share(file):
+    if not may_be_a_share and is_a_share(file):
         raise ValueError("it was saved with 'remove_redundancy', so it holds only one process's share of the weights")
     metadata, entries = _header(file)
     tensors = [(name, _stored(file, name, entry)) for name, entry in entries.items()]

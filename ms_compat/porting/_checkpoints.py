@@ -82,6 +82,8 @@ def convert_checkpoint(
     names: str | None = None,
     renames: Mapping[str, str] | None = None,
     like: str | torch.nn.Module | None = None,
+    strategy: StrPath | None = None,
+    suffix: str | None = None,
     api: str | None = None,
     force: bool = False,
     progress: Progress = silent,
@@ -92,12 +94,18 @@ def convert_checkpoint(
     the names. `like` is a Cell, a torch Module or "module:factory", whose names and shapes the result gets, and which
     it is compared with. `names`, "torch" or "mindspore", translates the built-in names that no such network decides.
     `api` is the release to follow, which decides some of its names and shapes.
+
+    With a `strategy` file, `source` is a folder with the pieces of each rank, in the files whose names end in `suffix`.
     """
     checks.one_of("names", names, (None, "torch", "mindspore"))
     path, report = existing(source), CheckpointReport(None if output is None else str(output))
-    target = None if output is None else output_path(output, [path], force)
+    if strategy is None and suffix is not None:
+        raise ValueError(f"the suffix {suffix!r} picks among the files of each rank, but no strategy is given")
+    ranks = None if strategy is None else _sources.Ranks(strategy, suffix or "")
+    inputs = [path] if strategy is None else [existing(strategy), *path.glob("*/*")]
+    target = None if output is None else output_path(output, inputs, force)
     write = None if target is None else _writer(target)
-    with following(api), _converted(path, like, key, report, names, renames or {}) as contents:
+    with following(api), _converted(path, like, key, report, names, renames or {}, ranks) as contents:
         if target is not None and write is not None:
             if write is archives.stream_npz and any(entry.dtype == "bfloat16" for entry in report.entries):
                 report.warnings.append(".npz has no bfloat16, so those values are written as float32")
@@ -143,12 +151,14 @@ def _converted(
     report: CheckpointReport,
     names: str | None = None,
     renames: Mapping[str, str] = {},
+    ranks: _sources.Ranks | None = None,
 ) -> Iterator[Contents]:
     """The weights under their new names. Their values can be read until the block ends."""
     renames = {old.strip("."): new.strip(".") for old, new in renames.items()}
     if "" in renames:
         raise ValueError("a name to be replaced must not be empty")
-    with _sources.opened(source) as file:
+    with _sources.opened(source, ranks) as file:
+        report.warnings += file.warnings
         network = None if like is None else build(like, torch.nn.Module)
         slots = None if network is None else slots_of(network)
         with _sources.reading(source):

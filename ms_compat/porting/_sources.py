@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
-from collections.abc import Callable, Iterator
-from typing import BinaryIO
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
-from ms_compat.formats import archives, ckpt, mindir, safetensors, torch_files
+from ms_compat.formats import archives, ckpt, mindir, safetensors, sliced, strategy, torch_files
 from ms_compat.formats.kinds import kind_of
 from ms_compat.formats.stored import Contents, Section, Stored
 from ms_compat.porting._jobs import StrPath, existing
@@ -32,14 +33,41 @@ class Part:
     unreadable: dict[str, str]
 
 
+class Ranks(NamedTuple):
+    """How to read a folder that has a checkpoint for each rank."""
+
+    strategy: StrPath
+    ending: str
+
+
 class Source:
     """The sections of an open file. Only torch's files nest, and so have more than one, whose path is empty."""
 
-    def __init__(self, file: BinaryIO) -> None:
-        kind = kind_of(file)
-        self._sections = torch_files.index(file) if kind == "torch" else {"": Section([*_FLAT_FORMATS[kind](file)])}
-        if kind != "torch" and not self._sections[""].contents:
+    def __init__(self, sections: dict[str, Section], warnings: Sequence[str] = ()) -> None:
+        self._sections, self.warnings = sections, warnings
+
+    @classmethod
+    def of_file(cls, file: BinaryIO) -> Source:
+        if (kind := kind_of(file)) == "torch":
+            return cls(torch_files.index(file))
+        if not (contents := _FLAT_FORMATS[kind](file)):
             raise ValueError("it is empty")
+        return cls({"": Section([*contents])})
+
+    @classmethod
+    def of_ranks(cls, folder: Path, strategy_file: Path, ending: str) -> Source:
+        """The whole tensors, from the pieces in the folders `rank_N`."""
+        plan, files = strategy.read(strategy_file), sliced.files_by_rank(folder, ending)
+        for paths in files.values():
+            if len(paths) > 1:
+                names = listed([path.name for path in paths])
+                raise ValueError(f"{paths[0].parent} holds {names}. Pass --suffix with the end of the one to take")
+        run = sliced.Run.of_files({rank: paths[0] for rank, paths in files.items()}, plan)
+        warnings = [
+            f"the strategy omits {name!r}, so it counts as whole, but it has the shape of a piece of {other!r}"
+            for name, other in run.suspects().items()
+        ]
+        return cls({"": Section(run.contents())}, warnings)
 
     def under(self, key: str) -> Part:
         """All whose dotted path begins with `key`, in whichever section."""
@@ -81,12 +109,18 @@ class Source:
 
 
 @contextlib.contextmanager
-def opened(source: StrPath) -> Iterator[Source]:
-    if not (path := existing(source)).is_file():
-        raise ValueError(f"{path} is not a regular file")
+def opened(source: StrPath, ranks: Ranks | None = None) -> Iterator[Source]:
+    if (path := existing(source)).is_dir() and ranks is not None:
+        yield Source.of_ranks(path, existing(ranks.strategy), ranks.ending)
+        return
+    if ranks is not None:
+        raise ValueError(f"with a strategy, {path} must be the folder that holds rank_0, rank_1 and so on")
+    if not path.is_file():
+        hint = ". To merge the checkpoints of its ranks, pass --strategy to `ms-compat ckpt`"
+        raise ValueError(f"{path} is not a regular file{hint * any(path.glob('rank_*'))}")
     with path.open("rb") as file:
         with reading(path):
-            found = Source(file)
+            found = Source.of_file(file)
         yield found
 
 
