@@ -167,3 +167,11 @@ def converting_between_the_formats():
     ms.ckpt_to_safetensors("in", "safe", {"bias": "b"}, "net")
     ms.safetensors_to_ckpt("safe/rank_1/net.safetensors")
     return tree("safe"), raised(ms.ckpt_to_safetensors, "absent"), raised(ms.safetensors_to_ckpt, "in/rank_0/net.ckpt")
+
+
+@scenario(releases=["2.10"])
+def ranks_with_the_same_pieces():
+    from mindspore.train._utils import get_parameter_redundancy
+
+    file = write_strategy("s.ckpt", {f"w{i:02}": item for i, item in enumerate(LAYOUTS[:17])})
+    return {name: str(sorted(groups)) for name, groups in get_parameter_redundancy(file, 8).items()}

@@ -12,5 +12,5 @@ __all__ = ["_INITIALIZER_ALIAS", "_init_random_uniform"]
 
 def _init_random_uniform(a: float, b: float, shape: Sequence[int]) -> np.ndarray:
     values = np.empty(shape, np.float32)
-    _philox.fill_uniform(values, a, b)
+    _philox.uniform(a, b).fill(values)
     return values

@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from ms_compat._checkparam import check_value_type
 from ms_compat._core import checks
+from ms_compat._core.cuts import Cut
 from ms_compat._core.errors import api
 from ms_compat.communication.management import get_process_group_ranks
+from ms_compat.formats import strategy
 from ms_compat.nn import Cell
 
 __all__ = ["check_value_type", "get_parameter_redundancy", "remove_param_redundancy"]
@@ -19,21 +20,28 @@ Copies = dict[str, tuple[tuple[int, ...], ...]]
 
 
 @api
-def get_parameter_redundancy(layout_obj: Cell | Mapping[str, Sequence[Any]], initial_rank: int | None = None) -> Copies:
-    """From a Cell that every rank holds whole, or from each Parameter's device matrix and tensor map."""
+def get_parameter_redundancy(
+    layout_obj: Cell | str | Mapping[str, Sequence[Any]], initial_rank: int | None = None
+) -> Copies:
+    """From a Cell that every rank holds whole, a strategy file, or each Parameter's device matrix and tensor map."""
     if isinstance(layout_obj, Cell):
         everyone = (tuple(get_process_group_ranks()),)
         return dict.fromkeys(sorted(parameter.name for parameter in layout_obj.get_parameters()), everyone)
-    if isinstance(layout_obj, str) or any(layout[5:6] not in ((), [], ("",), [""]) for layout in layout_obj.values()):
-        raise NotImplementedError("ms_compat does not support a 'layout_obj' that is a file or splits the optimizer.")
-    return {name: _holders(*layout_obj[name][:2], initial_rank or 0) for name in sorted(layout_obj)}
+    if isinstance(layout_obj, str):
+        layouts = strategy.layouts_in(strategy.load(Path(layout_obj)))
+        cuts = {name: strategy.cut_of(name, layout) for name, layout in layouts.items()}
+    elif any(any(layout[5:6]) for layout in layout_obj.values()):
+        raise NotImplementedError("ms_compat does not support a 'layout_obj' that names a group of the optimizer.")
+    else:
+        cuts = {name: Cut.of(x[0], [[entry] for entry in x[1]]) for name, x in layout_obj.items()}
+    return {name: _holders(cuts[name], initial_rank or 0) for name in sorted(cuts)}
 
 
-def _holders(device_matrix: Sequence[int], tensor_map: Sequence[int], first: int) -> tuple[tuple[int, ...], ...]:
-    ranks = first + np.arange(np.prod(device_matrix)).reshape(device_matrix)
-    cut = [ranks.ndim - 1 - axis for axis in sorted(tensor_map) if axis != -1]
-    pieces = np.moveaxis(ranks, cut, range(len(cut)))
-    return tuple(map(tuple, pieces.reshape(np.prod(pieces.shape[: len(cut)], dtype=int), -1).tolist()))
+def _holders(cut: Cut, first: int) -> tuple[tuple[int, ...], ...]:
+    holders = defaultdict(list)
+    for rank in range(cut.ranks):
+        holders[cut.part(rank)].append(first + rank)
+    return tuple(map(tuple, holders.values()))
 
 
 @api

@@ -86,7 +86,6 @@ def load_distributed_checkpoint(
     checks.unsupported("dec_key", dec_key)
     checks.one_of("output_format", output_format, list(WRITERS))
     if checks.one_of("format", format, list(WRITERS)) == "ckpt":
-        network = checks.instance("network", network, Cell)
         _load_ranks(network, checkpoint_filenames, predict_strategy, train_strategy_filename, strict_load)
         return True
     if unified_safetensors_dir is None or checkpoint_filenames or train_strategy_filename or strict_load:
@@ -109,7 +108,8 @@ def load_distributed_checkpoint(
     return True
 
 
-def _load_ranks(network: Cell, files: Any, layouts: Any, strategy_file: StrPath | None, strict: bool) -> None:
+def _load_ranks(network: Any, files: Any, layouts: Any, strategy_file: StrPath | None, strict: bool) -> None:
+    checks.instance("network", network, Cell)
     file = strategy_file or parallel.get_auto_parallel_context("strategy_ckpt_load_file")
     source = strategy_of("train_strategy_filename", file)
     if not isinstance(files, list) or len(files) != source.ranks:
