@@ -44,10 +44,19 @@ def put(t: torch.Tensor, index: Parsed, value: torch.Tensor) -> torch.Tensor:
         window = window[(_ALL,) * axis + (positions,)]
     axes = [axis for axis, _ in reversals]
     target = window.flip(axes) if axes else window
-    target[items] = _movable(value)
+    if target.is_cuda and _fills_a_mask(target, items, value):  # torch would wait to count the mask's entries
+        mask = items[0][(...,) + (None,) * (target.ndim - items[0].ndim)]
+        target.copy_(torch.where(mask, _movable(value), target))
+    else:
+        target[items] = _movable(value)
     if axes:
         window.copy_(target.flip(axes))
     return t
+
+
+def _fills_a_mask(t: torch.Tensor, items: tuple[Any, ...], value: torch.Tensor) -> bool:
+    is_plain = type(t) is type(value) is torch.Tensor and t.dtype is value.dtype
+    return is_plain and len(items) == 1 and is_mask(items[0]) and value.ndim == 0
 
 
 def _movable(t: torch.Tensor) -> torch.Tensor:
@@ -81,7 +90,7 @@ def parse(t: torch.Tensor, index: Any) -> Parsed:
             if item.shape != t.shape[axis : axis + item.ndim]:
                 raise ValueError(f"a mask of shape {tuple(item.shape)} does not fit axis {axis} of {tuple(t.shape)}.")
         elif has_array and (type(item) is int or (isinstance(item, torch.Tensor) and item.ndim == 0)):
-            items[position] = torch.as_tensor(item, device=t.device).reshape(1)
+            items[position] = torch.full((1,), item, device=t.device) if type(item) is int else item.reshape(1)
         axis += spare_axes if item is Ellipsis else _axes_taken(item)
     return reversals, tuple(items)
 

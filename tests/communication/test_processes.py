@@ -15,6 +15,8 @@ from ms_compat.communication import comm_func
 from ms_compat.mint import distributed as dist
 from tests.communication import _functions, _worker
 
+pytestmark = pytest.mark.not_simulated("NCCL")
+
 X = np.array([[[1.0, 2], [3, 4]], [[5, 1], [2, 8]]])
 
 

@@ -300,7 +300,7 @@ def in_torch(function):
 
 
 def under_autocast(function, x):
-    with torch.autocast("cpu", torch.float16):
+    with torch.autocast(ms.to_torch(x).device.type, torch.float16):
         return function(x).itemsize
 
 

@@ -75,7 +75,7 @@ def test_a_list_of_rates_still_runs_out(runs):
     step = nn.TrainOneStepCell(net, nn.SGD(net.trainable_params(), [0.1] * 3))
     trained(step, map(batch, range(3)))
     with pytest.raises(RuntimeError, match="none for step 4"):
-        step(*batch(3))
+        step(*batch(3)).asnumpy()
 
 
 def test_modes_batch_sizes_and_assigned_settings(runs):
@@ -205,6 +205,7 @@ class Resampler(nn.Cell):
 
 
 @pytest.mark.parametrize(("make", "shape"), [(Tagger, (5, 2, 3)), (Pooler, (4, 2, 32, 32)), (Resampler, (2, 7, 5, 3))])
+@pytest.mark.not_simulated("Triton")
 def test_with_inductor(make, shape):
     def program():
         net = make().set_train()

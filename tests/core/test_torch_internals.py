@@ -140,6 +140,7 @@ def test_named_group():
 
 
 @pytest.mark.filterwarnings("ignore")
+@pytest.mark.not_simulated("Triton")
 def test_inductor():
     """A product calls a library, so this needs no C++ compiler."""
     compiled = internals.inductor(make_fx(lambda t: (t @ t.T,))(X), [X], {})

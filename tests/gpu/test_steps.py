@@ -128,3 +128,14 @@ def test_a_batch_goes_to_the_device_without_a_wait_and_its_array_is_free_at_once
         found = [Tensor(array), *(x for (x,) in data.create_tuple_iterator(num_epochs=1))]
     array[:] = 0
     assert [x.sum().item() for x in found] == [size] * 3
+
+
+def test_common_indices_do_not_wait():
+    def clipped(x):
+        y = x * 1
+        y[y[:, 0] > 0] = -1
+        return y[[1, 0], 1] * y.sum()
+
+    with never_waiting():
+        y, gradient = ms.value_and_grad(clipped)(Tensor([[0.0, 2], [3, 4]]))
+    assert (y.tolist(), gradient.tolist()) == ([0, 0], [[1, 1], [0, 0]])

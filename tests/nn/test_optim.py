@@ -159,6 +159,7 @@ def test_a_list_of_rates_can_be_read_past_its_end(kind, grouped, mode):
     before = a.item()
     with pytest.raises(RuntimeError, match="lists 2 rates, and has none for step 3"):
         optimizer(gradients)
+        ms.runtime.synchronize()
     assert a.item() == before
 
 

@@ -91,6 +91,7 @@ def test_a_packed_band_unpacks_to_itself(seed, align):
 
 
 @pytest.mark.parametrize("length", [-1, 4])
+@pytest.mark.device_assert
 def test_reverse_sequence_refuses_a_length_outside_the_axis(length):
     with pytest.raises(ValueError, match="reverse_sequence"):
         ops.reverse_sequence(ops.ones((2, 3)), Tensor([1, length]), 1)

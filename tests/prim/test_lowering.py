@@ -178,6 +178,7 @@ def test_values_that_are_not_finite_are_replaced():
 
 
 @pytest.mark.parametrize("text", ["w[labels]", "ops.gather_elements(x, 1, index)", "cube[:, labels - 1, labels]"])
+@pytest.mark.device_assert
 def test_an_index_out_of_range_still_raises(text):
     function, (x, index) = function_of(text)
     block = prim.trace(function, x, index)

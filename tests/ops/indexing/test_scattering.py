@@ -67,6 +67,7 @@ BY_POSITION = {
 
 @pytest.mark.parametrize("position", [3, -4, 2**31 - 1])
 @pytest.mark.parametrize("name", BY_POSITION)
+@pytest.mark.device_assert
 def test_an_index_out_of_range_is_named_and_changes_nothing(name, position):
     x = ops.zeros((3, 32))
     with pytest.raises(RuntimeError, match=rf"For '\w+', '\w+' must .* but holds \[?{position}"):

@@ -92,7 +92,7 @@ def test_binary_cross_entropy_has_higher_derivatives_and_can_be_mapped():
 @pytest.mark.parametrize("smoothing", [0.0, 0.1])
 def test_a_label_that_is_no_class_is_refused(loss, label, smoothing):
     with pytest.raises(IndexError, match=f"{loss.__name__}.*{label}"):
-        loss(floats(2, 3), given([0, label], "int32"), label_smoothing=smoothing)
+        loss(floats(2, 3), given([0, label], "int32"), label_smoothing=smoothing).asnumpy()
 
 
 def test_half_precision_means_do_not_overflow():
