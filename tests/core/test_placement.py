@@ -109,7 +109,7 @@ def test_operands_on_two_devices_meet_and_a_write_stays_with_its_target():
         host @ ops.eye(2),
     )
     assert [(place(x), x.tolist()) for x in results] == [
-        ("cuda", values) for values in ([11, 22], [10, 40], [2, 10], [10, 20])
+        ("cuda", values) for values in ([11, 22], [10, 40], [2, 10], [10, 20], [1, 2])
     ]
     host += gpu
     host[0] = gpu[1]
