@@ -6,9 +6,7 @@ import dataclasses
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import torch
-
-from ms_compat._core import device, dtypes, tree
+from ms_compat._core import dtypes, placement, tree
 from ms_compat._core.base import ParameterBase, wrap
 from ms_compat._core.errors import summarize
 from ms_compat._core.state import state
@@ -17,9 +15,6 @@ from ms_compat.common.tensor import Tensor
 
 if TYPE_CHECKING:
     from ms_compat.formats.mindir.model import TensorType
-
-DEVICE = torch.device
-"""The name under which a step reads the device of the call."""
 
 _MAX_DEPTH = 100_000
 _FAILURES = ArithmeticError, AssertionError, AttributeError, LookupError, RuntimeError, TypeError, ValueError
@@ -63,10 +58,9 @@ class FuncGraph:
         return self
 
     def run(self, inputs: Sequence[Any], parameters: Mapping[str, Parameter]) -> Any:
-        tensors = tree.leaves((inputs, list(parameters.values())), Tensor)
         self._check(inputs, {x.dtype for x in parameters.values()})
-        place = tensors[0]._t.device if tensors else device.current()
-        result = _interpret(self.main, inputs, {**self.shared, **parameters, DEVICE: place})  # type: ignore[dict-item]
+        with placement.at(placement.meeting_place((inputs, list(parameters.values())))):
+            result = _interpret(self.main, inputs, {**self.shared, **parameters})  # type: ignore[dict-item]
         return tree.map_leaves(lambda x: wrap(x._t.clone()), result, ParameterBase)  # a later call may write to it
 
     def _check(self, inputs: Sequence[Any], weight_types: set[dtypes.Type]) -> None:

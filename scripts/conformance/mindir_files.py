@@ -1,7 +1,7 @@
 """Exchange MindIR files with real MindSpore: the networks of tests/mindir/networks.py, and ten MindCV families.
 
     mindir_files.py read 2.0 2.7 2.10     each release exports them, and we run its files
-    mindir_files.py write 2.10            we export them, and the release runs our files
+    mindir_files.py write 2.10            we export them and the calls of tests/mindir/calls.py, and the release runs those
     mindir_files.py record 2.0 2.7 2.10   keep each release's files of the small networks for the test suite
     mindir_files.py public FOLDER         run each NAME.mindir on the inputs in NAME.npz, which holds its outputs too
 
@@ -37,7 +37,13 @@ def networks() -> Any:
     return importlib.import_module("tests.mindir.networks")
 
 
+def translations() -> Any:
+    return importlib.import_module("tests.mindir.calls")
+
+
 def calls_of(name: str) -> Sequence[Sequence[np.ndarray]]:
+    if name in translations().CALLS:
+        return [translations().INPUTS]
     if name in FAMILIES:
         return [[networks().floats(2, 3, FAMILIES[name], FAMILIES[name])]]
     return networks().NETWORKS[name].calls
@@ -47,9 +53,9 @@ def export(folder: Path, name: str) -> None:
     """Write NAME.mindir, and the Cell's own outputs as NAME.npz."""
     import mindspore as ms
 
-    if name in FAMILIES:
-        net, examples = _mindcv.model(name), [ms.Tensor(array) for array in calls_of(name)[0]]
-        net.set_train(False)
+    if name not in networks().NETWORKS:
+        net = _mindcv.model(name).set_train(False) if name in FAMILIES else translations().CALLS[name]
+        examples = [ms.Tensor(array) for array in calls_of(name)[0]]
     else:
         examples = networks().examples(net := networks().build(name))
         if net.has_outside_weights and ms.__package__ == "mindspore":
@@ -62,6 +68,8 @@ def export(folder: Path, name: str) -> None:
 def error_of(path: Path, calls: Sequence[Sequence[np.ndarray]], expected: Sequence[np.ndarray]) -> float:
     import mindspore as ms
 
+    if ms.__name__ == "mindspore":
+        ms.set_context(mode=ms.GRAPH_MODE)  # 2.0 runs a file in no other
     actual = networks().outputs(ms.nn.GraphCell(ms.load(str(path))), calls)
     if [(a.shape, a.dtype) for a in actual] != [(a.shape, a.dtype) for a in expected]:
         raise ValueError(f"the outputs are {[f'{a.dtype}{list(a.shape)}' for a in actual]}")
@@ -132,7 +140,9 @@ def main() -> bool:
     if args.job == "public":
         folder = Path(args.arguments[0]).resolve()
         return each(run_public, folder, [path.stem for path in sorted(folder.glob("*.npz"))])
-    names = [name for name in (*networks().NETWORKS, *FAMILIES) if re.search(args.k, name)]
+    we_write = args.real is (args.job == "run")
+    names = [*networks().NETWORKS, *FAMILIES, *(translations().CALLS if we_write else ())]
+    names = [name for name in names if re.search(args.k, name)]
     if args.job == "export":
         return each(export, args.folder.resolve(), names)
     return each(run, args.folder.resolve(), [name for name in names if (args.folder / f"{name}.npz").exists()])

@@ -172,7 +172,7 @@ def test_the_file_holds_none_of_the_users_source(file_format):
 @pytest.mark.parametrize(
     ("options", "error", "message"),
     [
-        (dict(file_format="MINDIR"), NotImplementedError, "Use 'ONNX'"),
+        (dict(custom_func=print), ValueError, "only for 'MINDIR'"),
         (dict(file_format="AIR"), NotImplementedError, "Use 'ONNX'"),
         (dict(file_format="onnx"), ValueError, "file_format"),
         (dict(file_name=3), TypeError, "file_name"),

@@ -19,6 +19,7 @@ from ms_compat.formats.stored import Stored
 _MAX_AXES = _MAX_DEPTH = 32
 _MAX_ELEMENTS = 1 << 48
 _TYPE_NUMBERS = {dtype: number for number, dtype in schema.DTYPES.items()}
+_NUMBERS: dict[type, str] = {bool: "bool", int: "int64", float: "float32"}
 _SEQUENCES = {schema.TUPLE: tuple, schema.LIST: list}
 
 
@@ -130,6 +131,21 @@ def encode(value: Value, attribute: Any, is_item: bool = False) -> None:
             getattr(attribute, repeated).append(value)
         else:
             setattr(attribute, single, value)
+
+
+def encode_type(declared: Type, attribute: Any) -> None:
+    if isinstance(declared, tuple):
+        attribute.type = schema.TUPLE
+        for item in declared:
+            encode_type(item, attribute.values.add())
+    elif isinstance(declared, TensorType):
+        attribute.type = schema.TENSORS
+        describe(declared, attribute.tensors.add())
+    elif isinstance(declared, type):
+        attribute.type = schema.SCALAR
+        describe(TensorType(np.dtype(_NUMBERS[declared]), (0,)), attribute.tensors.add())
+    else:
+        encode(declared, attribute)
 
 
 def describe(value: Stored | TensorType, tensor: Any) -> None:

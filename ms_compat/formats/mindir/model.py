@@ -34,8 +34,8 @@ class TensorType:
         return len(shape) == len(self.shape) and all(n < 0 or n == m for n, m in zip(self.shape, shape, strict=True))
 
 
-Type = TensorType | Special | tuple[Any, ...] | None
-"""None for anything else, or if the file does not say."""
+Type = TensorType | Special | type | tuple[Any, ...] | None
+"""A Python type stands for a number. It is None for anything else, or if the file does not say."""
 
 
 @dataclasses.dataclass

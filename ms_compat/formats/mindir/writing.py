@@ -14,8 +14,8 @@ MAX_INSIDE_BYTES = 1 << 30
 _ALIGNMENT = 64
 
 
-def write(model: Model, folder: Path, stem: str, edit: Callable[[Any], object] | None = None) -> list[Path]:
-    """Write STEM.mindir, or if the weights are large, STEM_variables/data_0 and then STEM_graph.mindir.
+def write(model: Model, path: Path, edit: Callable[[Any], object] | None = None) -> list[Path]:
+    """Write `path`, which is STEM.mindir, or if the weights are large, STEM_variables/data_0 and then STEM_graph.mindir.
 
     `edit` may change the `ModelProto` before the weights go in. Returns the files.
     """
@@ -27,9 +27,10 @@ def write(model: Model, folder: Path, stem: str, edit: Callable[[Any], object] |
     if sum(weight.value.nbytes for weight in model.weights.values()) <= MAX_INSIDE_BYTES:
         for tensor in proto.graph.parameter:
             tensor.raw_data = b"".join(model.weights[tensor.name].value.chunks())
-        paths = [folder / f"{stem}.mindir"]
+        paths = [path]
     else:
-        paths = [_write_outside(model, proto, folder, f"{stem}_variables/data_0"), folder / f"{stem}_graph.mindir"]
+        paths = [_write_outside(model, proto, path.parent, f"{path.stem}_variables/data_0")]
+        paths.append(path.with_stem(f"{path.stem}_graph"))
     paths[-1].write_bytes(proto.SerializeToString())
     return paths
 
@@ -68,15 +69,14 @@ def _encode_graph(graph: Graph, proto: Any, primitives: Any) -> None:
             entry = primitives.add(name=(name := f"{node.operator}:{len(primitives)}"), op_type=node.operator)
             for setting, value in node.settings.items():
                 attributes.encode(value, entry.attribute.add(name=setting))
-        proto.node.add(
-            input=node.inputs,
-            output=[node.output],
-            name=node.output,
-            op_type=schema.REFERENCE + name,
-            domain=node.scope,
-        )
+        written = proto.node.add(input=node.inputs, output=[node.output], name=node.output, domain=node.scope)
+        written.op_type = schema.REFERENCE + name
+        if node.type is not None:
+            attributes.encode_type(node.type, written.attribute.add(name="shape"))
 
 
 def _declare(declared: Type, value: Any) -> None:
     if isinstance(declared, TensorType):
         attributes.describe(declared, value.tensor.add())
+    elif declared is not None:
+        attributes.encode_type(declared, value.attr_info)

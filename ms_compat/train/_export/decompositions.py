@@ -16,18 +16,18 @@ from ms_compat.train._export.tracing import all_nodes
 
 Form = TypeVar("Form", bound=Callable[..., Any])
 
-_TABLE: dict[Any, Callable[..., Any]] = {}
+TABLE: dict[Any, Callable[..., Any]] = {}
 
 
 def applied(program: torch.export.ExportedProgram) -> torch.export.ExportedProgram:
     """This traces the program again, so it is done only where there is need."""
-    is_needed = any(node.target in _TABLE for node in all_nodes(program))
-    return program.run_decompositions(_TABLE) if is_needed else program
+    is_needed = any(node.target in TABLE for node in all_nodes(program))
+    return program.run_decompositions(TABLE) if is_needed else program
 
 
 def _decomposes(*operators: Any) -> Callable[[Form], Form]:
     def register(function: Form) -> Form:
-        _TABLE.update(dict.fromkeys(operators, function))
+        TABLE.update(dict.fromkeys(operators, function))
         return function
 
     return register
@@ -204,8 +204,8 @@ def _running_extreme(beats: Callable[..., torch.Tensor], x: torch.Tensor, dim: i
     return x, indices
 
 
-_TABLE[aten.cummax.default] = functools.partial(_running_extreme, torch.gt)
-_TABLE[aten.cummin.default] = functools.partial(_running_extreme, torch.lt)
+TABLE[aten.cummax.default] = functools.partial(_running_extreme, torch.gt)
+TABLE[aten.cummin.default] = functools.partial(_running_extreme, torch.lt)
 
 
 # The exporter's forms of these overflow, or lose their digits.
@@ -315,5 +315,5 @@ def _over_all_axes(reduce: Callable[..., torch.Tensor], x: torch.Tensor, dim: An
     return NotImplemented if dim or not x.ndim else reduce(x, list(range(x.ndim)), keepdim)
 
 
-_TABLE[aten.amax.default] = functools.partial(_over_all_axes, torch.amax)
-_TABLE[aten.amin.default] = functools.partial(_over_all_axes, torch.amin)
+TABLE[aten.amax.default] = functools.partial(_over_all_axes, torch.amax)
+TABLE[aten.amin.default] = functools.partial(_over_all_axes, torch.amin)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import onnx
@@ -13,6 +14,7 @@ from onnx_ir.passes import common as passes
 from onnxscript import ir, optimizer
 
 from ms_compat._core import tree
+from ms_compat.formats.atomic import replacing
 from ms_compat.train._export import decompositions, translations
 from ms_compat.train._export.comparing import Follower
 from ms_compat.train._export.errors import Refusal
@@ -58,6 +60,11 @@ class OnnxFile:
             if isinstance(error, onnxruntime.capi.onnxruntime_pybind11_state.NotImplemented):
                 raise NotImplementedError(f"onnxruntime lacks a kernel for {origin or 'the CPU'} ({text})") from error
             raise Refusal(text[:300], origin) from error
+
+    def keep(self, path: Path, mode: int) -> Path:
+        with replacing(path, mode) as scratch:
+            scratch.write_bytes(self.contents)
+        return path
 
     def follow(self, inputs: Sequence[torch.Tensor]) -> tuple[Follower, Follower]:
         """The converted graph in torch: by itself, and on the values that each node has in onnxruntime."""

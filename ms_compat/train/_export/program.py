@@ -1,4 +1,4 @@
-"""A network as a file that runs without us: `torch.export`'s `.pt2`, or ONNX. The file is run before it is kept."""
+"""A network as a file that runs without us: `torch.export`'s `.pt2`, ONNX or MindIR. It is run before it is kept."""
 
 from __future__ import annotations
 
@@ -13,15 +13,16 @@ from typing import TYPE_CHECKING, Any
 import torch
 from torch.export.passes import move_to_device_pass
 
-from ms_compat._core import device, tree
+from ms_compat._core import aliasing, device, tree
 from ms_compat._core.state import override
-from ms_compat.formats.atomic import replacing
+from ms_compat.formats.atomic import replacing, workspace
 from ms_compat.nn.cell import Cell
 from ms_compat.train._export.comparing import export_error
 from ms_compat.train._export.errors import ExportError, explained
-from ms_compat.train._export.tracing import Forward, all_nodes, flat_forward, trace
+from ms_compat.train._export.tracing import Forward, all_nodes, trace, writes_to_weights
 
 if TYPE_CHECKING:
+    from ms_compat.train._export.mindir import MindirFile
     from ms_compat.train._export.onnx_file import OnnxFile
 
 Tensors = Sequence[torch.Tensor]
@@ -68,6 +69,11 @@ class Pt2File:
                 outputs.append(_copies(tree.leaves(module(*_copies(inputs)), torch.Tensor)))
         return outputs
 
+    def keep(self, path: Path, mode: int) -> Path:
+        with replacing(path, mode) as scratch:
+            scratch.write_bytes(self.contents)
+        return path
+
 
 def write_program(
     network: Cell,
@@ -78,13 +84,17 @@ def write_program(
     tolerance: float | None = None,
     announce: Callable[[str], None] = lambda step: None,
     as_graph: bool = False,
+    edit: Callable[[Any], object] | None = None,
 ) -> Exported:
-    """Export `network` in evaluation mode. `dynamic_axes` has an entry for each torch tensor in `arguments`."""
+    """Export `network` in evaluation mode. `dynamic_axes` has an entry for each torch tensor in `arguments`.
+
+    `edit` may change the `ModelProto` of a MindIR file.
+    """
     is_onnx = path.suffix.lower() == ".onnx"
     if is_onnx:
         _check_onnx_is_possible(network)
         from ms_compat.train._export import onnx_file, translations  # they need the optional packages
-    forward, given = flat_forward(network, arguments, as_graph), tree.leaves(arguments, torch.Tensor)
+    forward, given = Forward(network, arguments, as_graph), tree.leaves(arguments, torch.Tensor)
     traced = _resized(given, dynamic_axes, lambda length: max(length, _TRACED_LENGTH))
     trials = [given]
     if any(dynamic_axes):
@@ -105,25 +115,39 @@ def write_program(
         announce("tracing")
         with override(stand_ins=translations.STAND_INS if is_onnx else None), explained("cannot trace the network"):
             program = trace(network, forward, traced, dynamic_axes)
+        structure = forward.structure
         with override(rehearsal=True):  # which also replaces any traced Tensor that the network has kept
             repeated = forward(*_copies(given))
+        if writes_to_weights(program):  # a rehearsal drops such writes, and the network may read them back
+            repeated, *expected = (_with_writes_undone(network, forward, inputs) for inputs in (given, *trials))
 
     announce("writing")
-    with explained(f"cannot write the network as {path.suffix}"):
-        file = onnx_file.OnnxFile(program, len(given), len(repeated)) if is_onnx else Pt2File(program)
-    announce("checking")
     usual = _usual_tolerance(network, [*given, *repeated])
     result = Exported(str(path), None, usual if tolerance is None else tolerance, [], [])
-    with explained("the exported network does not run"):
-        _check(file, trials, expected, export_error(repeated, expected[0]) <= result.tolerance, result)
-    if result.matches:
-        with replacing(path, mode) as scratch:
-            scratch.write_bytes(file.contents)
+    with contextlib.ExitStack() as scratch:
+        file: MindirFile | OnnxFile | Pt2File
+        with explained(f"cannot write the network as {path.suffix}"):
+            if path.suffix.lower() == ".mindir":
+                from ms_compat.train._export import mindir
+
+                draft = scratch.enter_context(workspace(path.parent)) / path.name
+                file = mindir.MindirFile(program, network, structure, trials[: 1 + any(dynamic_axes)], draft, edit)
+            else:
+                file = onnx_file.OnnxFile(program, len(given), len(repeated)) if is_onnx else Pt2File(program)
+        announce("checking")
+        with explained("the exported network does not run"):
+            _check(file, trials, expected, export_error(repeated, expected[0]) <= result.tolerance, result)
+        if result.matches:
+            result.output = str(file.keep(path, mode))
     return result
 
 
 def _check(
-    file: OnnxFile | Pt2File, trials: Sequence[Tensors], expected: Sequence[Tensors], repeats: bool, result: Exported
+    file: MindirFile | OnnxFile | Pt2File,
+    trials: Sequence[Tensors],
+    expected: Sequence[Tensors],
+    repeats: bool,
+    result: Exported,
 ) -> None:
     try:
         actual = file.run(trials)
@@ -136,7 +160,7 @@ def _check(
     result.error, result.checked_shapes = 0.0, [[list(t.shape) for t in inputs] for inputs in trials]
     for inputs, got, wanted in zip(trials, actual, expected, strict=True):
         difference = export_error(got, wanted)
-        if difference > result.tolerance and not isinstance(file, Pt2File):
+        if difference > result.tolerance and hasattr(file, "follow"):
             by_operator = _error_by_operator(file, inputs, wanted, result)
             difference = difference if by_operator is None else by_operator
         result.error = max(result.error, difference)
@@ -144,7 +168,7 @@ def _check(
             return
 
 
-def _error_by_operator(file: OnnxFile, inputs: Tensors, expected: Tensors, result: Exported) -> float | None:
+def _error_by_operator(file: Any, inputs: Tensors, expected: Tensors, result: Exported) -> float | None:
     """The error of the worst operator, if the outputs differ only because rounding has tipped a choice."""
     alone, following = file.follow(inputs)
     if export_error(alone.outputs, expected) > result.tolerance:
@@ -176,6 +200,15 @@ def _varied_trial(forward: Forward, given: Tensors) -> list[tuple[list[torch.Ten
             if all(t.isfinite().all() for t in outputs):
                 return [(inputs, outputs)]
     return []
+
+
+def _with_writes_undone(network: Cell, forward: Forward, inputs: Tensors) -> list[torch.Tensor]:
+    before = [(parameter, parameter._p.detach().clone()) for parameter in network.get_parameters()]
+    try:
+        return _copies(forward(*_copies(inputs)))
+    finally:
+        for parameter, value in before:
+            aliasing.assign(parameter, value)
 
 
 def _copies(inputs: Tensors) -> list[torch.Tensor]:

@@ -16,24 +16,29 @@ import torch
 import torch.fx.traceback
 from torch.overrides import TorchFunctionMode
 
-from ms_compat._core import tree
+from ms_compat._core import aten, tree
 from ms_compat.autodiff._jit import call_as_graph
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn.cell import Cell
 from ms_compat.train._export.constants import Constants
 from ms_compat.train._export.errors import Refusal, origin
 
-Forward = Callable[..., list[torch.Tensor]]
+_EMPTY = torch.empty(0)
 
 
-def flat_forward(network: Cell, arguments: Sequence[Any], as_graph: bool) -> Forward:
-    """`network` as a function from the tensors among `arguments` to a list of tensors, which any runtime can hold."""
+class Forward:
+    """A network as a function from the tensors among `arguments` to a list of tensors, which any runtime can hold."""
 
-    def forward(*inputs: torch.Tensor) -> list[torch.Tensor]:
-        args = network, *tree.with_leaves(tuple(arguments), inputs, torch.Tensor)
-        return tree.leaves(call_as_graph(Cell.forward, args, {}) if as_graph else Cell.forward(*args), torch.Tensor)
+    def __init__(self, network: Cell, arguments: Sequence[Any], as_graph: bool) -> None:
+        self._network, self._arguments, self._as_graph = network, tuple(arguments), as_graph
+        self.structure: Any = None
+        """The last result, with an empty tensor in place of each."""
 
-    return forward
+    def __call__(self, *inputs: torch.Tensor) -> list[torch.Tensor]:
+        args = self._network, *tree.with_leaves(self._arguments, inputs, torch.Tensor)
+        result = call_as_graph(Cell.forward, args, {}) if self._as_graph else Cell.forward(*args)
+        self.structure = tree.map_leaves(lambda _: _EMPTY, result, torch.Tensor)
+        return tree.leaves(result, torch.Tensor)
 
 
 def trace(
@@ -51,6 +56,16 @@ def all_nodes(program: torch.export.ExportedProgram) -> Iterator[torch.fx.Node]:
     for module in program.graph_module.modules():
         if isinstance(module, torch.fx.GraphModule):
             yield from module.graph.nodes
+
+
+def writes_to_weights(program: torch.export.ExportedProgram) -> bool:
+    def is_weight(node: Any) -> bool:
+        if node.op == "placeholder":
+            return node.name not in program.graph_signature.user_inputs
+        return isinstance(node.target, aten.Operator) and aten.is_view(node.target) and is_weight(node.args[0])
+
+    writes = (node for node in program.graph.nodes if isinstance(node.target, aten.Operator) and aten.written(node.target))
+    return any(is_weight(target) for node in writes for target in tree.leaves(node.args[:1], torch.fx.Node))
 
 
 @contextlib.contextmanager

@@ -8,15 +8,14 @@ from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 
-from ms_compat._core import arrays, dtypes, tree
+from ms_compat._core import arrays, device, dtypes, tree
 from ms_compat._core.base import wrap
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
 from ms_compat.formats.mindir.model import Graph, Model, Node, Special, TensorType
 from ms_compat.formats.stored import Stored
-from ms_compat.nn._func_graph import DEVICE, Closure, FuncGraph, Function, Step
+from ms_compat.nn._func_graph import Closure, FuncGraph, Function, Step
 from ms_compat.train._mindir import in_place, operators
 from ms_compat.train._mindir.python_values import STRUCTURAL
 
@@ -78,9 +77,10 @@ class _Program:
 
     def parameter(self, key: str) -> Parameter:
         weight = self.model.weights[key]
-        value = from_file(weight.value)
+        parameter = Parameter._around(from_file(weight.value), weight.name)
         is_state = key in self.state or weight.name.endswith(_STATISTICS)
-        return Parameter(value, weight.name, dtypes.is_inexact(value._t.dtype) and not is_state)
+        parameter.requires_grad = dtypes.is_inexact(parameter._t.dtype) and not is_state
+        return parameter
 
 
 def from_file(value: Any) -> Any:
@@ -222,7 +222,7 @@ class _Linker:
         if name in self._program.tensors and name not in self._names:
             local = name, len(self._steps)
             kernel = functools.partial(_constant, self._program.tensors[name], copy)  # type: ignore[index]
-            self._add(Step(local, kernel, (DEVICE,), "a constant"), is_needed=False)
+            self._add(Step(local, kernel, (), "a constant"), is_needed=False)
             return local
         for step in self._chain(name):
             if self._views[step.output].writes_before < self._writes:
@@ -247,5 +247,5 @@ class _Linker:
         return steps[::-1]
 
 
-def _constant(value: Any, copy: bool, device: torch.device) -> Any:
-    return tree.map_leaves(lambda x: wrap(x._t.to(device, copy=copy)), value, Tensor)
+def _constant(value: Any, copy: bool) -> Any:
+    return tree.map_leaves(lambda x: wrap(x._t.to(device.current(), copy=copy)), value, Tensor)

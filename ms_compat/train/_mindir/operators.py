@@ -19,7 +19,7 @@ from ms_compat.mint import auto_generate
 from ms_compat.ops import primitives
 from ms_compat.ops.primitive import Primitive
 from ms_compat.train._mindir import irregular, python_values
-from ms_compat.train._mindir.settings import from_attributes, from_number
+from ms_compat.train._mindir.settings import from_attributes, from_number, is_choice
 
 Kernel = Callable[..., Any]
 
@@ -61,7 +61,7 @@ def kernel(node: Node, settings: dict[str, Any], inputs: Sequence[Any]) -> Kerne
         if node.settings_are_inputs:
             call = _with_settings_as_inputs(name, kind, inputs)
         else:
-            call = kind(**from_attributes(name, _names(kind.__init__)[1:], settings))
+            call = _with_choices(name, kind(**from_attributes(name, _names(kind.__init__)[1:], settings)))
     except (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError) as error:
         raise Lacking(str(error).removeprefix(f"For {name!r}, ").rstrip(".")) from None
     return _in_declared_type(node, call)
@@ -79,17 +79,22 @@ def _with_settings_as_inputs(name: str, kind: type[Primitive], inputs: Sequence[
     count = len(inputs) - len(settings)
     if count < 0:
         raise ValueError(f"it has only {len(inputs)} inputs")
-    operands = [operand for operand in _names(kind.__call__) if operand != "self"]
 
-    def construct(values: Sequence[Any]) -> Primitive:
-        return kind(**from_attributes(name, settings, dict(zip(settings, values, strict=True))))
+    def construct(values: Sequence[Any]) -> Kernel:
+        return _with_choices(name, kind(**from_attributes(name, settings, dict(zip(settings, values, strict=True)))))
 
-    def call(*values: Any) -> Any:
-        named = (from_number(name, key, value) for key, value in zip(operands, values[:count], strict=False))
-        return (made or construct(values[count:]))(*named, *values[len(operands) : count])
+    if any(value is COMPUTED for value in inputs[count:]):
+        return lambda *values: construct(values[count:])(*values[:count])
+    call = construct(inputs[count:])
+    return lambda *values: call(*values[:count])
 
-    made = None if any(value is COMPUTED for value in inputs[count:]) else construct(inputs[count:])
-    return call
+
+def _with_choices(name: str, primitive: Primitive) -> Kernel:
+    """An operand that is a choice, such as a type, may come as its number."""
+    operands = [operand for operand in _names(type(primitive).__call__) if operand != "self"]
+    if not any(is_choice(name, operand) for operand in operands):
+        return primitive
+    return lambda *values: primitive(*map(functools.partial(from_number, name), operands, values), *values[len(operands) :])
 
 
 def _in_declared_type(node: Node, call: Kernel) -> Kernel:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from ms_compat._core import dtypes
+
+T = TypeVar("T")
 
 _TYPES = {
     30: dtypes.bool_, 32: dtypes.int8, 33: dtypes.int16, 34: dtypes.int32, 35: dtypes.int64, 37: dtypes.uint8,
@@ -33,7 +35,7 @@ _CHOICES: dict[str, dict[int, Any]] = {
     "LinalgQr.mode": dict(enumerate(["reduced", "complete", "r"])),
     **{f"{name}.padding": _PAD_MODES for name in ("Conv1DPadding", "Conv2DPadding", "Conv3DPadding", "ConvolutionStr")},
 }
-"""What the numbers stand for, by the argument's name. One operator's own meaning is under "operator.argument"."""
+"""What the numbers stand for, by the argument's name."""
 
 _STORED_AS = {
     "data_format": ["format", "data_format"],
@@ -42,6 +44,10 @@ _STORED_AS = {
     "kernel_size": ["kernel_size", "ksize"],
     "pad_mode": ["pad_mode", "padding"],
     "stride": ["stride", "strides"],
+    "Roll.dims": ["dims", "axis"],
+    "Roll.shifts": ["shifts", "shift"],
+    "UniqueConsecutive.dim": ["dim", "axis"],
+    "UniqueConsecutive.return_inverse": ["return_inverse", "return_idx"],
 }
 """The attributes that may hold an argument, the best first."""
 
@@ -51,13 +57,23 @@ _CONVERSIONS: dict[str, Callable[[Any], Any]] = {
     "pad_mode": lambda mode: mode.lower().replace("calculated", "pad"),
     "NuclearNorm.dim": lambda axes: None if axes == [1000] else axes,
     "Renorm.p": int,
+    "UniqueConsecutive.dim": lambda axis: None if axis == 1000 else axis,
 }
 _WINDOWS = "kernel_size", "ksize", "stride", "strides", "dilation", "output_padding", "pads"
 
 
+def _entry(table: dict[str, T], operator: str, argument: str) -> T | None:
+    """Where one operator differs from the rest, its entry is under "operator.argument"."""
+    return table.get(f"{operator}.{argument}") or table.get(argument)
+
+
+def is_choice(operator: str, argument: str) -> bool:
+    return _entry(_CHOICES, operator, argument) is not None
+
+
 def from_number(operator: str, argument: str, value: Any) -> Any:
     """The choice that `value` stands for, if the argument is one."""
-    choices = _CHOICES.get(f"{operator}.{argument}") or _CHOICES.get(argument)
+    choices = _entry(_CHOICES, operator, argument)
     if choices is None or type(value) is not int:
         return value
     if value not in choices:
@@ -65,15 +81,21 @@ def from_number(operator: str, argument: str, value: Any) -> Any:
     return choices[value]
 
 
+def to_number(argument: str, choice: Any) -> int:
+    return next(number for number, known in _CHOICES[argument].items() if known == choice)
+
+
 def from_attributes(operator: str, arguments: Sequence[str], attributes: dict[str, Any]) -> dict[str, Any]:
     """The constructor's `arguments`. The other attributes are derived from those, or are hints for the compiler."""
+    if operator == "Im2Col" and attributes.get("padding_mode", "CALCULATED") != "CALCULATED":
+        raise ValueError(f"'padding_mode' is {attributes['padding_mode']!r}.")
     given = {}
     for argument in arguments:
-        if key := next((key for key in _STORED_AS.get(argument, [argument]) if key in attributes), None):
-            convert = _CONVERSIONS.get(f"{operator}.{argument}") or _CONVERSIONS.get(argument, lambda value: value)
+        if key := next((key for key in _entry(_STORED_AS, operator, argument) or [argument] if key in attributes), None):
+            convert = _entry(_CONVERSIONS, operator, argument) or (lambda value: value)
             given[argument] = convert(from_number(operator, argument, attributes[key]))
     if given.get("pad_mode") in ("same", "valid"):  # the compiler has noted the amounts for one size of input
-        given = {argument: value for argument, value in given.items() if argument not in ("pad", "pad_list")}
+        given = {argument: value for argument, value in given.items() if argument not in ("pad", "pad_list", "ceil_mode")}
     if "Pool" in operator or "Conv" in operator:
         is_transposed = operator in ("Conv2DTranspose", "Conv2DBackpropInput")
         channels_last = operator == "MaxPoolWithArgmax" or (is_transposed and given.get("data_format") == "NHWC")
