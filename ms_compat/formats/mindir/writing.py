@@ -1,4 +1,4 @@
-"""Writing a MindIR file in the form of MindSpore 2.0, which the later releases read too."""
+"""Writing a MindIR file in the form of MindSpore 2.0. A later release turns its settings into inputs as it loads it."""
 
 from __future__ import annotations
 

@@ -95,7 +95,8 @@ def from_attributes(operator: str, arguments: Sequence[str], attributes: dict[st
             convert = _entry(_CONVERSIONS, operator, argument) or (lambda value: value)
             given[argument] = convert(from_number(operator, argument, attributes[key]))
     if given.get("pad_mode") in ("same", "valid"):  # the compiler has noted the amounts for one size of input
-        given = {argument: value for argument, value in given.items() if argument not in ("pad", "pad_list", "ceil_mode")}
+        unused = "pad", "pad_list", *["ceil_mode"] * (not given.get("ceil_mode"))
+        given = {argument: value for argument, value in given.items() if argument not in unused}
     if "Pool" in operator or "Conv" in operator:
         is_transposed = operator in ("Conv2DTranspose", "Conv2DBackpropInput")
         channels_last = operator == "MaxPoolWithArgmax" or (is_transposed and given.get("data_format") == "NHWC")

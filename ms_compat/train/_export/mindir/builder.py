@@ -67,6 +67,7 @@ def numpy_dtype(dtype: torch.dtype) -> np.dtype:
 
 
 def type_number(dtype: torch.dtype) -> int:
+    """2.0 writes a type as an object, and reads either form. 2.10 reads only the number."""
     return to_number("dtype", dtypes.from_torch_dtype(dtype))
 
 

@@ -14,7 +14,6 @@ from ms_compat.train._export.errors import Refusal
 from ms_compat.train._export.mindir.arranging import pad
 from ms_compat.train._export.mindir.builder import Builder, Ref, fixed, translates
 from ms_compat.train._export.mindir.elementwise import in_result_type
-from ms_compat.train._mindir.settings import to_number
 
 Ints = Sequence[int]
 
@@ -53,6 +52,15 @@ def _with_bias(g: Builder, x: Ref, bias: Ref, rank: int) -> Ref:
     return g.op("BiasAdd", x, bias, format=_FORMATS[rank], data_format=_FORMATS[rank])
 
 
+def _convolution_settings(shape: Sequence[Any], stride: Ints, padding: Ints, dilation: Ints, groups: int) -> dict[str, Any]:
+    pads = tuple(amount for amount in padding for _ in range(2))
+    return {
+        **dict(kernel_size=tuple(shape[2:]), out_channel=shape[0], mode=1, format=_FORMATS[len(stride)]),
+        **dict(pad_mode="pad", pad=pads, pad_list=pads, group=groups, groups=groups),
+        **dict(stride=(1, 1, *stride), dilation=(1, 1, *dilation)),
+    }
+
+
 @translates(aten.convolution)
 def _convolution(
     g: Builder,
@@ -71,12 +79,7 @@ def _convolution(
     if rank == 1:
         x, weight = (g.reshape(t, (*t.shape[:2], 1, t.shape[2])) for t in (x, weight))
         shape, stride, padding, dilation = (*shape[:2], 1, shape[2]), (1, *stride), (0, *padding), (1, *dilation)
-    pads = tuple(amount for amount in padding for _ in range(2))
-    settings: dict[str, Any] = {
-        **dict(kernel_size=weight.shape[2:], out_channel=weight.shape[0], mode=1, format=_FORMATS[len(stride)]),
-        **dict(pad_mode="pad", pad=pads, pad_list=pads, group=groups, groups=groups),
-        **dict(stride=(1, 1, *stride), dilation=(1, 1, *dilation)),
-    }
+    settings = _convolution_settings(weight.shape, stride, padding, dilation, groups)
     if rank < 3:
         y = g.op("Conv2DTranspose", x, weight, shape, **settings) if transposed else g.op("Conv2D", x, weight, **settings)
     else:
@@ -163,9 +166,12 @@ def _pooled(g: Builder, operator: str, x: Ref, kernel: Ints, stride: Ints, paddi
     settings: dict[str, Any] = dict(kernel_size=(1, 1, *kernel), strides=(1, 1, *stride), pad_mode="VALID")
     if rank == 3:
         settings |= dict(pad_list=(0,) * 6, ceil_mode=0) if operator == "MaxPool" else _AVERAGE_3D
-    elif operator == "AvgPool":
-        settings |= dict(pad_mode=to_number("pad_mode", "valid"))
-    y = g.op(operator + "3D" * (rank == 3), y, format=_FORMATS[rank], data_format=_FORMATS[rank], **settings)
+    if (operator, rank) == ("AvgPool", 2):  # whose settings have no form that both 2.0 and 2.10 read
+        channels = fixed(x.shape[-3])
+        weight = torch.full((channels, 1, *kernel), 1 / math.prod(kernel), dtype=x.dtype)
+        y = g.op("Conv2D", y, weight, **_convolution_settings(weight.shape, stride, (0, 0), (1, 1), channels))
+    else:
+        y = g.op(operator + "3D" * (rank == 3), y, format=_FORMATS[rank], data_format=_FORMATS[rank], **settings)
     return y if x.ndim == rank + 2 else g.reshape(y, result.shape)
 
 
