@@ -82,14 +82,14 @@ class Change:
     def holds(self) -> bool:
         if self.only is not None and (self.only == "graph") is not bool(state.graph):
             return False
-        return (_current >= self.release) is self.names_the_new
+        return ((state.release or _current) >= self.release) is self.names_the_new
 
     def __bool__(self) -> bool:
         if self.only is not None and (self.only == "graph") is not bool(state.graph):
             return False
-        if _rivals and self.divides((_current, *_rivals)):
+        if _rivals and not state.release and self.divides((_current, *_rivals)):
             _name_the_doubt(self)
-        return (_current >= self.release) is self.names_the_new
+        return ((state.release or _current) >= self.release) is self.names_the_new
 
     def holds_here(self, matters: object) -> bool:
         """For code that needs the answer either way, and knows whether the result depends on it."""

@@ -40,6 +40,9 @@ class State(threading.local):
     graph: "Run | None" = None
     """Where MindSpore would be running a compiled graph, in `jit` or in a Cell under GRAPH_MODE: this run of it."""
 
+    release: Any = None
+    """While the operators of a MindIR file run: the release that wrote it, whose meanings they have."""
+
     precision: torch.dtype | None = None
     """The type that `Cell.to_float` asked the innermost such Cell to compute in."""
 

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ms_compat._core import dtypes, placement, tree
 from ms_compat._core.base import ParameterBase, wrap
 from ms_compat._core.errors import summarize
-from ms_compat._core.state import state
+from ms_compat._core.release import Version
+from ms_compat._core.state import override, state
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
 
@@ -53,13 +54,14 @@ class FuncGraph:
     """By the names that steps know them by."""
     names: Mapping[str, str]
     """Their names in the file. A Parameter's own name changes when its Cell becomes a part of another."""
+    release: Version
 
     def __deepcopy__(self, memo: dict[int, Any]) -> FuncGraph:
         return self
 
     def run(self, inputs: Sequence[Any], parameters: Mapping[str, Parameter]) -> Any:
         self._check(inputs, {x.dtype for x in parameters.values()})
-        with placement.at(placement.meeting_place((inputs, list(parameters.values())))):
+        with override(release=self.release), placement.at(placement.meeting_place((inputs, list(parameters.values())))):
             result = _interpret(self.main, inputs, {**self.shared, **parameters})  # type: ignore[dict-item]
         return tree.map_leaves(lambda x: wrap(x._t.clone()), result, ParameterBase)  # a later call may write to it
 

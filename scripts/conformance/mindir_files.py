@@ -1,7 +1,7 @@
 """Exchange MindIR files with real MindSpore: the networks of tests/mindir/networks.py, and ten MindCV families.
 
     mindir_files.py read 2.0 2.7 2.10     each release exports them, and we run its files
-    mindir_files.py write 2.10            we export them and the calls of tests/mindir/calls.py, and the release runs those
+    mindir_files.py write 2.10            we export them and tests/mindir/calls.py, and the release runs our files
     mindir_files.py record 2.0 2.7 2.10   keep each release's files of the small networks for the test suite
     mindir_files.py public FOLDER         run each NAME.mindir on the inputs in NAME.npz, which holds its outputs too
 

@@ -74,3 +74,5 @@ class Model:
     constants: dict[str, Value]
     weights: dict[str, Weight]
     """By the names that nodes know them by."""
+    release: str = "2.0.0"
+    """The MindSpore that wrote it."""

@@ -50,7 +50,7 @@ def read(file: BinaryIO) -> Model:
     primitives = {text(entry.name): (entry, _settings(entry.attribute)) for entry in proto.primitives}
     constants: dict[str, Value] = {}
     main, *functions = (_graph(graph, primitives, constants) for graph in (proto.graph, *proto.functions))
-    return Model(main, functions, constants, _weights(proto.graph, Path(file.name)))
+    return Model(main, functions, constants, _weights(proto.graph, Path(file.name)), text(proto.model_version))
 
 
 def _graph(graph: Any, primitives: dict[str, Any], constants: dict[str, Value]) -> Graph:

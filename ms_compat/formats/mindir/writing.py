@@ -15,11 +15,11 @@ _ALIGNMENT = 64
 
 
 def write(model: Model, path: Path, edit: Callable[[Any], object] | None = None) -> list[Path]:
-    """Write `path`, which is STEM.mindir, or if the weights are large, STEM_variables/data_0 and then STEM_graph.mindir.
+    """Write STEM.mindir, or if the weights are large, STEM_variables/data_0 and then STEM_graph.mindir.
 
     `edit` may change the `ModelProto` before the weights go in. Returns the files.
     """
-    proto = schema.ModelProto(ir_version="0.1.1", producer_name="MindSpore", model_version="2.0.0")
+    proto = schema.ModelProto(ir_version="0.1.1", producer_name="MindSpore", model_version=model.release)
     proto.little_endian, proto.mind_ir_version = True, 1
     _encode(model, proto)
     if edit is not None:

@@ -26,7 +26,9 @@ _LENGTH_OF_DYNAMIC_AXES = 2
 
 
 @api
-def export(net: Cell | Callable[..., Any], *inputs: Any, file_name: str | os.PathLike[str], file_format: str, **kwargs: Any) -> None:
+def export(
+    net: Cell | Callable[..., Any], *inputs: Any, file_name: str | os.PathLike[str], file_format: str, **kwargs: Any
+) -> None:
     """Write `net`, in evaluation mode, as "MINDIR", "ONNX" or "PT2" (`torch.export`). A missing suffix is added.
 
     `inputs` are examples of its arguments, or one dataset with a column "image". An axis that is None in one of them,
@@ -34,8 +36,8 @@ def export(net: Cell | Callable[..., Any], *inputs: Any, file_name: str | os.Pat
     """
     if checks.one_of("file_format", file_format, ("MINDIR", "ONNX", "PT2", "AIR")) == "AIR":
         raise NotImplementedError(
-            "'file_format' is 'AIR', which only MindSpore's compiler for Ascend can write. Use 'ONNX' or 'MINDIR', which"
-            " Ascend's tools convert, or 'PT2', which torch loads."
+            "'file_format' is 'AIR', which only MindSpore's compiler for Ascend can write. Use 'ONNX' or 'MINDIR',"
+            " which Ascend's tools convert, or 'PT2', which torch loads."
         )
     if (edit := kwargs.get("custom_func")) is not None and (file_format != "MINDIR" or not callable(edit)):
         raise ValueError(f"'custom_func' must be a function, and is only for 'MINDIR', but got {summarize(edit)}.")

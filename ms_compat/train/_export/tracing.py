@@ -64,7 +64,9 @@ def writes_to_weights(program: torch.export.ExportedProgram) -> bool:
             return node.name not in program.graph_signature.user_inputs
         return isinstance(node.target, aten.Operator) and aten.is_view(node.target) and is_weight(node.args[0])
 
-    writes = (node for node in program.graph.nodes if isinstance(node.target, aten.Operator) and aten.written(node.target))
+    writes = (
+        node for node in program.graph.nodes if isinstance(node.target, aten.Operator) and aten.written(node.target)
+    )
     return any(is_weight(target) for node in writes for target in tree.leaves(node.args[:1], torch.fx.Node))
 
 

@@ -35,7 +35,6 @@ SETTINGS = {
 """The settings that follow the operands, where the constructor also takes those of an older release."""
 
 
-
 def _max_pool(
     x: Tensor,
     kernel_size: Ints,
@@ -45,7 +44,10 @@ def _max_pool(
     ceil_mode: bool,
     argmax_type: Type,
 ) -> tuple[Tensor, Tensor]:
-    windows = (None if lengths is None else checks.integers("window", lengths)[-2:] for lengths in (kernel_size, strides, pads, dilation))
+    windows = (
+        None if lengths is None else checks.integers("window", lengths)[-2:]
+        for lengths in (kernel_size, strides, pads, dilation)
+    )
     values, indices = F.max_pool2d(x, *windows, ceil_mode, True)
     return values, indices.astype(argmax_type)
 

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ms_compat._core import arrays, device, dtypes, tree
+from ms_compat._core import arrays, device, dtypes, release, tree
 from ms_compat._core.base import wrap
+from ms_compat._core.state import override
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
 from ms_compat.formats.mindir.model import Graph, Model, Node, Special, TensorType
@@ -29,13 +30,15 @@ _MOST_LISTED = 100
 def link(model: Model) -> FuncGraph:
     """Raises ValueError for a damaged model, and NotImplementedError for one with operators that we lack."""
     program = _Program(model)
-    for graph in (model.main, *model.functions):
-        _Linker(program, graph).link()
+    written_by = max(release.version_in(model.release) or release.NEWEST, release.OLDEST)
+    with override(release=written_by):
+        for graph in (model.main, *model.functions):
+            _Linker(program, graph).link()
     program.check()
     parameters = {key: program.parameter(key) for key in model.weights}
     types = [declared if isinstance(declared, TensorType) else None for declared in model.main.inputs.values()]
     names = {key: weight.name for key, weight in model.weights.items()}
-    return FuncGraph(program.functions[model.main.name], types, program.shared, parameters, names)
+    return FuncGraph(program.functions[model.main.name], types, program.shared, parameters, names, written_by)
 
 
 class _Program:

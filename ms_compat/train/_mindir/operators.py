@@ -16,7 +16,7 @@ from ms_compat._core.base import wrap
 from ms_compat.common.tensor import Tensor
 from ms_compat.formats.mindir.model import Node, Special, TensorType
 from ms_compat.mint import auto_generate
-from ms_compat.ops import primitives
+from ms_compat.ops import _gradients, primitives
 from ms_compat.ops.primitive import Primitive
 from ms_compat.train._mindir import irregular, python_values
 from ms_compat.train._mindir.settings import from_attributes, from_number, is_choice
@@ -43,7 +43,11 @@ def _classes() -> dict[str, type[Primitive]]:
         and naming.own_name(kind.__module__).startswith(_PLAIN_MODULES)
         and not left_out.reason(kind)
     }
-    return listed | {kind.__name__: kind for kind in (ops.Assert, ops.Print, primitives.TensorToTuple)}
+    return (
+        listed
+        | _gradients.CLASSES
+        | {kind.__name__: kind for kind in (ops.Assert, ops.Print, primitives.TensorToTuple)}
+    )
 
 
 def kernel(node: Node, settings: dict[str, Any], inputs: Sequence[Any]) -> Kernel:
@@ -94,11 +98,13 @@ def _with_choices(name: str, primitive: Primitive) -> Kernel:
     operands = [operand for operand in _names(type(primitive).__call__) if operand != "self"]
     if not any(is_choice(name, operand) for operand in operands):
         return primitive
-    return lambda *values: primitive(*map(functools.partial(from_number, name), operands, values), *values[len(operands) :])
+    return lambda *values: primitive(
+        *map(functools.partial(from_number, name), operands, values), *values[len(operands) :]
+    )
 
 
 def _in_declared_type(node: Node, call: Kernel) -> Kernel:
-    """Releases differ in what they make of integers. The file says what its own did."""
+    """What comes of integers may depend on the mode, or on the device. The file says what it was for the compiler."""
     if not isinstance(node.type, TensorType):
         return call
     declared = dtypes.torch_dtype(dtypes.from_numpy_dtype(node.type.dtype))

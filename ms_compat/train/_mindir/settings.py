@@ -91,7 +91,9 @@ def from_attributes(operator: str, arguments: Sequence[str], attributes: dict[st
         raise ValueError(f"'padding_mode' is {attributes['padding_mode']!r}.")
     given = {}
     for argument in arguments:
-        if key := next((key for key in _entry(_STORED_AS, operator, argument) or [argument] if key in attributes), None):
+        if key := next(
+            (key for key in _entry(_STORED_AS, operator, argument) or [argument] if key in attributes), None
+        ):
             convert = _entry(_CONVERSIONS, operator, argument) or (lambda value: value)
             given[argument] = convert(from_number(operator, argument, attributes[key]))
     if given.get("pad_mode") in ("same", "valid"):  # the compiler has noted the amounts for one size of input

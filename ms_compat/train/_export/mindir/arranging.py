@@ -14,7 +14,16 @@ import torch
 from ms_compat._core import tree
 from ms_compat._core.aten import aten
 from ms_compat.train._export.errors import Refusal
-from ms_compat.train._export.mindir.builder import TRANSLATIONS, Builder, Length, Ref, fixed, is_same, translates, type_number
+from ms_compat.train._export.mindir.builder import (
+    TRANSLATIONS,
+    Builder,
+    Length,
+    Ref,
+    fixed,
+    is_same,
+    translates,
+    type_number,
+)
 from ms_compat.train._export.mindir.elementwise import in_result_type, where
 from ms_compat.train._mindir.settings import to_number
 
@@ -157,7 +166,9 @@ def _index_select(g: Builder, x: Ref, dim: int, index: Ref) -> Ref:
 @translates(aten.gather)
 def _gather(g: Builder, x: Ref, dim: int, index: Ref, sparse_grad: bool = False) -> Ref:
     axis = dim % x.ndim
-    shorter = {other: (0, n, 1) for other, n in enumerate(index.shape) if other != axis and not is_same(n, x.shape[other])}
+    shorter = {
+        other: (0, n, 1) for other, n in enumerate(index.shape) if other != axis and not is_same(n, x.shape[other])
+    }
     return g.op("GatherD", g.slice(x, shorter) if shorter else x, axis, index)
 
 
@@ -224,7 +235,7 @@ def _scatter(g: Builder, x: Ref, dim: int, index: Ref, src: Any) -> Ref:
     elif str(values.shape) != str(index.shape):
         values = g.slice(values, {axis: (0, length, 1) for axis, length in enumerate(index.shape)})
     reduction = "add" if g.operator is aten.scatter_add else "none"
-    settings = dict(axis=dim % x.ndim, reduction=reduction, reduce=to_number("reduce", reduction))
+    settings = {"axis": dim % x.ndim, "reduction": reduction, "reduce": to_number("reduce", reduction)}
     return g.op("TensorScatterElements", x, index, values, **settings)
 
 

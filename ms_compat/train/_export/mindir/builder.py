@@ -173,5 +173,5 @@ class Builder:
         rows = [spans.get(axis, (0, None, 1)) for axis in range(max(spans) + 1)]
         starts, stops, steps = zip(*rows, strict=True)
         open_ends = sum(1 << axis for axis, stop in enumerate(stops) if stop is None)
-        masks = dict(begin_mask=0, end_mask=open_ends, ellipsis_mask=0, new_axis_mask=0, shrink_axis_mask=0)
+        masks = {"begin_mask": 0, "end_mask": open_ends, "ellipsis_mask": 0, "new_axis_mask": 0, "shrink_axis_mask": 0}
         return self.op("StridedSlice", x, starts, [0 if stop is None else stop for stop in stops], steps, **masks)

@@ -117,10 +117,17 @@ class _Converter:
             return _Lacking()
 
     def _is_constant(self, node: fx.Node, known: list[Any]) -> bool:
-        is_random = torch.Tag.nondeterministic_seeded in getattr(node.target, "tags", [torch.Tag.nondeterministic_seeded])
+        is_random = torch.Tag.nondeterministic_seeded in getattr(
+            node.target, "tags", [torch.Tag.nondeterministic_seeded]
+        )
         sizes = [t.numel() for t in tree.leaves(node.meta["val"], torch.Tensor)]
         is_small = all(isinstance(size, int) and size <= _MAX_FOLDED_ELEMENTS for size in sizes)
-        return is_small and not is_random and node.target is not aten.expand.default and not tree.holds(known, (Ref, *_SYMBOLS))
+        return (
+            is_small
+            and not is_random
+            and node.target is not aten.expand.default
+            and not tree.holds(known, (Ref, *_SYMBOLS))
+        )
 
     def _translated(self, node: fx.Node, result: Any) -> Any:
         if (translate := _translation(node.target)) is None:

@@ -16,7 +16,9 @@ _UNARY = """
     exp=Exp expm1=Expm1 hardsigmoid=HSigmoid hardswish=HSwish log=Log log1p=Log1p neg=Neg reciprocal=Reciprocal
     relu=ReLU rsqrt=Rsqrt sigmoid=Sigmoid sign=Sign sin=Sin sinh=Sinh sqrt=Sqrt tan=Tan tanh=Tanh
 """
-_BINARY = "atan2=Atan2 fmod=Mod floor_divide=FloorDiv maximum=Maximum minimum=Minimum mul=Mul pow=Pow remainder=FloorMod"
+_BINARY = (
+    "atan2=Atan2 fmod=Mod floor_divide=FloorDiv maximum=Maximum minimum=Minimum mul=Mul pow=Pow remainder=FloorMod"
+)
 _ROUNDING = "ceil=Ceil floor=Floor trunc=Trunc"
 _COMPARISONS = "eq=Equal ne=NotEqual lt=Less le=LessEqual gt=Greater ge=GreaterEqual"
 _LOGICAL = "logical_and=LogicalAnd logical_or=LogicalOr logical_not=LogicalNot"
@@ -41,7 +43,11 @@ def _rounded(operator: str, g: Builder, x: Ref) -> Ref:
 
 def _compared(operator: str, g: Builder, *operands: Any) -> Ref:
     stand_ins = [
-        torch.empty([0] * bool(x.ndim), dtype=x.dtype) if isinstance(x, Ref) else 0 if isinstance(x, torch.SymInt) else x
+        torch.empty([0] * bool(x.ndim), dtype=x.dtype)
+        if isinstance(x, Ref)
+        else 0
+        if isinstance(x, torch.SymInt)
+        else x
         for x in operands
     ]
     dtype = torch.result_type(*stand_ins)

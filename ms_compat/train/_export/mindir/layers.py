@@ -29,7 +29,7 @@ def _each(values: Ints, rank: int) -> tuple[int, ...]:
 
 @translates(aten.mm, aten.bmm)
 def _product(g: Builder, x: Ref, y: Ref, transpose_b: bool = False) -> Ref:
-    flags = dict(transpose_a=False, transpose_b=transpose_b, transpose_x1=False, transpose_x2=transpose_b)
+    flags = {"transpose_a": False, "transpose_b": transpose_b, "transpose_x1": False, "transpose_x2": transpose_b}
     return g.op("BatchMatMul" if g.operator is aten.bmm else "MatMul", x, y, **flags)
 
 
@@ -52,12 +52,14 @@ def _with_bias(g: Builder, x: Ref, bias: Ref, rank: int) -> Ref:
     return g.op("BiasAdd", x, bias, format=_FORMATS[rank], data_format=_FORMATS[rank])
 
 
-def _convolution_settings(shape: Sequence[Any], stride: Ints, padding: Ints, dilation: Ints, groups: int) -> dict[str, Any]:
+def _convolution_settings(
+    shape: Sequence[Any], stride: Ints, padding: Ints, dilation: Ints, groups: int
+) -> dict[str, Any]:
     pads = tuple(amount for amount in padding for _ in range(2))
     return {
-        **dict(kernel_size=tuple(shape[2:]), out_channel=shape[0], mode=1, format=_FORMATS[len(stride)]),
-        **dict(pad_mode="pad", pad=pads, pad_list=pads, group=groups, groups=groups),
-        **dict(stride=(1, 1, *stride), dilation=(1, 1, *dilation)),
+        **{"kernel_size": tuple(shape[2:]), "out_channel": shape[0], "mode": 1, "format": _FORMATS[len(stride)]},
+        **{"pad_mode": "pad", "pad": pads, "pad_list": pads, "group": groups, "groups": groups},
+        **{"stride": (1, 1, *stride), "dilation": (1, 1, *dilation)},
     }
 
 
@@ -81,12 +83,21 @@ def _convolution(
         shape, stride, padding, dilation = (*shape[:2], 1, shape[2]), (1, *stride), (0, *padding), (1, *dilation)
     settings = _convolution_settings(weight.shape, stride, padding, dilation, groups)
     if rank < 3:
-        y = g.op("Conv2DTranspose", x, weight, shape, **settings) if transposed else g.op("Conv2D", x, weight, **settings)
+        y = (
+            g.op("Conv2DTranspose", x, weight, shape, **settings)
+            if transposed
+            else g.op("Conv2D", x, weight, **settings)
+        )
     else:
-        settings |= dict(strides=settings["stride"], dilations=settings["dilation"], stride=stride, dilation=dilation)
+        settings |= {
+            "strides": settings["stride"],
+            "dilations": settings["dilation"],
+            "stride": stride,
+            "dilation": dilation,
+        }
         if transposed:
-            settings |= dict(in_channel=weight.shape[0], out_channel=shape[1])
-            settings |= dict(output_padding=(0, 0, *_each(output_padding, 3)))
+            settings |= {"in_channel": weight.shape[0], "out_channel": shape[1]}
+            settings |= {"output_padding": (0, 0, *_each(output_padding, 3))}
         y = g.op("Conv3DTranspose" if transposed else "Conv3D", x, weight, offset_x=0, **settings)
     y = y if bias is None else _with_bias(g, y, bias, len(stride))
     return g.reshape(y, g.result.shape) if rank == 1 else y
@@ -105,7 +116,13 @@ def _batch_norm(
 ) -> list[Ref]:
     scale, offset = _or_filled(weight, mean.shape, 1, mean), _or_filled(bias, mean.shape, 0, mean)
     images = x if x.ndim in (2, 4) else g.reshape(x, (*x.shape[:2], math.prod(x.shape[2:]), 1))
-    settings = dict(is_training=False, epsilon=float(eps), momentum=float(momentum), format="NCHW", data_format="NCHW")
+    settings = {
+        "is_training": False,
+        "epsilon": float(eps),
+        "momentum": float(momentum),
+        "format": "NCHW",
+        "data_format": "NCHW",
+    }
     y = g.item(g.op("BatchNorm", images, scale, offset, mean, variance, **settings), 0)
     return [y if images is x else g.reshape(y, x.shape)]
 
@@ -154,7 +171,9 @@ def _softmax(g: Builder, x: Ref, dim: int, half_to_float: bool) -> Ref:
 # Pooling and resizing.
 
 
-def _pooled(g: Builder, operator: str, x: Ref, kernel: Ints, stride: Ints, padding: Ints, ceil: bool, fill: float) -> Ref:
+def _pooled(
+    g: Builder, operator: str, x: Ref, kernel: Ints, stride: Ints, padding: Ints, ceil: bool, fill: float
+) -> Ref:
     """Pad so that every window is whole."""
     rank = len(kernel)
     ends = [amount for amount in padding[::-1] for _ in range(2)]
@@ -163,9 +182,9 @@ def _pooled(g: Builder, operator: str, x: Ref, kernel: Ints, stride: Ints, paddi
         covered = (fixed(result.shape[-back]) - 1) * stride[-back] + kernel[-back]
         ends[2 * back - 1] = max(covered - fixed(x.shape[-back]) - padding[-back], 0)
     y = pad(g, x if x.ndim == rank + 2 else g.reshape(x, (1, *x.shape)), ends, fill)
-    settings: dict[str, Any] = dict(kernel_size=(1, 1, *kernel), strides=(1, 1, *stride), pad_mode="VALID")
+    settings: dict[str, Any] = {"kernel_size": (1, 1, *kernel), "strides": (1, 1, *stride), "pad_mode": "VALID"}
     if rank == 3:
-        settings |= dict(pad_list=(0,) * 6, ceil_mode=0) if operator == "MaxPool" else _AVERAGE_3D
+        settings |= {"pad_list": (0,) * 6, "ceil_mode": 0} if operator == "MaxPool" else _AVERAGE_3D
     if (operator, rank) == ("AvgPool", 2):  # whose settings have no form that both 2.0 and 2.10 read
         channels = fixed(x.shape[-3])
         weight = torch.full((channels, 1, *kernel), 1 / math.prod(kernel), dtype=x.dtype)
@@ -175,7 +194,13 @@ def _pooled(g: Builder, operator: str, x: Ref, kernel: Ints, stride: Ints, paddi
     return y if x.ndim == rank + 2 else g.reshape(y, result.shape)
 
 
-_AVERAGE_3D = dict(pad=(0,) * 6, pad_list=(0,) * 6, ceil_mode=False, count_include_pad=True, divisor_override=0)
+_AVERAGE_3D = {
+    "pad": (0,) * 6,
+    "pad_list": (0,) * 6,
+    "ceil_mode": False,
+    "count_include_pad": True,
+    "divisor_override": 0,
+}
 
 
 @translates(aten.max_pool2d_with_indices, aten.max_pool3d_with_indices)
@@ -215,7 +240,8 @@ def _avg_pool(
         return y
     ones = torch.ones(1, *map(fixed, x.shape[-rank:]), dtype=torch.float64)
     wanted, whole = (
-        pool(ones, kernel, stride, padding, ceil_mode, count_include_pad, divisor) for divisor in (None, math.prod(kernel))
+        pool(ones, kernel, stride, padding, ceil_mode, count_include_pad, divisor)
+        for divisor in (None, math.prod(kernel))
     )
     return g.op("Mul", y, (wanted / whole).to(g.result.dtype))
 
