@@ -26,4 +26,5 @@ def function(name: str, why: str) -> Callable[..., NoReturn]:
 
 def reason(value: object) -> str | None:
     """Why `value` is left out, if it is. `check` and the coverage page count such a name as lacking."""
-    return getattr(value, "__dict__", {}).get("_left_out")
+    why = getattr(value, "__dict__", {}).get("_left_out")
+    return why if isinstance(why, str) else None  # a package may hold a module of that name
