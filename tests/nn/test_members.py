@@ -46,7 +46,8 @@ KNOWN = {
         | mint\.optim\.(\w+\.increase_tensor|SGD\.defaults)\ value
     """,
     "Subclasses take the branch that looks at the gradients, which works on any device": r".*\.gpu_target\ value",
-    "It is random, or depends on the folder": r"""
+    "It is random, or depends on the folder, the clock or the device": r"""
+        train\.TimeMonitor\.epoch_time\ value | nn\.AdaFactor\.use_fused_ada_factor\ value |
         nn\.Embedding\.init_tensor\ value | train\.BackupAndRestore\.backup_file\ value | nn\.RReLU\.construct\ effect
     """,
     "MindSpore keeps a copy in an operator and ignores the change. Here it counts": r"""
