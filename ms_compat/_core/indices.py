@@ -90,7 +90,7 @@ def parse(t: torch.Tensor, index: Any) -> Parsed:
             if item.shape != t.shape[axis : axis + item.ndim]:
                 raise ValueError(f"a mask of shape {tuple(item.shape)} does not fit axis {axis} of {tuple(t.shape)}.")
         elif has_array and (type(item) is int or (isinstance(item, torch.Tensor) and item.ndim == 0)):
-            items[position] = torch.full((1,), item, device=t.device) if type(item) is int else item.reshape(1)
+            items[position] = torch.full((1,), item, device=t.device) if isinstance(item, int) else item.reshape(1)
         axis += spare_axes if item is Ellipsis else _axes_taken(item)
     return reversals, tuple(items)
 

@@ -15,6 +15,7 @@ from collections.abc import Callable
 import torch
 
 from ms_compat._core.state import after_graph
+from ms_compat._core.torch_internals import is_traced
 
 Judge = Callable[[torch.Tensor], None]
 
@@ -47,7 +48,7 @@ def _submit(judge: Judge, t: torch.Tensor) -> None:
 
 def fetch(t: torch.Tensor) -> torch.Tensor:
     """`t` for Python to read. That waits for a GPU, so each check is due."""
-    if t.is_cuda and _QUEUE.checks:
+    if t.is_cuda and _QUEUE.checks and not is_traced():
         t = t.detach().cpu()
         poll()
     return t
