@@ -119,6 +119,7 @@ tensor_type = TensorType()
 tuple_ = Category("tuple_", "Tuple")
 list_ = Category("list_", "List")
 function = Category("function", "Function")
+qint4x2 = Category("qint4x2", "Int4")  # of quantized weights on Ascend
 
 bool_ = Bool("bool_", "Bool", torch.bool)
 int8 = Int("int8", "Int8", torch.int8)

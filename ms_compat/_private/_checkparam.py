@@ -6,8 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 from ms_compat._core.errors import summarize
+from ms_compat.common.dtype import issubclass_
 
-__all__ = ["args_type_check"]
+__all__ = ["args_type_check", "check_subclass"]
 
 
 def args_type_check(*type_args: Any, **type_kwargs: Any) -> Callable[..., Any]:
@@ -34,3 +35,13 @@ def args_type_check(*type_args: Any, **type_kwargs: Any) -> Callable[..., Any]:
         return checked
 
     return decorate
+
+
+def check_subclass(
+    arg_name: str, type_: Any, template_types: Any, prim_name: str, addition_error_info: str | None = None
+) -> None:
+    """`type_` must be one of `template_types`, or in a category among them."""
+    kinds = template_types if isinstance(template_types, list | tuple) else [template_types]
+    if not any(type_ is kind or issubclass_(type_, kind) for kind in kinds):
+        wanted = " or ".join(map(str, kinds))
+        raise TypeError(f"For {prim_name!r}, {arg_name!r} must be {wanted}, but got {type_}. {addition_error_info or ''}")

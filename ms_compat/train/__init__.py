@@ -3,6 +3,7 @@
 from ms_compat.amp._managers import *
 from ms_compat.amp._training import *
 from ms_compat.nn.metrics import *
+from ms_compat.train._background import async_ckpt_thread_status as async_ckpt_thread_status
 from ms_compat.train._background import load_checkpoint_async as load_checkpoint_async
 from ms_compat.train._export import export as export
 from ms_compat.train._mindir import load as load

@@ -1,4 +1,4 @@
-"""Loading a checkpoint while the program does something else."""
+"""Checkpoints in the background."""
 
 from __future__ import annotations
 
@@ -9,6 +9,11 @@ from typing import Any
 
 from ms_compat.nn.cell import Cell
 from ms_compat.train.serialization import load_checkpoint
+
+
+def async_ckpt_thread_status() -> bool:
+    """Whether a save is under way. None ever is: `save_checkpoint` returns once the file is whole."""
+    return False
 
 
 def load_checkpoint_async(

@@ -308,6 +308,8 @@ _ROWS = """
     GroupNorm()(x3, 2, v, v, 0.1) = torch.native_group_norm(x3, v, v, 2, 4, 6, 2, 0.1)
     LayerNormExt()(x, (4,), v, v, 0.1) = torch.native_layer_norm(x, (4,), v, v, 0.1)
     CosineEmbeddingLoss()(x, y, u.sign(), 0.1, "sum") = F.cosine_embedding_loss(x, y, u.sign(), 0.1, reduction="sum")
+    IncreFlashAttention(4, "BNSD")(x4[:, :, :1], [x4], [x4]) = (x4[:, :, :1] @ x4.mT).softmax(-1) @ x4
+    PromptFlashAttention(1, 0.5)(x3, x3, x3) = (0.5 * x3 @ x3.mT).softmax(-1) @ x3
     FormatCast()(x, 29) = x
     RotaryPositionEmbedding()(x4, x4 * 0, x4 * 0 + 1) = torch.cat([-x4[..., 3:], x4[..., :3]], -1)
     KLDiv()(x, p, "sum") = F.kl_div(x, p, reduction="sum")
@@ -356,4 +358,4 @@ FUSED = """
 """
 """`tests/ops/nn/test_experts.py` calls these."""
 
-NAMES = sorted({call.partition("(")[0] for call in [*CALLS, *DRAWS, *FUSED.split()]})
+NAMES = sorted({call.partition("(")[0] for call in [*CALLS, *DRAWS, *FUSED.split(), "AdamW"]})

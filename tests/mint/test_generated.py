@@ -60,3 +60,15 @@ def test_functions_instances_and_copies_share_the_body():
         assert spelling([x, -x]).tolist() == auto_generate.stack_ext([x, -x], 2).tolist() == [[[1, -1], [2, -2]]]
     assert auto_generate.gen_ops_prim.sub_ext_op(x, x, 3).tolist() == [[-2, -4]]
     assert ms.grad(ms.jit(auto_generate.gen_ops_def.sum_ext))(x).tolist() == [[1, 1]]
+
+
+@pytest.mark.parametrize("flags", [{}, {"amsgrad": True, "maximize": True}])
+def test_adamw_takes_torchs_steps(flags):
+    theirs = torch.tensor(ARRAYS["x"], requires_grad=True)
+    optimizer = torch.optim.AdamW([theirs], 0.1, (0.8, 0.6), 1e-3, 0.2, **flags)
+    variables = [ms.Parameter(ARRAYS["x"] * scale) for scale in (1, 0, 0, 0)]
+    for step, gradient in enumerate([ARRAYS["y"], ARRAYS["p"] / 9, -ARRAYS["x"]]):
+        theirs.grad = torch.tensor(gradient)
+        optimizer.step()
+        auto_generate.AdamW()(*variables, ms.Tensor(gradient), ms.Tensor([step]), 0.1, 0.8, 0.6, 0.2, 1e-3, **flags)
+    assert_same(variables[0], theirs.detach())

@@ -1,5 +1,7 @@
-"""`mindspore.common._stub_tensor`. Up to 2.5 an operator's result has a class of its own. Here it is a Tensor."""
-
-from ms_compat.common import Tensor as StubTensor
+"""`mindspore.common._stub_tensor`."""
 
 __all__ = ["StubTensor"]
+
+
+class StubTensor:
+    """Up to 2.5, a result that is still being computed. Libraries test for it, and here every result is a Tensor."""

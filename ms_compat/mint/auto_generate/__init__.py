@@ -5,11 +5,11 @@
 
 from ms_compat import ops as _ops
 from ms_compat._core import left_out as _left_out
-from ms_compat.mint.auto_generate import _arrays, _declaring, _elementwise, _functions, _language, _math, _nn, _random
+from ms_compat.mint.auto_generate import _arrays, _declaring, _elementwise, _functions, _language, _math, _nn, _optim, _random
 from ms_compat.ops._left_out import primitive as _refusing
 from ms_compat.ops.primitive import Primitive
 
-_TABLE = _arrays.TABLE | _elementwise.TABLE | _language.TABLE | _math.TABLE | _nn.TABLE | _random.TABLE
+_TABLE = _arrays.TABLE | _elementwise.TABLE | _language.TABLE | _math.TABLE | _nn.TABLE | _optim.TABLE | _random.TABLE
 
 CLASSES: dict[str, type[Primitive]] = {
     **{name: getattr(_ops, name) for name in _functions.OLDER_CLASSES.split()},

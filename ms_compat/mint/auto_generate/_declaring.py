@@ -28,7 +28,7 @@ _IRREGULAR = {
     "NLLLoss2d": "nllloss_2d",
 }
 _ONE_WORD = """
-    ACos AddN ArgMax ArgMin ArgSort Col2Im DivMod FFTFreq FFTShift GeLU HSigmoid HSwish Im2Col IsFinite IsInf IsNegInf
+    ACos AdamW AddN ArgMax ArgMin ArgSort Col2Im DivMod FFTFreq FFTShift GeLU HSigmoid HSwish Im2Col IsFinite IsInf IsNegInf
     LogAddExp LogSigmoid LogSumExp MatMul NonZero(?<=CountNonZero) PReLU RandInt ReLU SeLU SiLU
     XLogY
 """
@@ -73,7 +73,10 @@ def _with_settings(body: Callable[..., Any], names: list[str]) -> dict[str, Any]
         vars(self).update({name: given.arguments[name] for name in names})
 
     def __call__(self: Primitive, *args: Any, **kwargs: Any) -> Any:
-        return body(*args, **kwargs, **{name: getattr(self, name) for name in names})
+        if len(args) > len(operands):
+            raise TypeError(f"For {self.name!r}, there are at most {len(operands)} inputs, but got {len(args)}.")
+        given = {operand.name: value for operand, value in zip(operands, args, strict=False)}
+        return body(**given, **kwargs, **{name: getattr(self, name) for name in names})
 
     operands = [parameter for name, parameter in parameters.items() if name not in names]
     vars(__init__)["__signature__"] = constructor

@@ -18,6 +18,10 @@ TABLE: Table = {
     "FusedAddTopKDiv": experts.fused_add_topk_div,
     "GroupedMatmul": Configured(grouped.grouped_matmul, "split_item group_type transpose_a transpose_b"),
     "GroupedMatmulV4": grouped.grouped_matmul_v4,
+    "IncreFlashAttention": Configured(
+        flash_attention.incre_flash_attention,
+        "num_heads input_layout scale_value num_key_value_heads block_size inner_precise",
+    ),
     "MoeComputeExpertTokens": experts.moe_compute_expert_tokens,
     "MoeFinalizeRouting": experts.moe_finalize_routing,
     "MoeGatingTopKSoftmax": experts.moe_gating_top_k_softmax,
@@ -25,6 +29,10 @@ TABLE: Table = {
     "MoeInitRoutingV2": experts.moe_init_routing_v2,
     "MoeTokenPermute": experts.moe_token_permute,
     "MoeTokenUnpermute": experts.moe_token_unpermute,
+    "PromptFlashAttention": Configured(
+        flash_attention.prompt_flash_attention,
+        "num_heads scale_value pre_tokens next_tokens input_layout num_key_value_heads sparse_mode inner_precise",
+    ),
     "RotaryPositionEmbedding": flash_attention.rotary_position_embedding,
 }
 

@@ -1,14 +1,9 @@
-"""`Partial` and `Print`, ready to call, and `move_to`."""
+"""`MoveTo`, `Partial` and `Print`, ready to call."""
 
-from ms_compat.common.tensor import Tensor
 from ms_compat.ops import primitives
 
 __all__ = ["move_to", "partial", "print_"]
 
+move_to = primitives.MoveTo()
 partial = primitives.Partial()
 print_ = primitives.Print()
-
-
-def move_to(input: Tensor, to: str = "CPU", blocking: bool = True) -> Tensor:
-    """Function form of `Tensor.move_to`."""
-    return input.move_to(to, blocking)

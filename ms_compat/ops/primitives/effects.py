@@ -5,9 +5,10 @@ from typing import Any
 from ms_compat._core.base import TensorBase
 from ms_compat._ops import effects
 from ms_compat._ops.shape import shaping
+from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
 
-__all__ = ["Assign", "AssignAdd", "AssignSub", "Depend", "Identity", "StopGradient"]
+__all__ = ["Assign", "AssignAdd", "AssignSub", "Depend", "Identity", "MoveTo", "StopGradient"]
 
 
 class Assign(Primitive):
@@ -39,6 +40,13 @@ class Identity(Primitive):
 
     def __call__(self, x: Any) -> Any:
         return shaping.deepcopy(x) if isinstance(x, TensorBase) else x
+
+
+class MoveTo(Primitive):
+    """Primitive form of `Tensor.move_to`."""
+
+    def __call__(self, input: Tensor, to: str = "CPU", blocking: bool = True) -> Tensor:
+        return input.move_to(to, blocking)
 
 
 class StopGradient(Primitive):
