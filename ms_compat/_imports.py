@@ -210,8 +210,7 @@ _DEEP_NAMES = {
     **{f"ops.{name}": f"ops.function.attention_parts.{name}" for name in _ATTENTION_NAMES.split()},
     "run_check": "common._run_check.run_check",
     "Layout": "parallel.Layout",
-    "common.JitConfig": "autodiff.JitConfig",
-    "common._Function": "autodiff._Function",
+    **{f"common.{name}": f"autodiff.{name}" for name in "JitConfig _Function jit lazy_inline no_inline recompute".split()},
     "ops.primitives.identity": "ops.Identity",
 }
 """Names that a module answers for but cannot import, or has no need to, and where each is."""
@@ -304,7 +303,8 @@ def _link(just_loaded: ModuleType | None = None) -> None:
         parent, _, child = f"{_OURS}.{path}".rpartition(".")
         if (module := sys.modules.get(f"{_OURS}.{home}")) and parent in sys.modules:
             sys.modules[f"{parent}.{child}"] = module
-            vars(sys.modules[parent]).setdefault(child, module)
+            if path not in _DEEP_NAMES:
+                vars(sys.modules[parent]).setdefault(child, module)
     for name, module in list(sys.modules.items()):
         root, dot, path = name.partition(".")
         if root == _OURS and "__main__" not in path:
@@ -343,7 +343,7 @@ def _rename(module: ModuleType, path: str) -> None:
 
 def load_or_refuse(path: str) -> object:
     """What reading an attribute that is not there yet comes to."""
-    if path in _LOADED_ON_FIRST_USE or path in DEEP_PATHS:
+    if path in _LOADED_ON_FIRST_USE or (path in DEEP_PATHS and path not in _DEEP_NAMES):
         module = importlib.import_module(f"{_OURS}.{_home(path)}")
         _link()
         return module

@@ -34,7 +34,7 @@ def substituted(targets: Sequence[Tensor], tensors: Sequence[torch.Tensor]) -> I
             for parameter in {id(x): x for x in targets if isinstance(x, Parameter) and x._places}.values():
                 loans.enter_context(parameter._lending(tape[id(parameter)]))
             for x, t in zip(targets, tensors, strict=True):
-                if x._param_info is not None and not isinstance(x, Parameter):
+                if x._param_info is not None:
                     loans.enter_context(_holding(x, t))
             with override(tape=tape):
                 yield [x if isinstance(x, Parameter) else wrap(t) for x, t in zip(targets, tensors, strict=True)]

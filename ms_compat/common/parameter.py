@@ -35,12 +35,15 @@ class Parameter(ParameterBase, Tensor):
     cache_shape: Sequence[int] = ()
     comm_fusion = 1
     inited_param = None
+    init_in_server = False
     is_init = False
+    is_param_ps = False
     key = -1
     layerwise_parallel: bool
     parallel_optimizer: bool
     parallel_optimizer_comm_recompute = False
     pipeline_stages: tuple[int, ...] = ()
+    requires_aggr = True
     sliced = False
     unique: Any = False
 

@@ -111,6 +111,7 @@ def _trained(path: str, columns: dict[str, np.ndarray], first: float | None = No
     return f"loss {losses.values[0]:.2f} to {losses.values[-1]:.2f}"
 
 
+_NO_FILE = {"parallel_speed_up_json_path": str(CONFIGS / "qwen3/parallel_speed_up.json")}
 _ONE_PROCESS = {"data_parallel": 1, "model_parallel": 1, "pipeline_stage": 1, "micro_batch_num": 1}
 _RUNNER = {"epochs": 1, "batch_size": len(IDS), "gradient_accumulation_steps": 1}
 
@@ -122,7 +123,7 @@ def llama_trainer() -> str:
     else:  # it has no file for Llama
         name, changes = "qwen3/finetune_qwen3.yaml", {"use_legacy": True, "pretrained_model_dir": None, "run_mode": "train"}
         changes |= {"model__model_config": None, "model": {"model_config": model, "arch": {"type": "LlamaForCausalLM"}}}
-        changes |= {"train_dataset__construct_args_key": ["input_ids"], "context__ascend_config": None}
+        changes |= {"train_dataset__construct_args_key": ["input_ids"], "context__ascend_config": _NO_FILE}
     path = _yaml(name, parallel_config=_ONE_PROCESS, runner_config=_RUNNER, lr_schedule__learning_rate=0.02, **changes)
     return _trained(path, {"input_ids": IDS.astype("int32")})
 
@@ -156,7 +157,7 @@ def tuned(kind: str, name: str) -> str:
         runner_config=_RUNNER,
         lr_schedule__learning_rate=0.02,
         model__model_config={**_NEW_TYPES, "seq_length": length},
-        context__ascend_config=None,
+        context__ascend_config=_NO_FILE,
     )
     columns = {
         "input_ids": IDS[:, :-1].astype("int32"),

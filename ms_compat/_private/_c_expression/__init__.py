@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import copy
-import dataclasses
 from typing import Any
 
 from ms_compat import common, mint
@@ -11,6 +9,7 @@ from ms_compat._core import checks
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api
 from ms_compat._private._c_expression import typing
+from ms_compat.common.tensor._param_info import ParamInfo
 
 __all__ = [
     "MSContext",
@@ -42,21 +41,6 @@ class MSContext:
 
 
 _CONTEXT = MSContext()
-
-
-@dataclasses.dataclass
-class ParamInfo:
-    """The record that a library's own parameter class keeps."""
-
-    name: str = "Parameter"
-    requires_grad: bool = True
-    parameter_shape: list[int] = dataclasses.field(default_factory=list)
-    comm_fusion: int = 1
-    layerwise_parallel: bool = False
-    parallel_optimizer: bool = True
-
-    def clone(self) -> ParamInfo:
-        return copy.copy(self)
 
 
 class _BaseOfTensors(type):

@@ -10,6 +10,7 @@ from typing_extensions import Self
 from ms_compat._core import checks
 from ms_compat._core.base import ParameterBase, TensorBase
 from ms_compat._core.errors import api
+from ms_compat.common.tensor._param_info import FIELDS, InfoOf
 
 library_weights: weakref.WeakValueDictionary[int, TensorBase] = weakref.WeakValueDictionary()
 """The tensors that a library has made its weights by giving them a `param_info`, by their `id`."""
@@ -27,13 +28,15 @@ class GradientMethods(TensorBase):
     @property
     def param_info(self) -> Any:
         """With one, a plain Tensor is a weight: a gradient follows it wherever it is used, as it does a Parameter."""
-        return self._param_info
+        return InfoOf(self) if isinstance(self, ParameterBase) else self._param_info
 
     @param_info.setter
     def param_info(self, info: Any) -> None:
-        self._param_info = info
-        if not isinstance(self, ParameterBase):
-            library_weights[id(self)] = self
+        if isinstance(self, ParameterBase):
+            for name in FIELDS:
+                setattr(self, name, getattr(info, name))
+        else:
+            self._param_info, library_weights[id(self)] = info, self
 
     def _data_ptr(self) -> int:
         return self._t.data_ptr()
