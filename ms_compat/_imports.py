@@ -185,6 +185,7 @@ _REWRITE_NAMES = """
     ValueType VarNode sparsify
 """
 
+_TRANSFORM_NAMES = "JitConfig _Function jit lazy_inline no_inline recompute"
 _RECORD_NAMES = "CsvToMR FAILED FileReader FileWriter ImageNetToMR MindPage MnistToMR SUCCESS TFRecordToMR"
 _ATTENTION_NAMES = """
     _check_attn_mask_shape _check_kpm_shape _check_qkv_shape _in_projection _in_projection_packed _inner_dropout
@@ -210,7 +211,7 @@ _DEEP_NAMES = {
     **{f"ops.{name}": f"ops.function.attention_parts.{name}" for name in _ATTENTION_NAMES.split()},
     "run_check": "common._run_check.run_check",
     "Layout": "parallel.Layout",
-    **{f"common.{name}": f"autodiff.{name}" for name in "JitConfig _Function jit lazy_inline no_inline recompute".split()},
+    **{f"common.{name}": f"autodiff.{name}" for name in _TRANSFORM_NAMES.split()},
     "ops.primitives.identity": "ops.Identity",
 }
 """Names that a module answers for but cannot import, or has no need to, and where each is."""

@@ -44,4 +44,6 @@ def check_subclass(
     kinds = template_types if isinstance(template_types, list | tuple) else [template_types]
     if not any(type_ is kind or issubclass_(type_, kind) for kind in kinds):
         wanted = " or ".join(map(str, kinds))
-        raise TypeError(f"For {prim_name!r}, {arg_name!r} must be {wanted}, but got {type_}. {addition_error_info or ''}")
+        raise TypeError(
+            f"For {prim_name!r}, {arg_name!r} must be {wanted}, but got {type_}. {addition_error_info or ''}"
+        )

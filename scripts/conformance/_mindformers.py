@@ -31,8 +31,16 @@ _NAMES = {
 _TYPES = "compute_dtype layernorm_compute_type softmax_compute_type rotary_dtype param_init_type embedding_init_type"
 _LLAMA = {
     **dict.fromkeys(_TYPES.split(), "float32"),
-    **{"vocab_size": 64, "hidden_size": 32, "intermediate_size": 48, "num_layers": 2, "num_heads": 4, "n_kv_heads": 2},
-    **{"rms_norm_eps": 1e-6, "max_position_embedding": 32, "pad_token_id": 0, "eos_token_id": 63},
+    "vocab_size": 64,
+    "hidden_size": 32,
+    "intermediate_size": 48,
+    "num_layers": 2,
+    "num_heads": 4,
+    "n_kv_heads": 2,
+    "rms_norm_eps": 1e-6,
+    "max_position_embedding": 32,
+    "pad_token_id": 0,
+    "eos_token_id": 63,
 }
 
 
@@ -40,7 +48,9 @@ def llama(kind: str, **settings: Any) -> tuple[Any, Any]:
     """Hugging Face's Llama or Qwen2, and MindFormers' Llama with its weights."""
     theirs = hugging_face(kind)
     ours = LlamaForCausalLM(LlamaConfig(**_LLAMA, qkv_has_bias=kind == "Qwen2", **settings))
-    missing, _ = ms.load_param_into_net(ours, {_renamed(k): ms.Parameter(v.numpy()) for k, v in theirs.state_dict().items()})
+    missing, _ = ms.load_param_into_net(
+        ours, {_renamed(k): ms.Parameter(v.numpy()) for k, v in theirs.state_dict().items()}
+    )
     assert all("_cache" in name for name in missing), missing
     return theirs, ours
 
@@ -68,7 +78,9 @@ def loss_and_gradients(mode: int) -> float:
 
 def cached_tokens(kind: str, is_dynamic: bool) -> float:
     model = {"model_config": {"use_past": True}}
-    build_context(MindFormerConfig(run_mode="predict", use_parallel=False, context={"mode": 0}, parallel={}, model=model))
+    build_context(
+        MindFormerConfig(run_mode="predict", use_parallel=False, context={"mode": 0}, parallel={}, model=model)
+    )
     cache = {"use_past": True, "block_size": 4, "num_blocks": 32, "is_dynamic": is_dynamic}
     theirs, ours = llama(kind, seq_length=32, batch_size=len(PROMPTS), use_flash_attention=True, **cache)
     return _generated(theirs, ours)
@@ -81,12 +93,14 @@ def _generated(theirs: Any, ours: Any) -> float:
 
 
 def _yaml(name: str, **changes: Any) -> str:
-    """One of the library's own files, for one process. A change names a path with `__`."""
+    """One of the library's own files, for one process. A change names a path with `__`, and None removes it."""
     config = yaml.safe_load((CONFIGS / name).read_text())
     for path, value in {"use_parallel": False, **changes}.items():
         *parents, key = path.split("__")
         owner = functools.reduce(dict.__getitem__, parents, config)
-        owner[key] = {**owner[key], **value} if isinstance(value, dict) and isinstance(owner.get(key), dict) else value
+        old = owner.pop(key, None)
+        if value is not None:
+            owner[key] = old | value if isinstance(old, dict) else value
     Path("run.yaml").write_text(yaml.safe_dump(config))
     return "run.yaml"
 
@@ -111,7 +125,6 @@ def _trained(path: str, columns: dict[str, np.ndarray], first: float | None = No
     return f"loss {losses.values[0]:.2f} to {losses.values[-1]:.2f}"
 
 
-_NO_FILE = {"parallel_speed_up_json_path": str(CONFIGS / "qwen3/parallel_speed_up.json")}
 _ONE_PROCESS = {"data_parallel": 1, "model_parallel": 1, "pipeline_stage": 1, "micro_batch_num": 1}
 _RUNNER = {"epochs": 1, "batch_size": len(IDS), "gradient_accumulation_steps": 1}
 
@@ -119,11 +132,17 @@ _RUNNER = {"epochs": 1, "batch_size": len(IDS), "gradient_accumulation_steps": 1
 def llama_trainer() -> str:
     model = {**_LLAMA, "type": "LlamaConfig", "seq_length": IDS.shape[1] - 1, "use_flash_attention": True}
     if IS_OLD:
-        name, changes = "llama2/pretrain_llama2_7b.yaml", {"model__model_config": {**model, "checkpoint_name_or_path": ""}}
+        name, changes = (
+            "llama2/pretrain_llama2_7b.yaml",
+            {"model__model_config": {**model, "checkpoint_name_or_path": ""}},
+        )
     else:  # it has no file for Llama
-        name, changes = "qwen3/finetune_qwen3.yaml", {"use_legacy": True, "pretrained_model_dir": None, "run_mode": "train"}
+        name, changes = (
+            "qwen3/finetune_qwen3.yaml",
+            {"use_legacy": True, "pretrained_model_dir": None, "run_mode": "train"},
+        )
         changes |= {"model__model_config": None, "model": {"model_config": model, "arch": {"type": "LlamaForCausalLM"}}}
-        changes |= {"train_dataset__construct_args_key": ["input_ids"], "context__ascend_config": _NO_FILE}
+        changes |= {"train_dataset__construct_args_key": ["input_ids"], "context__ascend_config": None}
     path = _yaml(name, parallel_config=_ONE_PROCESS, runner_config=_RUNNER, lr_schedule__learning_rate=0.02, **changes)
     return _trained(path, {"input_ids": IDS.astype("int32")})
 
@@ -157,7 +176,7 @@ def tuned(kind: str, name: str) -> str:
         runner_config=_RUNNER,
         lr_schedule__learning_rate=0.02,
         model__model_config={**_NEW_TYPES, "seq_length": length},
-        context__ascend_config=_NO_FILE,
+        context__ascend_config=None,
     )
     columns = {
         "input_ids": IDS[:, :-1].astype("int32"),

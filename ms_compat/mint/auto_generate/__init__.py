@@ -5,7 +5,17 @@
 
 from ms_compat import ops as _ops
 from ms_compat._core import left_out as _left_out
-from ms_compat.mint.auto_generate import _arrays, _declaring, _elementwise, _functions, _language, _math, _nn, _optim, _random
+from ms_compat.mint.auto_generate import (
+    _arrays,
+    _declaring,
+    _elementwise,
+    _functions,
+    _language,
+    _math,
+    _nn,
+    _optim,
+    _random,
+)
 from ms_compat.ops._left_out import primitive as _refusing
 from ms_compat.ops.primitive import Primitive
 

@@ -28,8 +28,8 @@ _IRREGULAR = {
     "NLLLoss2d": "nllloss_2d",
 }
 _ONE_WORD = """
-    ACos AdamW AddN ArgMax ArgMin ArgSort Col2Im DivMod FFTFreq FFTShift GeLU HSigmoid HSwish Im2Col IsFinite IsInf IsNegInf
-    LogAddExp LogSigmoid LogSumExp MatMul NonZero(?<=CountNonZero) PReLU RandInt ReLU SeLU SiLU
+    ACos AdamW AddN ArgMax ArgMin ArgSort Col2Im DivMod FFTFreq FFTShift GeLU HSigmoid HSwish Im2Col IsFinite IsInf
+    IsNegInf LogAddExp LogSigmoid LogSumExp MatMul NonZero(?<=CountNonZero) PReLU RandInt ReLU SeLU SiLU
     XLogY
 """
 

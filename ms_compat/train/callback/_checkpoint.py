@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import re
 import time
@@ -15,6 +14,7 @@ from ms_compat._core.errors import api, summarize
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn import Cell
 from ms_compat.train.callback._callback import Callback, RunContext
+from ms_compat.train.callback._manager import CheckpointManager, remove
 from ms_compat.train.callback._monitors import step_in_epoch
 from ms_compat.train.serialization import load_checkpoint, save_checkpoint
 
@@ -120,6 +120,11 @@ class ModelCheckpoint(Callback):
         self._last_triggered_step, self._last_time = 0, time.time()
         self._latest_ckpt_file_name = ""
         self.__saves_on_exception = self._config.exception_save
+        # For a subclass with a `_save_ckpt` of its own.
+        self._manager = CheckpointManager(self._config.format)
+        self._append_epoch_num, self._append_step_num = (self._append_dict.get(name, 0) for name in _COUNTERS)
+        self._last_time_for_keep = self._last_time
+        self._need_flush_from_cache = False
 
     @property
     def latest_ckpt_file_name(self) -> str:
@@ -151,7 +156,10 @@ class ModelCheckpoint(Callback):
     def _check_save_ckpt(self, cb_params: Any, force_to_save: bool) -> bool:
         steps, seconds = self._config.save_checkpoint_steps, self._config.save_checkpoint_seconds or 0
         taken, waited = cb_params.cur_step_num - self._last_triggered_step, time.time() - self._last_time
-        return bool(steps or seconds) and (force_to_save or (taken >= steps if steps else waited > seconds))
+        is_due = bool(steps or seconds) and (force_to_save or (taken >= steps if steps else waited > seconds))
+        if is_due:
+            self._last_time = time.time()
+        return is_due
 
     def _save_ckpt(self, cb_params: Any, force_to_save: bool = False) -> None:
         if cb_params.cur_step_num == self._last_triggered_step or not self._check_save_ckpt(cb_params, force_to_save):
@@ -194,7 +202,7 @@ class ModelCheckpoint(Callback):
             since = time.time() - 60 * (self._config.keep_checkpoint_per_n_minutes or 0)
             surplus = [entry for entry in older if entry[0] > since][1:]
         for *_, path in surplus:
-            _remove(path)
+            remove(path)
         self.__series, self.__count = (self._directory, self._prefix), len(older) + 1 - len(surplus)
 
 
@@ -202,12 +210,6 @@ def _checked(prefix: str) -> str:
     if not isinstance(prefix, str) or "/" in prefix or os.sep in prefix:
         raise ValueError(f"'prefix' must be a str with no '/', but got {summarize(prefix)}.")
     return prefix
-
-
-def _remove(path: Path) -> None:
-    with contextlib.suppress(FileNotFoundError):  # another process may share the folder
-        path.chmod(0o600)
-        path.unlink()
 
 
 class BackupAndRestore(Callback):
@@ -232,4 +234,4 @@ class BackupAndRestore(Callback):
 
     def on_train_end(self, run_context: RunContext) -> None:
         if self.delete_checkpoint:
-            _remove(Path(self.backup_file))
+            remove(Path(self.backup_file))

@@ -1,12 +1,15 @@
-"""`mindspore.train.callback._checkpoint`."""
+"""The list of files through which a subclass of ModelCheckpoint removes its old checkpoints."""
 
+import contextlib
 import os
 import re
 from pathlib import Path
 
-from ms_compat.train.callback._checkpoint import _remove
 
-__all__ = ["CheckpointManager"]
+def remove(path: Path) -> None:
+    with contextlib.suppress(FileNotFoundError):  # another process may share the folder
+        path.chmod(0o600)
+        path.unlink()
 
 
 class CheckpointManager:
@@ -29,7 +32,7 @@ class CheckpointManager:
         self._ckpoint_filelist = [os.path.join(directory, n) for n in os.listdir(directory) if numbered.fullmatch(n)]
 
     def remove_ckpoint_file(self, file_name: str) -> None:
-        _remove(Path(file_name))
+        remove(Path(file_name))
         self._ckpoint_filelist = [name for name in self._ckpoint_filelist if name != file_name]
 
     def remove_oldest_ckpoint_file(self) -> None:
