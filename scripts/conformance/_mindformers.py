@@ -15,6 +15,7 @@ import yaml
 from _language import IDS, NEW_TOKENS, PROMPTS, error, hugging_face, same_tokens
 from mindformers import LlamaConfig, LlamaForCausalLM, MindFormerConfig, Trainer
 from mindformers.core.context import build_context
+from mindspore.mindrecord import FileWriter
 
 IS_OLD = mindformers.__version__.startswith("1.3")
 CONFIGS = Path(mindformers.__file__).parents[1] / "configs"
@@ -98,9 +99,12 @@ def _yaml(name: str, **changes: Any) -> str:
     for path, value in {"use_parallel": False, **changes}.items():
         *parents, key = path.split("__")
         owner = functools.reduce(dict.__getitem__, parents, config)
-        old = owner.pop(key, None)
-        if value is not None:
-            owner[key] = old | value if isinstance(old, dict) else value
+        if value is None:
+            del owner[key]
+        elif isinstance(owner.get(key), dict):
+            owner[key].update(value)
+        else:
+            owner[key] = value
     Path("run.yaml").write_text(yaml.safe_dump(config))
     return "run.yaml"
 
@@ -113,40 +117,54 @@ class _Losses(ms.train.Callback):
         self.values.append(float(run_context.original_args().net_outputs[0]))
 
 
-def _trained(path: str, columns: dict[str, np.ndarray], first: float | None = None) -> str:
-    """It must halve the loss on one batch, and leave a checkpoint."""
+def _trained(path: str, rows: Any = None, first: float | None = None, share: float = 0.5) -> str:
+    """It must bring the loss on one batch below that `share` of the first, and leave a checkpoint."""
     config, losses = MindFormerConfig(path), _Losses()
     build_context(config)
-    rows = ms.dataset.NumpySlicesDataset(columns, shuffle=False).repeat(30).batch(len(IDS))
     Trainer(config, train_dataset=rows, callbacks=[losses]).train()
-    assert losses.values[-1] < losses.values[0] / 2, losses.values
+    assert losses.values[-1] < losses.values[0] * share, losses.values
     assert first is None or abs(losses.values[0] - first) < 1e-4 * first, (losses.values[0], first)
-    assert any(path.suffix in (".ckpt", ".safetensors") for path in Path("output").rglob("*"))
+    assert any(path.suffix in (".ckpt", ".safetensors") for path in Path("output/checkpoint").rglob("*"))
     return f"loss {losses.values[0]:.2f} to {losses.values[-1]:.2f}"
 
 
+_STEPS = 30
 _ONE_PROCESS = {"data_parallel": 1, "model_parallel": 1, "pipeline_stage": 1, "micro_batch_num": 1}
 _RUNNER = {"epochs": 1, "batch_size": len(IDS), "gradient_accumulation_steps": 1}
 
 
-def llama_trainer() -> str:
-    model = {**_LLAMA, "type": "LlamaConfig", "seq_length": IDS.shape[1] - 1, "use_flash_attention": True}
+def llama_trainer(model: dict[str, Any] | None = None, share: float = 0.5, **changes: Any) -> str:
+    """From Hugging Face's weights in a checkpoint, on a MindRecord file."""
+    theirs = hugging_face("Llama")
+    ms.save_checkpoint({_renamed(k): ms.Parameter(v.numpy()) for k, v in theirs.state_dict().items()}, "start.ckpt")
+    writer = FileWriter("rows.mindrecord")
+    writer.add_schema({"input_ids": {"type": "int32", "shape": [-1]}})
+    writer.write_raw_data([{"input_ids": row} for row in np.tile(IDS.astype("int32"), (_STEPS, 1))])
+    writer.commit()
+    source = {"type": "MindDataset", "dataset_dir": "rows.mindrecord", "shuffle": False}
+    settings = {**_LLAMA, "type": "LlamaConfig", "seq_length": IDS.shape[1] - 1, "use_flash_attention": True}
+    changes = {
+        "model": {"model_config": settings | (model or {}), "arch": {"type": "LlamaForCausalLM"}},
+        "load_checkpoint": "start.ckpt",
+        "train_dataset": {"data_loader": source, "input_columns": ["input_ids"], "construct_args_key": None},
+        "parallel_config": _ONE_PROCESS,
+        "runner_config": _RUNNER | {"sink_size": 1},
+        "lr_schedule__learning_rate": 0.02,
+        **changes,
+    }
     if IS_OLD:
-        name, changes = (
-            "llama2/pretrain_llama2_7b.yaml",
-            {"model__model_config": {**model, "checkpoint_name_or_path": ""}},
-        )
+        path = _yaml("llama2/pretrain_llama2_7b.yaml", **changes)
     else:  # it has no file for Llama
-        name, changes = (
-            "qwen3/finetune_qwen3.yaml",
-            {"use_legacy": True, "pretrained_model_dir": None, "run_mode": "train"},
-        )
-        changes |= {"model__model_config": None, "model": {"model_config": model, "arch": {"type": "LlamaForCausalLM"}}}
-        changes |= {"train_dataset__construct_args_key": ["input_ids"], "context__ascend_config": None}
-    path = _yaml(name, parallel_config=_ONE_PROCESS, runner_config=_RUNNER, lr_schedule__learning_rate=0.02, **changes)
-    return _trained(path, {"input_ids": IDS.astype("int32")})
+        older = {"use_legacy": True, "load_ckpt_format": "ckpt", "auto_trans_ckpt": False, "pretrained_model_dir": None}
+        path = _yaml("qwen3/finetune_qwen3.yaml", context__ascend_config=None, **older, **changes)
+    return _trained(path, first=None if model else _loss_of(theirs), share=share)
 
 
+def _loss_of(theirs: Any) -> float:
+    return theirs(torch.tensor(IDS), labels=torch.tensor(IDS)).loss.item()
+
+
+_LORA = {"pet_type": "lora", "lora_rank": 4, "lora_alpha": 16, "lora_dropout": 0.05, "target_modules": ".*wq|.*wv"}
 _NEW_TYPES = dict.fromkeys(
     ["compute_dtype", "layernorm_compute_dtype", "softmax_compute_dtype", "rotary_dtype", "params_dtype"], "float32"
 )
@@ -185,7 +203,8 @@ def tuned(kind: str, name: str) -> str:
         "position_ids": np.tile(np.arange(length, dtype="int32"), (len(IDS), 1)),
         "attention_mask": np.triu(np.ones((len(IDS), 1, length, length), "uint8"), 1),
     }
-    return _trained(path, columns, theirs(torch.tensor(IDS), labels=torch.tensor(IDS)).loss.item())
+    rows = ms.dataset.NumpySlicesDataset(columns, shuffle=False).repeat(_STEPS).batch(len(IDS))
+    return _trained(path, rows, _loss_of(theirs))
 
 
 CASES = {
@@ -196,6 +215,11 @@ CASES = {
     "Llama cached tokens": lambda: cached_tokens("Llama", is_dynamic=True),
     "Qwen2 cached tokens, fixed shapes": lambda: cached_tokens("Qwen2", is_dynamic=False),
     "Llama Trainer": llama_trainer,
+    "Llama Trainer, accumulating": lambda: llama_trainer(
+        runner_config=_RUNNER | {"batch_size": 1, "gradient_accumulation_steps": 2, "sink_size": 1}
+    ),
+    "Llama Trainer, bfloat16": lambda: llama_trainer({"compute_dtype": "bfloat16"}),
+    "Llama Trainer, LoRA": lambda: llama_trainer({"pet_config": _LORA}, share=0.8),
 }
 if not IS_OLD:
     CASES |= {
@@ -203,4 +227,5 @@ if not IS_OLD:
         "Qwen3 served tokens": lambda: served_tokens("Qwen3", "qwen3/predict_qwen3.yaml"),
         "Qwen3-MoE served tokens": lambda: served_tokens("Qwen3Moe", "qwen3_moe/predict_qwen3_moe.yaml"),
         "Qwen3 Trainer": lambda: tuned("Qwen3", "qwen3/finetune_qwen3.yaml"),
+        "Qwen3-MoE Trainer": lambda: tuned("Qwen3Moe", "qwen3/finetune_qwen3.yaml"),
     }

@@ -131,6 +131,8 @@ class TrainOneStepCell(Cell):
     """
 
     _is_training_step = True
+    use_graceful_exit = False
+    """For subclasses. Only Ascend's cluster runtime asks a job to stop."""
 
     @api
     def __init__(self, network: Cell, optimizer: Cell, sens: float | None = None, return_grad: bool = False) -> None:
