@@ -47,7 +47,7 @@ class Recipe:
         return self
 
 
-drawing = threading.RLock()
+DRAWING = threading.RLock()
 """Two threads that first read one tensor must get the same memory."""
 
 
@@ -57,7 +57,7 @@ class DrawnOnFirstRead:
     def __get__(self, parameter: ParameterBase | None, owner: type | None = None) -> Any:
         if parameter is None:
             return self
-        with drawing:
+        with DRAWING:
             if parameter._recipe is not None:
                 fill(parameter, parameter._recipe.draw())
         return vars(parameter)["_p"]

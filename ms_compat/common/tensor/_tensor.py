@@ -205,7 +205,7 @@ class Undrawn(Tensor):
 
     @property
     def _t(self) -> torch.Tensor:
-        with slot.drawing:
+        with slot.DRAWING:
             if self._recipe is not None:
                 self._t = self._recipe.draw()
         return self._t
