@@ -11,6 +11,7 @@ from ms_compat._core import tree
 from ms_compat._core.aten import Operator, aten, is_known_to_inductor, signature, written
 
 NOT_PLAIN = "it is given a subclass of torch.Tensor, or a view that is yet to be negated or conjugated"
+SPARSE = "it uses a sparse tensor"
 
 
 def is_plain(t: torch.Tensor) -> bool:
@@ -18,14 +19,18 @@ def is_plain(t: torch.Tensor) -> bool:
     return type(t) in (torch.Tensor, torch.nn.Parameter) and not (t.is_neg() or t.is_conj())
 
 
-def obstacle(kernel: Operator, args: Any, kwargs: dict[str, Any], result: Any) -> str | None:
+def holds_sparse(value: Any) -> bool:
+    return any(t.layout is not torch.strided for t in tree.leaves(value, torch.Tensor))
+
+
+def obstacle(kernel: Operator, args: Any, kwargs: dict[str, Any]) -> str | None:
     """Why a call of `kernel` cannot be compiled, if it cannot."""
     if kernel.namespace not in ("aten", "prims"):
         return "it talks to other processes" if "c10d" in kernel.namespace else f"it calls {kernel.name()}"
     if tree.holds((args, kwargs), torch.Generator):
         return "a random operator has a seed of its own"
-    if any(t.layout is not torch.strided for t in tree.leaves((args, kwargs, result), torch.Tensor)):
-        return "it uses a sparse tensor"
+    if holds_sparse((args, kwargs)):
+        return SPARSE
     if kernel is aten.index.Tensor:
         is_dynamic = any(t.dtype in (torch.bool, torch.uint8) for t in tree.leaves(args[1], torch.Tensor))
     else:

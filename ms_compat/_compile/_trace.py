@@ -14,14 +14,17 @@ from torch.utils.weak import WeakTensorKeyDictionary
 from ms_compat._compile import _kernels
 from ms_compat._compile._watch import Place, users_place
 from ms_compat._core import tree
-from ms_compat._core.aten import DispatchMode, Operator, aten, out_of_place, written
+from ms_compat._core.aten import Operator, aten, out_of_place, written
+from ms_compat._core.recorder import Call, Recorder
 from ms_compat._core.state import override
 
 _DYNAMIC = "it needs the values of a tensor in Python"
 
 
-class Trace(DispatchMode):
+class Trace(Recorder):
     """The graph takes the call's tensor arguments, and then `held`. Nothing here changes what the call does."""
+
+    PASSING_ON = (aten.detach.default, aten.lift_fresh.default)
 
     def __init__(self, arguments: Sequence[torch.Tensor]) -> None:
         super().__init__()
@@ -44,52 +47,44 @@ class Trace(DispatchMode):
         self._reads: list[tuple[fx.Node, Place]] = []
         self._written: set[StorageWeakRef] = set()
         self._homes: dict[fx.Node, fx.Node] = {}
-        self._recording = True
         for t in arguments:
-            self._bind(t, self._placeholder(None))
-
-    def __torch_dispatch__(self, kernel: Operator, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        kwargs = kwargs or {}
-        result = kernel(*args, **kwargs)
-        if self._recording:
-            self._record(kernel, args, kwargs, result)
-        return result
+            self._hold(t, self._placeholder(None))
 
     def refuse(self, reason: str, place: Place | None = None) -> None:
-        self.obstacle, self._recording = self.obstacle or (place or users_place(), reason), False
+        self.obstacle, self.is_recording = self.obstacle or (place or users_place(), reason), False
 
     def read(self, t: torch.Tensor) -> None:
         """Python gets the values of `t`. `finish` decides whether they can differ from call to call."""
-        if self._recording:
-            self._reads.append((self._node(t), users_place()))
+        if self.is_recording:
+            self._reads.append((self.node(t), users_place()))
 
     def defer(self, action: Callable[..., None], tensors: Sequence[torch.Tensor]) -> None:
-        if self._recording:
-            self._outputs += map(self._node, tensors)
+        if self.is_recording:
+            self._outputs += map(self.node, tensors)
             self.actions.append((action, len(tensors)))
-        recording, self._recording = self._recording, False
+        recording, self.is_recording = self.is_recording, False
         try:
             with override(trace=None):
                 action(*tensors)
         finally:
-            self._recording = recording
+            self.is_recording = recording
 
     def move(self, t: torch.Tensor, memory: torch.Tensor) -> None:
         """`t` is about to leave its memory for `memory`. Compiled code copies that back to its input at the end."""
-        if self._recording:
-            old = self._node(t)
+        if self.is_recording:
+            old = self.node(t)
             home = self._homes.pop(old, old)
-            self._nodes[t] = self._node(memory)
+            self._nodes[t] = self.node(memory)
             if home in self._inputs:
                 self._homes[self._nodes[t]] = home
 
     def finish(self, results: Sequence[torch.Tensor]) -> None:
-        if self._recording:
+        if self.is_recording:
             for node, home in self._homes.items():
                 self._written.add(home.meta["storage"])
                 self.graph.call_function(aten.copy_.default, (home, node))
-            self.graph.output((*self._outputs, *map(self._node, results)))
-        self._recording = False
+            self.graph.output((*self._outputs, *map(self.node, results)))
+        self.is_recording = False
         self.written_inputs = [i for i, node in enumerate(self._inputs) if node.meta.get("storage") in self._written]
         checked: set[fx.Node] = set()
         for node, place in self._reads:
@@ -107,43 +102,61 @@ class Trace(DispatchMode):
             )
         )
 
-    def _record(self, kernel: Operator, args: Any, kwargs: dict[str, Any], result: Any) -> None:
-        if kernel.namespace == "profiler":
-            return
-        if reason := _kernels.obstacle(kernel, args, kwargs, result):
+    def _admitted(self, call: Call) -> Call:
+        if reason := _kernels.obstacle(*call):
             self.refuse(reason)
-        elif kernel is aten.detach.default:
-            self._nodes[result] = self._node(args[0])
-        elif kernel is aten.lift_fresh.default:
+        else:
+            self._written.update(map(_storage, _statistics(call.kernel, call.args)))
+        return call
+
+    def _pass_on(self, call: Call) -> Any:
+        result = call.run()
+        if call.kernel is aten.detach.default:
+            self._nodes[result] = self.node(call.args[0])
+        else:
             self.constants.add(len(self.held))
-            self._bind(result, self.graph.call_function(aten.clone.default, (self._placeholder(result.clone()),)))
-        elif torch.Tag.data_dependent_output in kernel.tags:
-            for t in tree.leaves(args, torch.Tensor):
+            self._hold(result, self.graph.call_function(aten.clone.default, (self._placeholder(result.clone()),)))
+        return result
+
+    def _ask(self, call: Call) -> None:
+        if torch.Tag.data_dependent_output in call.kernel.tags:  # others only ask about shapes and types
+            for t in tree.leaves(call.args, torch.Tensor):
                 self.read(t)
-        elif result is None or tree.holds(result, torch.Tensor):  # others only ask about shapes and types
-            self._call(kernel, args, kwargs, result)
 
-    def _call(self, kernel: Operator, args: Any, kwargs: dict[str, Any], result: Any) -> None:
-        if torch.Tag.inplace_view in kernel.tags:  # the tensors that share its node must keep their shape
-            kernel = out_of_place(kernel) or kernel
-        targets = [args[i] for i in written(kernel) if i < len(args)], kwargs.get("out"), _statistics(kernel, args)
+    def _write(self, call: Call) -> Any:
+        result = self._compute(call)
+        targets = [call.args[i] for i in written(call.kernel) if i < len(call.args)], call.kwargs.get("out")
         self._written.update(map(_storage, tree.leaves(targets, torch.Tensor)))
-        kernel, args = _kernels.compilable(kernel, args, result)
-        self._bind(result, self.graph.call_function(kernel, *tree.map_leaves(self._node, (args, kwargs), torch.Tensor)))
+        return result
 
-    def _bind(self, value: Any, node: fx.Node) -> None:
-        if isinstance(value, torch.Tensor):
-            self._nodes[value], node.meta["storage"] = node, _storage(value)
-        elif isinstance(value, tuple | list):
-            for i, item in enumerate(value):
-                if item is not None:
-                    self._bind(item, self.graph.call_function(operator.getitem, (node, i)))
+    def _append(self, target: Operator, args: Any, kwargs: dict[str, Any], result: Any) -> list[Any]:
+        if _kernels.holds_sparse(result):
+            self.refuse(_kernels.SPARSE)
+            return []
+        if torch.Tag.inplace_view in target.tags:  # the tensors that share its node must keep their shape
+            target = out_of_place(target) or target
+        return self._parts(self.graph.call_function(*_kernels.compilable(target, args, result), kwargs), result)
 
-    def _node(self, t: torch.Tensor) -> fx.Node:
+    def _parts(self, node: fx.Node, value: Any) -> list[Any]:
+        if not isinstance(value, tuple | list):
+            return [node]
+        return [x if x is None else self.graph.call_function(operator.getitem, (node, i)) for i, x in enumerate(value)]
+
+    def _bind(self, t: Any, node: fx.Node, call: Call, index: int) -> None:
+        if isinstance(t, torch.Tensor):
+            self._hold(t, node)
+        elif isinstance(t, tuple | list):
+            for item, part in zip(t, self._parts(node, t), strict=True):
+                self._bind(item, part, call, index)
+
+    def _hold(self, t: torch.Tensor, node: fx.Node) -> None:
+        self._nodes[t], node.meta["storage"] = node, _storage(t)
+
+    def node(self, t: torch.Tensor) -> fx.Node:
         if t not in self._nodes:
             if not _kernels.is_plain(t):
                 self.refuse(_kernels.NOT_PLAIN)
-            self._bind(t, self._placeholder(t))
+            self._hold(t, self._placeholder(t))
         return self._nodes[t]
 
     def _placeholder(self, held: torch.Tensor | None) -> fx.Node:
@@ -173,9 +186,10 @@ class Trace(DispatchMode):
         return True
 
 
-def _statistics(kernel: Operator, args: Any) -> Any:
+def _statistics(kernel: Operator, args: Any) -> list[torch.Tensor]:
     """The running statistics that a batch normalization in training updates, although its schema does not say so."""
-    return args[3:5] if kernel in (aten.native_batch_norm.default, aten.cudnn_batch_norm.default) and args[5] else ()
+    updates = kernel in (aten.native_batch_norm.default, aten.cudnn_batch_norm.default) and args[5]
+    return tree.leaves(args[3:5], torch.Tensor) if updates else []
 
 
 def _storage(t: torch.Tensor) -> StorageWeakRef:

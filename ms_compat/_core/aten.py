@@ -11,6 +11,7 @@ __all__ = [
     "DispatchMode",
     "Operator",
     "aten",
+    "gives_no_tensor",
     "is_known_to_inductor",
     "is_view",
     "named",
@@ -37,6 +38,13 @@ def written(operator: Operator) -> tuple[int, ...]:
 def is_view(operator: Operator) -> bool:
     """Whether the results share the memory of the first argument, which is left as it is."""
     return not written(operator) and any(arg.alias_info for arg in operator._schema.arguments[:1])
+
+
+@functools.cache
+def gives_no_tensor(operator: Operator) -> bool:
+    """Whether it has results, and they are Python's own values."""
+    results = [str(result.type) for result in operator._schema.returns]
+    return bool(results) and not any("Tensor" in kind for kind in results)
 
 
 @functools.cache

@@ -10,8 +10,9 @@ import torch
 from torch import fx
 
 from ms_compat._core import tree
-from ms_compat._core.aten import DispatchMode, Operator, aten, is_view, out_of_place, written
+from ms_compat._core.aten import Operator, aten, is_view, out_of_place, written
 from ms_compat._core.dtypes import is_inexact
+from ms_compat._core.recorder import Call, Recorder, listed
 from ms_compat.prim._opaque import custom_gradient
 from ms_compat.prim._program import Program, Spec, is_random, present, results, type_name
 
@@ -45,11 +46,13 @@ class _Record:
     """Whether `node` accounts for a gradient that comes from Python code."""
 
 
-class Recorder(DispatchMode):
+class PureRecorder(Recorder):
     """Runs each operator, and appends it to `program`.
 
     The tensors are on torch's tape, which is never run. It shows which of them a gradient would pass through.
     """
+
+    PASSING_ON = (*_ALIASES, *_COPIES)
 
     def __init__(self, program: Program, name_of: Callable[[torch.Tensor], str]) -> None:
         super().__init__()
@@ -74,8 +77,7 @@ class Recorder(DispatchMode):
     def varies(self, t: torch.Tensor) -> bool:
         return self._current(self._record(t)) in self._varying
 
-    def read(self, t: torch.Tensor) -> fx.Node:
-        """The node for `t` as an operand."""
+    def node(self, t: torch.Tensor) -> fx.Node:
         return self._read(self._record(t))
 
     def is_settled(self, t: torch.Tensor) -> bool:
@@ -87,7 +89,7 @@ class Recorder(DispatchMode):
 
     def make_opaque(self, t: torch.Tensor, operands: list[torch.Tensor], source: str) -> None:
         """Mark that the gradient of `t` by `operands` comes from `source`."""
-        nodes = [self._current(self._record(t)), *map(self.read, operands)]
+        nodes = [self._current(self._record(t)), *map(self.node, operands)]
         self.settle(t, self._emit(custom_gradient, nodes, {"source": source}, t))
 
     # Reading.
@@ -148,47 +150,48 @@ class Recorder(DispatchMode):
 
     # Recording.
 
-    def __torch_dispatch__(self, func: Operator, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        kwargs = kwargs or {}
-        if written(func):
-            return self._write(func, args, kwargs)
-        args = self._checked(func, args, kwargs)
-        if func in _ALIASES or func in _COPIES:
-            source = self._record(args[0])
-            # An alias of a tensor that is off the tape can be put on it again, so that is not cut here.
-            node = self._current(source) if func in _ALIASES else self._read(source)
-            result = func(*args, **kwargs)
-            self._remember(_Record(result, node, source, made_from=node) if func in _ALIASES else _Record(result, node))
-            return result
+    def _admitted(self, call: Call) -> Call:
+        kernel, args, kwargs = call
+        if written(kernel) and not (written(kernel) == (0,) and out_of_place(kernel) and torch.is_tensor(args[0])):
+            name = type_name(kernel)
+            raise TraceError(f"For 'trace', {name!r} writes to its arguments, as an optimizer does. A Block cannot.")
+        return Call(kernel, self._checked(kernel, args, kwargs), kwargs)
 
-        if func is aten._to_copy.default and kwargs.get("device") not in (None, args[0].device):
-            return self._moved(args[0], func(*args, **kwargs))
-
-        operands, options = tree.map_leaves(self.read, (args, kwargs), torch.Tensor)
-        result = func(*args, **kwargs)
-        if isinstance(result, bool | int | float | complex):
-            self.refuse_if_varying(f"{type_name(func)!r} reads", tree.leaves(args, torch.Tensor))
-            return result
-        operator = aten.reshape.default if func in _RESHAPES else func
-        nodes = results(self._emit(operator, operands, options, result))
-        base = self._record(args[0]) if is_view(func) else None
-        made_from = base.node if base else None
-        for index, (t, node) in enumerate(zip(_listed(result), nodes, strict=True)):
-            if t is not None:
-                self._remember(_Record(t, node, base, (operator, args[1:], kwargs, index), made_from))
+    def _pass_on(self, call: Call) -> Any:
+        source, is_alias = self._record(call.args[0]), call.kernel in _ALIASES
+        # An alias of a tensor that is off the tape can be put on it again, so that is not cut here.
+        node = self._current(source) if is_alias else self._read(source)
+        result = call.run()
+        self._remember(_Record(result, node, source, made_from=node) if is_alias else _Record(result, node))
         return result
+
+    def _ask(self, call: Call) -> None:
+        self.refuse_if_varying(f"{type_name(call.kernel)!r} reads", tree.leaves(call.args, torch.Tensor))
+
+    def _append(self, target: Operator, args: Any, kwargs: dict[str, Any], result: Any) -> list[Any]:
+        return results(self._emit(_without_strides(target), args, kwargs, result))
+
+    def _bind(self, t: Any, node: fx.Node, call: Call, index: int) -> None:
+        base = self._record(call.args[0]) if is_view(call.kernel) else None
+        view = _without_strides(call.kernel), call.args[1:], call.kwargs, index
+        self._remember(_Record(t, node, base, view, base.node if base else None))
+
+    def _compute(self, call: Call) -> Any:
+        if call.kernel is aten._to_copy.default and call.kwargs.get("device") not in (None, call.args[0].device):
+            return self._moved(call.args[0], call.run())
+        return super()._compute(call)
 
     def _moved(self, source: torch.Tensor, result: torch.Tensor) -> torch.Tensor:
         """A constant is kept where it ends up. Any other move is an operator that no primitive stands for."""
         if self.varies(source):
-            node = self._emit(aten.to.device, (self.read(source), result.device, result.dtype), {}, result)
+            node = self._emit(aten.to.device, (self.node(source), result.device, result.dtype), {}, result)
         else:
             node = self._constant(result)
         self._remember(_Record(result, node))
         return result
 
     def _emit(self, target: Any, args: Any, kwargs: Any, result: Any) -> fx.Node:
-        specs = [None if t is None else Spec.of(t) for t in _listed(result)]
+        specs = [None if t is None else Spec.of(t) for t in listed(result)]
         spec: Any = specs[0] if isinstance(result, torch.Tensor) else specs
         op = self.program.emit(target, args, kwargs, spec, fresh=True)
         if is_random(target) or not self._varying.isdisjoint(op.all_input_nodes):
@@ -227,25 +230,21 @@ class Recorder(DispatchMode):
 
     # Writing.
 
-    def _write(self, func: Operator, args: Any, kwargs: Any) -> Any:
-        name, pure = type_name(func), out_of_place(func) if written(func) == (0,) else None
-        if pure is None or not isinstance(args[0], torch.Tensor):
-            raise TraceError(f"For 'trace', {name!r} writes to its arguments, as an optimizer does. A Block cannot.")
-        args = self._checked(func, args, kwargs)
+    def _write(self, call: Call) -> Any:
+        kernel, args, kwargs = call
+        pure: Any = out_of_place(kernel)
         record = root = self._record(args[0])
         while root.base is not None:
             root = root.base
         if root.is_source:
+            name = type_name(kernel)
             raise TraceError(f"For 'trace', {name!r} writes to {root.node.name!r}. A Block cannot change state.")
-        operands, options = tree.map_leaves(self.read, (args, kwargs), torch.Tensor)
-        if torch.Tag.inplace_view in func.tags:
-            record = dataclasses.replace(record, tensor=record.tensor.detach())  # of the old shape
-            result = func(*args, **kwargs)
-            node = self._emit(pure, operands, options, result)
+        old = args[0].detach()  # which keeps its shape
+        result, ((_, node),) = self._run_as(pure, call)
+        if torch.Tag.inplace_view in kernel.tags:
+            record = dataclasses.replace(record, tensor=old)
             self._remember(_Record(args[0], node, record, (pure, args[1:], kwargs, 0), record.node))
             return result
-        result = func(*args, **kwargs)
-        node = self._emit(pure, operands, options, result)
         if any(t.dtype is not result.dtype and is_inexact(t.dtype) for t in tree.leaves(args, torch.Tensor)):
             node = self._emit(aten.to.dtype, (node, result.dtype), {}, result)
         self._store(self._record(args[0]), node)
@@ -263,15 +262,15 @@ class Recorder(DispatchMode):
         if operator in _INVERSES:
             return self._emit(_INVERSES[operator], (whole, part, *args), kwargs, t)
         numbers = torch.arange(t.numel(), device=t.device)
-        places = _listed(operator(numbers.view(t.shape), *args, **kwargs))[index]
+        places = listed(operator(numbers.view(t.shape), *args, **kwargs))[index]
         flat = t.new_empty(t.numel())
         line = self._emit(aten.reshape.default, (whole, [t.numel()]), {}, flat)
         line = self._emit(aten.index_put.default, (line, [self.program.constant(places.clone())], part), {}, flat)
         return self._emit(aten.reshape.default, (line, list(t.shape)), {}, t)
 
 
-def _listed(result: Any) -> list[Any]:
-    return [result] if isinstance(result, torch.Tensor) else list(result or ())
+def _without_strides(operator: Operator) -> Operator:
+    return aten.reshape.default if operator in _RESHAPES else operator
 
 
 def _address(t: torch.Tensor) -> int:

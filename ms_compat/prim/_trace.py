@@ -22,7 +22,7 @@ from ms_compat.nn._observers import observers
 from ms_compat.prim._block import Block, Variable, block_of
 from ms_compat.prim._equivalents import equivalent
 from ms_compat.prim._program import Program
-from ms_compat.prim._recorder import Recorder, TraceError
+from ms_compat.prim._recorder import PureRecorder, TraceError
 
 _TENSORS = (TensorBase, torch.Tensor)
 
@@ -42,7 +42,7 @@ def trace(fn: Callable[..., Any], *example_inputs: Any) -> Block:
     if tree.holds(example_inputs, np.ndarray):
         raise TypeError("For 'trace', 'example_inputs' must hold Tensors, but got a NumPy array.")
     program, weights = Program(device.current()), _Weights()
-    recorder = Recorder(program, weights.name_of)
+    recorder = PureRecorder(program, weights.name_of)
     gpus = [program.device] if program.device.type == "cuda" else []
     with torch.inference_mode(False), torch.enable_grad(), torch.random.fork_rng(gpus):
         examples = [_example(x) for x in tree.leaves(example_inputs, _TENSORS)]
@@ -53,7 +53,7 @@ def trace(fn: Callable[..., Any], *example_inputs: Any) -> Block:
                 result = fn(*tree.with_leaves(example_inputs, map(wrap, examples), _TENSORS))
             tensors = [untaped(unwrap_exact(y)) for y in _returned(result)]
             watcher.replace_custom_gradients(tensors)
-        outputs = [recorder.read(t) for t in tensors]
+        outputs = [recorder.node(t) for t in tensors]
 
     for parameter in weights.of_cells():  # one that is not used still has its place among the gradients
         recorder.varies(parameter._p)
@@ -131,7 +131,7 @@ class _Weights:
 class _Watcher(TorchFunctionMode):
     """Sees what the recorder, which sits below torch's Python functions, cannot."""
 
-    def __init__(self, recorder: Recorder) -> None:
+    def __init__(self, recorder: PureRecorder) -> None:
         super().__init__()
         self._recorder = recorder
 
@@ -159,4 +159,4 @@ class _Watcher(TorchFunctionMode):
                 with torch.enable_grad():
                     plain = equivalent(function, t)
                 if plain is not None:
-                    self._recorder.settle(t, self._recorder.read(plain))
+                    self._recorder.settle(t, self._recorder.node(plain))

@@ -144,7 +144,7 @@ def _saved_tensors(value: torch.Tensor, most_nodes: int) -> Iterator[Any]:
 
 def _set_aside(entry: Any, whole: torch.Tensor) -> None:
     """Have the tape keep a copy instead, if it has saved a small part of `whole`."""
-    t = entry.data if entry.unpack_hook is None else None
+    t: Any = entry.data if entry.unpack_hook is None else None
     is_small = type(t) is torch.Tensor and t.layout is torch.strided and 2 * t.numel() <= whole.numel()
     if is_small and t.untyped_storage() is whole.untyped_storage():
         entry.register_hooks(lambda part: part.detach().clone(), lambda copy: copy)
