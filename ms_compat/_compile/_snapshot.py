@@ -33,6 +33,7 @@ from ms_compat._compile import _natives
 from ms_compat._compile._guards import Guards
 from ms_compat._compile._watch import OURS, Run, Watch, is_framework, is_pythons
 from ms_compat._core import naming
+from ms_compat._core.base import ParameterBase, TensorBase
 
 _MAX_VALUES, _MAX_BYTES = 200_000, 64 << 20
 _ABSENT = _natives.Absent.ABSENT
@@ -46,6 +47,8 @@ _WITH_SETTINGS = OURS, "torch.nn.modules"
 """The frameworks' modules whose variables count."""
 _SCRATCH = frozenset(["_numbers", "_serial_numbers", "_tracked", "after_update"])
 """Variables of ours that change, and choose no kernel."""
+_LINKS = frozenset(["_root", "_is_cut", "_views", "_views_limit", "_is_written_in_parts"])
+"""A Tensor's record of its views. A write that would consult it is never compiled."""
 _PARTS_OF_FUNCTIONS = frozenset(["__closure__", "__code__", "__defaults__", "__globals__", "__kwdefaults__"])
 _REWINDING = frozenset(["seed", "get_state", "set_state", "getstate", "setstate", "bit_generator"])
 
@@ -283,7 +286,8 @@ class _Walk:
         if (attributes := _attributes(value)) is not None:
             self.guards.same(name, _natives.attribute_reader(kind), value, "__dict__")
             names = self._names if any(is_framework(_defined_in(cls)) for cls in kind.__mro__) else self._plain_names
-            self._entries(attributes, f"the attributes of {kind.__name__}", self._is_read_whole(value), names)
+            ignored = _LINKS if issubclass(kind, TensorBase) and not issubclass(kind, ParameterBase) else frozenset()
+            self._entries(attributes, f"the attributes of {kind.__name__}", self._is_read_whole(value), names, ignored)
 
     def _is_read_whole(self, value: Any) -> bool:
         if isinstance(value, logging.Logger):  # many a config holds one, which would lead to every open file
@@ -291,10 +295,17 @@ class _Walk:
         # A SimpleNamespace compares and prints all its attributes, in C.
         return self.reflects or id(value) in self._watch.inspected or isinstance(value, SimpleNamespace)
 
-    def _entries(self, namespace: dict[str, Any], name: str, is_whole: bool, names: set[str]) -> None:
-        self.guards.equal(name, list, namespace)
+    def _entries(
+        self,
+        namespace: dict[str, Any],
+        name: str,
+        is_whole: bool,
+        names: set[str],
+        ignored: frozenset[str] = frozenset(),
+    ) -> None:
+        self.guards.equal(name, ignored.union if ignored else list, namespace)
         for key, value in list(namespace.items()):
-            if value is None and key in _CACHES:
+            if key in ignored or (value is None and key in _CACHES):
                 continue
             if key in names or (is_whole and not _is_special(key)):
                 self._pending.append((self.guards.same(key, dict.get, namespace, key, _ABSENT), key))
