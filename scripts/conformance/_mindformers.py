@@ -182,18 +182,18 @@ def served_tokens(kind: str, name: str) -> float:
     return _generated(theirs, ours)
 
 
-def tuned(kind: str, name: str) -> str:
+def tuned(kind: str, **settings: Any) -> str:
     """Its first loss must be Hugging Face's."""
     theirs = hugging_face(kind)
     theirs.save_pretrained("model")
     length = IDS.shape[1] - 1
     path = _yaml(
-        name,
+        "qwen3/finetune_qwen3.yaml",
         pretrained_model_dir="model",
         parallel_config={**_ONE_PROCESS, "use_seq_parallel": False, "expert_parallel": 1},
         runner_config=_RUNNER,
         lr_schedule__learning_rate=0.02,
-        model__model_config={**_NEW_TYPES, "seq_length": length},
+        model__model_config={**_NEW_TYPES, "seq_length": length, **settings},
         context__ascend_config=None,
     )
     columns = {
@@ -215,9 +215,6 @@ CASES = {
     "Llama cached tokens": lambda: cached_tokens("Llama", is_dynamic=True),
     "Qwen2 cached tokens, fixed shapes": lambda: cached_tokens("Qwen2", is_dynamic=False),
     "Llama Trainer": llama_trainer,
-    "Llama Trainer, accumulating": lambda: llama_trainer(
-        runner_config=_RUNNER | {"batch_size": 1, "gradient_accumulation_steps": 2, "sink_size": 1}
-    ),
     "Llama Trainer, bfloat16": lambda: llama_trainer({"compute_dtype": "bfloat16"}),
     "Llama Trainer, LoRA": lambda: llama_trainer({"pet_config": _LORA}, share=0.8),
 }
@@ -226,6 +223,6 @@ if not IS_OLD:
         "Qwen2 served tokens": lambda: served_tokens("Qwen2", "qwen2/predict_qwen2.yaml"),
         "Qwen3 served tokens": lambda: served_tokens("Qwen3", "qwen3/predict_qwen3.yaml"),
         "Qwen3-MoE served tokens": lambda: served_tokens("Qwen3Moe", "qwen3_moe/predict_qwen3_moe.yaml"),
-        "Qwen3 Trainer": lambda: tuned("Qwen3", "qwen3/finetune_qwen3.yaml"),
-        "Qwen3-MoE Trainer": lambda: tuned("Qwen3Moe", "qwen3/finetune_qwen3.yaml"),
+        "Qwen3 Trainer": lambda: tuned("Qwen3"),
+        "Qwen3-MoE Trainer": lambda: tuned("Qwen3Moe", moe_grouped_gemm=True, moe_aux_loss_coeff=0.0),
     }

@@ -64,6 +64,7 @@ class CheckpointConfig:
         )
         checks.unsupported("enc_key", checks.instance("enc_key", enc_key, bytes, type(None)))
         checks.unsupported("remove_redundancy", remove_redundancy, False)
+        self.remove_redundancy = remove_redundancy
         self.enc_key, self.enc_mode = enc_key, checks.instance("enc_mode", enc_mode, str)
         self.exception_save = checks.flag("exception_save", exception_save)
         self.crc_check = checks.flag("crc_check", crc_check)
