@@ -2,7 +2,7 @@
 
 ZOO is your own clone of https://github.com/mindspore-ai/models, at commit eab643f. Each project is copied to a scratch
 folder, given a little synthetic data, sized down through its own flags or configuration file, and run through its own
-train.py for five updates. zoo_recipes/ says how. Our side follows the release that `run` would choose with no --api.
+training script for five updates. zoo_recipes/ says how. Our side follows the release that `run` would choose with no --api.
 This runs the zoo's code, and fetches nothing.
 """
 
@@ -32,15 +32,16 @@ PACKAGES = harness.REFERENCES / "zoo"
 
 def compare(recipe: Recipe, folder: Path, same_release: bool) -> dict[str, Any]:
     """The report, or an "error". What the project prints goes to `folder`.log."""
-    reference = ["env", f"PYTHONPATH={PACKAGES / '3.9'}", str(harness.reference_python(recipe.release))]
+    packages = PACKAGES / ("3.9" if recipe.release in ("1.10", "2.0") else "3.11")
+    reference = ["env", f"PYTHONPATH={packages}", str(harness.reference_python(recipe.release))]
     command = [sys.executable, "-m", "ms_compat", "compare", "--json", "--reference", shlex.join(reference)]
     paths = os.pathsep.join(filter(None, [str(PACKAGES / "3.11"), os.getenv("PYTHONPATH")]))
     environment = {**os.environ, "PYTHONPATH": paths, "MS_COMPAT_DEVICE": "cpu", "GLOG_v": "3", **recipe.environment}
     if not same_release:
-        check = [sys.executable, "-m", "ms_compat", "check", "--json", "train.py"]
+        check = [sys.executable, "-m", "ms_compat", "check", "--json", recipe.script]
         found = subprocess.run(check, cwd=folder, env=environment, capture_output=True)
         command += ["--api", json.loads(found.stdout)["api"]]
-    command += ["--steps", str(STEPS), "train.py", *shlex.split(recipe.flags)]
+    command += ["--steps", str(STEPS), recipe.script, *shlex.split(recipe.flags)]
     with folder.with_suffix(".log").open("w") as log, folder.with_suffix(".json").open("w") as report:
         status = subprocess.call(command, cwd=folder, env=environment, stdout=report, stderr=log)
     return json.loads(folder.with_suffix(".json").read_text() or json.dumps({"error": f"ended with status {status}"}))

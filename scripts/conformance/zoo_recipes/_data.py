@@ -66,7 +66,7 @@ class Data:
         np.tile(np.hstack([self.ints(10, 100, 1), pixels]).astype(np.uint8), (100, 1)).tofile(self.path(name))
 
     def pickled(self, name: str, value: object) -> None:
-        """For plain Python values: a pickled array may not load under another NumPy."""
+        """An array must be `Portable`."""
         self.path(name).write_bytes(pickle.dumps(value, protocol=4))
 
     def checkpoint(self, name: str, **arrays: np.ndarray) -> None:
@@ -85,6 +85,16 @@ class Data:
         writer.commit()
 
 
+class Portable:
+    """Unpickles as `array` under any NumPy."""
+
+    def __init__(self, array: np.ndarray) -> None:
+        self.array = array
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return np.ndarray, (self.array.shape, self.array.dtype.name, bytearray(self.array.tobytes()))
+
+
 def encoded(image: Image.Image, format: str = "PNG") -> bytes:
     stream = io.BytesIO()
     image.save(stream, format)
@@ -94,4 +104,4 @@ def encoded(image: Image.Image, format: str = "PNG") -> bytes:
 def _field(value: Any) -> dict[str, Any]:
     if isinstance(value, np.ndarray):
         return {"type": value.dtype.name, "shape": [-1, *value.shape[1:]]}
-    return {"type": {bytes: "bytes", str: "string", int: "int32", float: "float32"}[type(value)]}
+    return {"type": {bytes: "bytes", str: "string", int: "int32", np.int64: "int64", float: "float32"}[type(value)]}

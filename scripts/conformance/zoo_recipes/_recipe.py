@@ -21,18 +21,25 @@ class Kind(enum.Enum):
     RECURRENT = "recurrent"
 
 
+class Code(str):
+    """A setting that is written without quotes."""
+
+    __repr__ = str.__str__
+
+
 @dataclass(frozen=True)
 class Recipe:
     path: str
     """The project's folder in the zoo."""
     kinds: tuple[Kind, ...] = ()
+    script: str = "train.py"
     flags: str = ""
-    """The arguments of train.py, which runs in the project's folder."""
+    """The arguments of the script, which runs in the project's folder."""
     config: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
     """For settings that have no flag: the new values in each of the project's configuration files."""
     environment: Mapping[str, str] = field(default_factory=dict)
     release: str = "2.0"
-    """The reference. It is "1.10" only where 2.0 itself cannot run the project."""
+    """The reference. It is another only where 2.0 itself cannot run the project."""
     known_departure: str = ""
     """Why it may depart. It then counts as departing, but does not fail the script."""
     write: Callable[[Data], object] = lambda data: None

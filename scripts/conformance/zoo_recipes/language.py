@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from zoo_recipes._data import Data
-from zoo_recipes._recipe import Kind, recipe
+from zoo_recipes._recipe import Code, Kind, recipe
 
 
 @recipe(
@@ -38,3 +38,68 @@ def fasttext(data: Data) -> None:
 def hypertext(data: Data) -> None:
     for part in ("train", "dev", "test"):
         data.lines(f"{part}.txt", (f"{' '.join(map(str, data.ints(50, 12)))}\t{index % 4}" for index in range(64)))
+
+
+SMALL_BERT = {
+    "seq_length": 16,
+    "vocab_size": 100,
+    "hidden_size": 32,
+    "num_hidden_layers": 2,
+    "num_attention_heads": 4,
+    "intermediate_size": 64,
+    "warmup_steps": 2,
+}
+
+
+def masked_sentences(data: Data, segments: str) -> None:
+    rows = (
+        {
+            "input_ids": data.ints(100, 16),
+            "input_mask": np.int32(np.arange(16) < 10 + index % 6),
+            segments: np.int32(np.arange(16) > 5),
+            "next_sentence_labels": data.ints(2, 1),
+            "masked_lm_positions": data.ints(10, 4),
+            "masked_lm_ids": data.ints(100, 4),
+            "masked_lm_weights": np.float32([1, 1, 1, index % 2]),
+        }
+        for index in range(32)
+    )
+    data.mindrecord("wiki.mindrecord", rows)
+
+
+@recipe(
+    "research/nlp/ernie",
+    Kind.OWN_STEP,
+    script="run_ernie_pretrain.py",
+    flags="--data_dir synthetic/wiki.mindrecord --enable_lossscale false --epoch_size 2",
+    config={"src/config.py": {**SMALL_BERT, "batch_size": 4, "compute_type": Code("mstype.float32")}},
+)
+def ernie(data: Data) -> None:
+    masked_sentences(data, "token_type_id")
+
+
+@recipe(
+    "official/nlp/Bert",
+    Kind.OWN_STEP,
+    script="run_pretrain.py",
+    flags="--data_dir synthetic --enable_lossscale false --enable_save_ckpt false --epoch_size 2"
+    " --optimizer AdamWeightDecay",
+    config={"pretrain_config.yaml": {**SMALL_BERT, "base_batch_size": 4, "compute_type": "mstype.float32"}},
+)
+def bert(data: Data) -> None:
+    """With AdamWeightDecay and no loss scale, since MindSpore runs neither Lamb nor its overflow check on a CPU."""
+    masked_sentences(data, "segment_ids")
+
+
+@recipe(
+    "research/nlp/hake",
+    Kind.OWN_STEP,
+    flags="--device_target CPU --device_id 0 --data_path synthetic --negative_sample_size 8 --hidden_dim 16"
+    " --batch_size 8 --learning_rate 0.001",
+    release="2.10",
+)
+def hake(data: Data) -> None:
+    data.lines("entities.dict", (f"{index}\te{index}" for index in range(50)))
+    data.lines("relations.dict", (f"{index}\tr{index}" for index in range(5)))
+    for part in ("train", "valid", "test"):
+        data.lines(f"{part}.txt", (f"e{head}\tr{kind % 5}\te{tail}" for head, kind, tail in data.ints(50, 64, 3)))

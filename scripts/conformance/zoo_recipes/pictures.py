@@ -50,3 +50,15 @@ def esrgan(data: Data) -> None:
     """Its first stage, which has no discriminator."""
     data.images("high/{}.png", 12, 48, 48)
     data.images("low/{}.png", 12, 12, 12)
+
+
+@recipe(
+    "research/cv/DBPN",
+    Kind.OWN_STEP,
+    script="train_dbpn.py",
+    flags="--device_target CPU --model_type DBPNS --upscale_factor 2 --batchSize 4 --nEpochs 2"
+    " --train_GT_path synthetic/high --val_GT_path synthetic/high --val_LR_path synthetic/low",
+)
+def dbpn(data: Data) -> None:
+    data.images("high/{}.png", 24, 96, 96)
+    data.images("low/{}.png", 24, 48, 48)

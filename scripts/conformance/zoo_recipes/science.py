@@ -26,3 +26,23 @@ def dgcn(data: Data) -> None:
         data.pickled(f"../data/ind.cora.{part}y", labels[nodes])
     data.pickled("../data/ind.cora.graph", dict(enumerate(data.ints(560, 560, 2).tolist())))
     data.lines("../data/ind.cora.test.index", range(540, 560))
+
+
+@recipe(
+    "research/gnn/gat",
+    Kind.OWN_STEP,
+    flags="--device_target GPU --dataset citeseer --data_dir synthetic/graph --train_nodes_num 20 --eval_nodes_num 10"
+    " --test_nodes_num 10",
+    config={"default_config.yaml": {"n_heads": [2, 1]}},
+)
+def gat(data: Data) -> None:
+    def row(attribute: str, features: list[int], *ids: int) -> dict[str, object]:
+        return {
+            **dict(zip(("first_id", "second_id", "third_id"), map(np.int64, ids))),
+            **{"type": 0, "weight": 1.0, "attribute": attribute},
+            **{"node_feature_index": np.int32(features), "edge_feature_index": np.int32([-1])},
+            **{"node_feature_1": data.floats(16), "node_feature_2": data.ints(3, 1)},
+        }
+
+    nodes = [row("n", [1, 2], index, 0, 0) for index in range(40)]
+    data.mindrecord("graph", nodes + [row("e", [-1], index, *data.ints(40, 2)) for index in range(120)])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 import scipy.io
 
-from zoo_recipes._data import Data
+from zoo_recipes._data import Data, Portable
 from zoo_recipes._recipe import Kind, recipe
 
 
@@ -39,3 +39,19 @@ def dem(data: Data) -> None:
 @recipe("research/cv/dncnn", flags="--dataset_path synthetic --batch_size 2")
 def dncnn(data: Data) -> None:
     data.images("train/{}.png", 8, 64, 64)
+
+
+@recipe("research/cv/DnCNN", flags="--dataset_path synthetic --batch_size 2")
+def dncnn_with_noise_levels(data: Data) -> None:
+    data.images("train/{}.png", 8, 64, 64)
+
+
+@recipe(
+    "research/cv/AttentionCluster",
+    flags="--device GPU --data_dir synthetic --result_dir output --batch_size 8 --natt 2",
+)
+def attention_cluster(data: Data) -> None:
+    for part in ("train", "test"):
+        data.pickled(
+            f"feature_{part}.pkl", (Portable(data.floats(64, 25, 50)), Portable(data.ints(1024, 64)), [0] * 64)
+        )

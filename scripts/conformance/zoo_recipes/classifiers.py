@@ -1,0 +1,43 @@
+"""Deeper classifiers of images, text and sound."""
+
+from __future__ import annotations
+
+from zoo_recipes._data import Data, encoded
+from zoo_recipes._recipe import recipe
+
+
+@recipe(
+    "research/cv/densenet",
+    flags="--config_path densenet100_config.yaml --device_target CPU --train_data_dir synthetic --per_batch_size 2"
+    " --max_epoch 2 --lr_epochs 1",
+)
+def densenet(data: Data) -> None:
+    data.cifar10("data_batch_1.bin")
+
+
+@recipe(
+    "official/cv/Efficientnet/efficientnet-b0",
+    flags="--config_path efficientnet_b0_cifar10_config.yaml --platform CPU --data_path synthetic --resize_value 64"
+    " --batch_size 4 --epochs 1 --workers 1",
+)
+def efficientnet(data: Data) -> None:
+    data.cifar10("data_batch_1.bin")
+    data.cifar10("test_batch.bin")
+
+
+@recipe(
+    "research/cv/cnn_direction_model",
+    flags="--device_target GPU --train_dataset_path synthetic --dataset_name ocr --batch_size 2",
+    known_departure="not proven: rounding alone moves its updates by up to 0.3",
+)
+def cnn_direction(data: Data) -> None:
+    data.mindrecord("ocr.mindrecord0", ({"image": encoded(data.picture(128, 32)), "label": 1} for _ in range(8)))
+
+
+@recipe(
+    "research/audio/fcn-4",
+    flags="--device_target CPU --data_dir synthetic --checkpoint_path output --batch_size 2 --num_consumer 1",
+)
+def music_tagger(data: Data) -> None:
+    rows = ({"feature": data.floats(1, 96, 530), "label": data.ints(2, 50)} for _ in range(12))
+    data.mindrecord("train.mindrecord0", rows)
