@@ -19,6 +19,9 @@ from ms_compat.dataset._detection import VOCDataset as VOCDataset
 from ms_compat.dataset._generators import GeneratorDataset as GeneratorDataset
 from ms_compat.dataset._generators import NumpySlicesDataset as NumpySlicesDataset
 from ms_compat.dataset._generators import PaddedDataset as PaddedDataset
+from ms_compat.dataset._graph_data import GraphData as GraphData
+from ms_compat.dataset._graph_data import OutputFormat as OutputFormat
+from ms_compat.dataset._graph_data import SamplingStrategy as SamplingStrategy
 from ms_compat.dataset._image_files import CelebADataset as CelebADataset
 from ms_compat.dataset._image_files import ImageFolderDataset as ImageFolderDataset
 from ms_compat.dataset._image_files import ManifestDataset as ManifestDataset
