@@ -72,11 +72,10 @@ DEEP_PATHS = {
     **_each("ops.function", "array_func clip_func math_func nn_func", "ops"),
     **_each("ops.function", "grad grad.grad_func", "autodiff"),
     "ops.operations": "ops.primitives",
-    **_each("ops.operations", "array_ops math_ops nn_ops other_ops", "ops.primitives"),
+    **_each("ops.operations", "array_ops math_ops nn_ops other_ops sparse_ops", "ops.primitives"),
     "ops.operations._csr_ops": "ops.primitives._linalg.csr",
     "ops.operations.linalg_ops": "ops.primitives._linalg.matrices",
     "ops.linalg_ops": "ops.primitives._linalg.matrices",
-    "ops.operations.sparse_ops": "ops.primitives._linalg.sparse",
     "ops.operations.spectral_ops": "ops.primitives._signal.fourier",
     "ops.operations.debug_ops": "ops.primitives.debug",
     "train.metrics": "nn.metrics",
@@ -113,6 +112,7 @@ DEEP_PATHS = {
     "dataset.engine.datasets_user_defined": "dataset",
     "dataset.engine.datasets_standard_format": "dataset",
     "dataset.engine.cache_client": "dataset",
+    "dataset.engine.graphdata": "dataset._graph_data",
     "dataset.core": "dataset",
     "dataset.ds": "dataset",
     "dataset.engine.samplers": "dataset.samplers",
@@ -152,7 +152,13 @@ DEEP_PATHS = {
 
 _HOMES = frozenset(home for path, home in DEEP_PATHS.items() if path.startswith("ops.operations."))
 
-_ALSO_HOLD = {"nn.layer": "nn", "nn.wrap": "nn", "ops.composite": "ops", "ops.function": "ops"}
+_ALSO_HOLD = {
+    "nn.layer": "nn",
+    "nn.wrap": "nn",
+    "ops.composite": "ops",
+    "ops.function": "ops",
+    "ops.primitives": "ops.primitives",
+}
 """MindSpore divides a namespace into modules otherwise than we do. So these packages, and the modules in them, also
 answer for the classes and functions of the namespace."""
 

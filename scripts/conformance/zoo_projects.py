@@ -2,8 +2,8 @@
 
 ZOO is your own clone of https://github.com/mindspore-ai/models, at commit eab643f. Each project is copied to a scratch
 folder, given a little synthetic data, sized down through its own flags or configuration file, and run through its own
-training script for five updates. zoo_recipes/ says how. Our side follows the release that `run` would choose with no --api.
-This runs the zoo's code, and fetches nothing.
+training script for five updates. zoo_recipes/ says how. Our side follows the release that `run` would choose with no
+--api. This runs the zoo's code, and fetches nothing.
 """
 
 from __future__ import annotations

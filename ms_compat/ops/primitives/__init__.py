@@ -17,10 +17,13 @@ from ms_compat.ops.primitives._indexing.gathering import *
 from ms_compat.ops.primitives._indexing.scattering import *
 from ms_compat.ops.primitives._indexing.slice_scattering import *
 from ms_compat.ops.primitives._indexing.slicing import *
+from ms_compat.ops.primitives._linalg.coo import *
+from ms_compat.ops.primitives._linalg.csr_batches import *
 from ms_compat.ops.primitives._linalg.diagonals import *
 from ms_compat.ops.primitives._linalg.linalg import *
 from ms_compat.ops.primitives._linalg.matrices import *
 from ms_compat.ops.primitives._linalg.norms import *
+from ms_compat.ops.primitives._linalg.ragged import *
 from ms_compat.ops.primitives._linalg.sparse import *
 from ms_compat.ops.primitives._loss.ctc import *
 from ms_compat.ops.primitives._loss.loss import *
@@ -44,6 +47,7 @@ from ms_compat.ops.primitives._reduction.counting import *
 from ms_compat.ops.primitives._reduction.cumulative import *
 from ms_compat.ops.primitives._reduction.reduction import *
 from ms_compat.ops.primitives._reduction.segments import *
+from ms_compat.ops.primitives._reduction.sparse_segments import *
 from ms_compat.ops.primitives._reduction.statistics import *
 from ms_compat.ops.primitives._shape.blocks import *
 from ms_compat.ops.primitives._shape.joining import *
@@ -67,3 +71,4 @@ from ms_compat.ops.primitives.overflow_status import *
 from ms_compat.ops.primitives.parameter_server import *
 from ms_compat.ops.primitives.replay import *
 from ms_compat.ops.primitives.type_tests import *
+from ms_compat.ops.primitives.variants import *
