@@ -99,6 +99,10 @@ class _OutputAs(nn.Cell):
 def lower_except(network: nn.Cell, kept: tuple[type, ...], dtype: Type) -> None:
     """Compute in `dtype`, apart from the Cells of the classes in `kept`, whose outputs are cast to it."""
     network.to_float(dtype)
+    keep_in_float32(network, kept, dtype)
+
+
+def keep_in_float32(network: nn.Cell, kept: tuple[type, ...], dtype: Type) -> None:
     wrappers: dict[nn.Cell, nn.Cell] = {}
     for _, parent in list(network.cells_and_names()):
         for name, child in list(parent._cells.items()):

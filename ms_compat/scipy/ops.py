@@ -1,6 +1,7 @@
-"""The operator classes behind `scipy.linalg`."""
+"""The operator classes behind `scipy.linalg` and `scipy.optimize`."""
 
 import torch
+import torch.nn.functional as F
 
 from ms_compat._core import checks
 from ms_compat._core.base import unwrap, wrap, wrap_all
@@ -10,7 +11,7 @@ from ms_compat._ops.linalg._matrix import inexact, matrices
 from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
 
-__all__ = ["LU", "Eig", "SolveTriangular"]
+__all__ = ["LU", "Eig", "LinearSumAssignment", "SolveTriangular"]
 
 _TRANSPOSITIONS = ("N", "T", "C")
 
@@ -62,3 +63,16 @@ class Eig(Primitive):
 
     def __call__(self, a: Tensor) -> Tensor | tuple[Tensor, Tensor]:
         return decomposition.eig(a) if self.compute_v else decomposition.eigvals(a)
+
+
+class LinearSumAssignment(Primitive):
+    """The rows and the columns of the cheapest matching among the first `dimension_limit` columns, padded with -1."""
+
+    @op
+    def __call__(self, cost_matrix: Tensor, dimension_limit: Tensor | int, maximize: bool) -> tuple[Tensor, ...]:
+        from scipy.optimize import linear_sum_assignment  # slow to import
+
+        costs = checks.rank("cost_matrix", unwrap(cost_matrix), 2).detach()
+        allowed = costs[:, : checks.integer("dimension_limit", dimension_limit, at_least=1)].cpu().double().numpy()
+        pairs = [torch.from_numpy(found) for found in linear_sum_assignment(allowed, checks.flag("maximize", maximize))]
+        return wrap_all(F.pad(found, (0, min(costs.shape) - len(found)), value=-1).to(costs.device) for found in pairs)

@@ -1,5 +1,6 @@
 """`mindspore.train._utils`."""
 
+import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -13,10 +14,19 @@ from ms_compat.communication.management import get_process_group_ranks
 from ms_compat.formats import strategy
 from ms_compat.nn import Cell
 
-__all__ = ["check_value_type", "get_parameter_redundancy", "remove_param_redundancy"]
+__all__ = ["_make_directory", "check_value_type", "get_parameter_redundancy", "remove_param_redundancy"]
 
 Copies = dict[str, tuple[tuple[int, ...], ...]]
 """For each Parameter and each piece of it, the ranks that hold that piece."""
+
+
+@api
+def _make_directory(path: str, arg_name: str = "path") -> str:
+    """The real path of a folder, which is made, for its owner alone, if it is not there."""
+    if not checks.instance(arg_name, path, str).strip():
+        raise ValueError(f"'{arg_name}' must not be empty.")
+    os.makedirs(real := os.path.realpath(path), 0o700, exist_ok=True)
+    return real
 
 
 @api

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -77,7 +78,7 @@ class Morph(Primitive):
 
 
 class PyFunc(Primitive):
-    """Call `fn` on NumPy arrays, off the tape. Returns a tuple with the given types and shapes."""
+    """Call `fn` on NumPy arrays of `in_shapes`, or numbers for `()`, off the tape. Returns a tuple, as declared."""
 
     def __init__(
         self,
@@ -94,7 +95,15 @@ class PyFunc(Primitive):
         self.stateful = stateful
 
     def __call__(self, *inputs: Any) -> tuple[Tensor, ...]:
-        result = self.fn(*tree.map_leaves(lambda x: x.asnumpy().copy(), inputs, Tensor))
+        shapes = iter(self.in_shapes)
+
+        def declared(x: Tensor) -> Any:
+            array, shape = x.asnumpy().copy(), next(shapes, x.shape)
+            if math.prod(shape) != array.size or min(shape, default=0) < 0:
+                return array
+            return array.reshape(shape) if len(shape) else array.item()
+
+        result = self.fn(*tree.map_leaves(declared, inputs, Tensor))
         results = () if result is None else result if isinstance(result, tuple) else (result,)
         if len(results) != len(self.out_types):
             raise ValueError(f"For 'PyFunc', 'fn' must return {len(self.out_types)} values, but gave {len(results)}.")

@@ -1,0 +1,1 @@
+"""Primitives that keep tensors from call to call, in a store that a number names."""
