@@ -68,8 +68,8 @@ def parse(t: torch.Tensor, index: Any) -> Parsed:
     """Split `index` into the axes to narrow and reverse first, and an index that torch then reads as NumPy would."""
     if type(index) is int:
         return [], (index,)
-    if type(index) is slice and t.ndim and index.step is None and {type(index.start), type(index.stop)} <= _BOUNDS:
-        return [], (index,)
+    if len(given := index if type(index) is tuple else (index,)) <= t.ndim and all(map(_is_simple, given)):
+        return [], given
     if isinstance(index, list) and not all(isinstance(item, int | np.integer | np.bool_) for item in index):
         index = tuple(index)  # as in old NumPy, a list that holds more than numbers is a tuple
     items = [_item(item, t.device) for item in (index if isinstance(index, tuple) else (index,))]
@@ -93,6 +93,13 @@ def parse(t: torch.Tensor, index: Any) -> Parsed:
             items[position] = torch.full((1,), item, device=t.device) if isinstance(item, int) else item.reshape(1)
         axis += spare_axes if item is Ellipsis else _axes_taken(item)
     return reversals, tuple(items)
+
+
+def _is_simple(item: Any) -> bool:
+    """An int, or a slice between ints. torch takes an index of these as it is."""
+    if type(item) is slice:
+        return item.step is None and type(item.start) in _BOUNDS and type(item.stop) in _BOUNDS
+    return type(item) is int
 
 
 def _item(item: Any, device: torch.device) -> Any:

@@ -10,7 +10,7 @@ import torch
 
 from ms_compat._core import changes, indices, integer_tape, torch_internals
 from ms_compat._core.aliasing import _origins, _taped
-from ms_compat._core.aliasing._links import shares_memory, unlink, views_of
+from ms_compat._core.aliasing._links import unlink, views_of
 from ms_compat._core.aliasing._writes import assign, may_write_in_place, replace, storage
 from ms_compat._core.base import ParameterBase, TensorBase, rebind, wrap
 from ms_compat._core.indices import Parsed
@@ -23,7 +23,8 @@ LARGE = 1 << 15
 
 def apart_from(t: torch.Tensor, value: torch.Tensor) -> torch.Tensor:
     """`value`, in memory that a write to `t` leaves alone."""
-    is_shared = shares_memory(t, value) or t.untyped_storage().data_ptr() == value.untyped_storage().data_ptr()
+    is_hidden = torch.compiler.is_compiling() or torch_internals.in_functorch_transform()
+    is_shared = is_hidden or t.untyped_storage().data_ptr() == value.untyped_storage().data_ptr()
     return value.clone() if is_shared else value
 
 
@@ -38,7 +39,10 @@ def by_value(x: TensorBase) -> TensorBase:
 def set_item(x: TensorBase, index: Any, value: torch.Tensor) -> None:
     """Write `value`, which is `apart_from` it, to `x`. If `x` is `source[i]`, the write reaches `source` too."""
     while True:
-        if _set(x, index, value):
+        in_place = _set(x, index, value)
+        if x._origin is None:
+            return
+        if in_place:
             x = _origins.last_sharer(x)
         if (origin := _origins.indexed(x)) is None:
             return

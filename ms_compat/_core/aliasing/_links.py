@@ -26,6 +26,8 @@ def link(view: TensorBase, source: TensorBase) -> None:
         link(source, root)
     if (views := root._views) is None:
         root._views = [weakref.ref(view)]
+    elif views and views[-1]() is None:  # as most views are by the time of the next
+        views[-1] = weakref.ref(view)
     elif len(views) < root._views_limit:
         views.append(weakref.ref(view))
     else:

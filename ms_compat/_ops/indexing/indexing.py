@@ -47,4 +47,5 @@ def _as_value(value: Any, like: torch.Tensor) -> torch.Tensor:
     """`value` in the type of `like`, and in other memory."""
     if isinstance(value, list | tuple | np.ndarray):
         return arrays.from_data(value, like.dtype).to(like.device)
-    return aliasing.apart_from(like, as_type(operand(value), like.dtype, like.device))
+    t = as_type(operand(value), like.dtype, like.device)
+    return t if isinstance(value, int | float) else aliasing.apart_from(like, t)
