@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import torch
 
-from ms_compat._core import device, late
+from ms_compat._core import device, late, placement
 from tests.gpu import simulator
 from tests.gpu.simulator import faults
 
@@ -19,6 +19,7 @@ MARKS = {
     "cpu_only(reason)": "it runs on the CPU even where there is a GPU",
     "device_assert": "it gives a kernel values that CUDA asserts against, so it stays off a real GPU",
 }
+_LAST_DEVICE = pytest.StashKey()
 
 
 def pytest_addoption(parser):
@@ -48,8 +49,13 @@ def pytest_collection_modifyitems(config, items):
 
 
 def marks_of(case):
-    """The marks for a test of a scenario, which declares them as flags: real MindSpore imports it without pytest."""
+    """The marks for a test of a scenario or a row, which declares them as flags: real MindSpore imports it without pytest."""
     return [getattr(pytest.mark, name) for name in ("cpu_only", "device_assert") if getattr(case, name, False)]
+
+
+def child_path():
+    """What belongs on a PYTHONPATH that a test sets, for its child to have the same GPU."""
+    return [simulator.SITE] if simulator.is_installed() else []
 
 
 @pytest.fixture(autouse=True)
@@ -57,6 +63,17 @@ def _marked_device(request, monkeypatch):
     marks = {mark.name for mark in request.node.iter_markers()}
     if "cpu_only" in marks or ("device_assert" in marks and not simulator.is_installed()):
         monkeypatch.setenv("MS_COMPAT_DEVICE", "cpu")
+    yield
+    request.node.stash[_LAST_DEVICE] = device._device
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(item):
+    """A test that chose the CPU took along the tensors that modules hold. Bring them back for the next."""
+    result = yield
+    if torch.cuda.is_available():
+        placement.follow(item.stash.get(_LAST_DEVICE, None))
+    return result
 
 
 @pytest.hookimpl(wrapper=True)
@@ -68,6 +85,7 @@ def pytest_runtest_call(item):
             result = yield
             late.poll()
     finally:
+        late._QUEUE.checks.clear()
         found = sorted(set(faults.take()))
         item.add_report_section("call", "faults on the GPU", "\n".join(found))
     if found:

@@ -78,7 +78,7 @@ def rows(shape, spellings):
         # Elsewhere the text would fail before it reached the operator.
         reaches_it = not re.search(r"x\.|x [-+*/>]|(like|labels|boxes|updated)\(", line)
         bad = ["x='text'"] if reaches_it and "text" not in LEFT_OUT.get(name, ()) else []
-        yield Operator(name, [line], [], bad, edges=edges, helpers=HELPERS)
+        yield Operator(name, [line], [], bad, edges=edges, helpers=HELPERS, device_assert=name == "ops.GatherD")
 
 
 TABLE = [

@@ -44,6 +44,7 @@ class Operator:
     as marked `device_assert`.
     On those in `edges` we must give the release's result if it has one. Its CPU back end refuses much that others take.
     `reads_values` gives the reason, if there is one, why the row cannot run on a device that holds no values.
+    `device_assert` marks the whole row.
     """
 
     name: str
@@ -55,6 +56,7 @@ class Operator:
     has_own_test: bool = False
     reads_values: str = ""
     edges: list = ()
+    device_assert: bool = False
 
     def spellings_for(self, sample):
         return [text for text in self.spellings if _used(text) & self._variables == _defined(sample)]

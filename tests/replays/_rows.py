@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from tests.gpu.plugin import marks_of
 from tests.oracle import cases
 from tests.oracle.verdicts import Call
 
@@ -15,7 +16,7 @@ TOPICS = {
 each_row = pytest.mark.parametrize(
     ("topic", "row"),
     [
-        pytest.param(topic, row, id=f"{topic}-{row.name}")
+        pytest.param(topic, row, id=f"{topic}-{row.name}", marks=marks_of(row))
         for topic, members in TOPICS.items()
         for row in members
         if isinstance(row, cases.Operator) and not row.has_own_test and "eager" in row.modes

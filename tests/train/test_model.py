@@ -13,6 +13,7 @@ import ms_compat as ms
 from ms_compat import nn, train
 from ms_compat.formats import ckpt
 from ms_compat.train.callback import _InternalCallbackParam
+from tests.gpu.plugin import child_path
 from tests.train.cases_model import Batches, Spy, checkpoints, model
 
 
@@ -93,6 +94,7 @@ ms_compat.install()
 from ms_compat import train
 from ms_compat.formats import ckpt
 from ms_compat.train.callback import _InternalCallbackParam
+from tests.gpu.plugin import child_path
 from tests.train.cases_model import Batches, model
 
 write = ckpt.write
@@ -107,7 +109,7 @@ model().train(1, Batches(4), train.ModelCheckpoint("net", "out", train.Checkpoin
 
 
 def test_a_run_that_is_killed_while_saving_resumes():
-    environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])}
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[2]), *child_path()])}
     assert subprocess.run([sys.executable, "-c", KILLED_WHILE_SAVING], env=environment).returncode == -signal.SIGKILL
     (last,) = Path("out").glob("*.ckpt")
     resumed, whole, rest = model(), model(), Batches(4)

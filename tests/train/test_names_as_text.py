@@ -3,7 +3,6 @@
 from collections import OrderedDict
 
 import numpy as np
-import torch
 from mindspore import Parameter, ParameterTuple, Tensor, nn
 from mindspore.rewrite import SymbolTree
 from mindspore.train.summary import SummaryRecord
@@ -56,8 +55,8 @@ def test_export(file_format, capfd):
 
 
 def test_a_graph_module(capfd):
-    (y,) = prim.trace(Net(), Tensor(X)).to_graph_module()(torch.tensor(X))
-    check(y.detach(), capfd)
+    (y,) = prim.trace(Net(), Tensor(X)).to_graph_module()(ms.to_torch(Tensor(X)))
+    check(y.numpy(force=True), capfd)
 
 
 def test_the_graph_summary(capfd):

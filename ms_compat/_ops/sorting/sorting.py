@@ -92,8 +92,8 @@ def extremes(t: torch.Tensor, k: int, axis: int, largest: bool) -> torch.Tensor:
     if may_read and (torch.gt if largest else torch.lt)(values.narrow(axis, 0, k), values.narrow(axis, 1, k)).all():
         return chosen.contiguous()
     last = values.narrow(axis, k - 1, 1)
-    # The kernel may have left out an earlier equal of the last value. CUDA's does not.
-    if is_traced() or (may_read and _same(last, values.narrow(axis, k, 1)).any()):
+    # The kernel may have left out an earlier equal of the last value.
+    if not may_read or _same(last, values.narrow(axis, k, 1)).any():
         places = torch.arange(length, device=t.device).view(-1, *[1] * (t.ndim - axis - 1))
         ahead = (t > last) | (t.isnan() > last.isnan()) if largest else (t < last) | (t.isnan() < last.isnan())
         priority = torch.where(ahead, -1, torch.where(_same(t, last), places, length))

@@ -14,6 +14,8 @@ import torch
 
 from tests.gpu.simulator import cuda_only, faults, native, rules, runtime
 
+SITE = str(Path(__file__).with_name("site"))
+
 _library = None
 _python_kernels = None
 _report = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_char_p, ctypes.c_char_p)(faults.report)
@@ -41,7 +43,7 @@ def is_installed():
 
 def pass_to_children():
     """Each Python that this process starts gets the GPU too, if it keeps PYTHONPATH and once it imports torch."""
-    paths = str(Path(__file__).with_name("site")), os.environ.get("PYTHONPATH")
+    paths = SITE, os.environ.get("PYTHONPATH")
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
 
 

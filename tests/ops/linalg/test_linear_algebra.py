@@ -133,4 +133,4 @@ def test_the_gradient_of_coalesce_follows_the_sorting():
     def merged(t):
         return ms.to_torch(COOTensor(Tensor([[1, 2], [0, 1], [1, 2]]), ms.from_torch(t), (3, 4)).coalesce().values)
 
-    assert torch.autograd.gradcheck(merged, torch.tensor(random(3), requires_grad=True))
+    assert torch.autograd.gradcheck(merged, ms.to_torch(Tensor(random(3))).requires_grad_())
