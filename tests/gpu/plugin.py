@@ -49,7 +49,7 @@ def pytest_collection_modifyitems(config, items):
 
 
 def marks_of(case):
-    """The marks for a test of a scenario or a row, which declares them as flags: real MindSpore imports it without pytest."""
+    """The marks for a scenario or a row. It has them as flags, since real MindSpore imports it without pytest."""
     return [getattr(pytest.mark, name) for name in ("cpu_only", "device_assert") if getattr(case, name, False)]
 
 

@@ -8,7 +8,7 @@ from mindspore.rewrite import SymbolTree
 from mindspore.train.summary import SummaryRecord
 
 import ms_compat
-from ms_compat import prim
+from ms_compat import prim, to_torch
 from ms_compat._core import torch_internals
 from ms_compat._core.state import settings
 from tests.train._exporting import each_format, exported
@@ -55,7 +55,7 @@ def test_export(file_format, capfd):
 
 
 def test_a_graph_module(capfd):
-    (y,) = prim.trace(Net(), Tensor(X)).to_graph_module()(ms.to_torch(Tensor(X)))
+    (y,) = prim.trace(Net(), Tensor(X)).to_graph_module()(to_torch(Tensor(X)))
     check(y.numpy(force=True), capfd)
 
 
