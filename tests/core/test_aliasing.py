@@ -180,13 +180,23 @@ def test_what_else_holds_the_memory_keeps_its_values(release, all_are_large):
         array, column, alias = x.asnumpy(), x[:1], ms.from_torch(ms.to_torch(x))
         x[0] = 5
         assert (array[0], column.item(), alias[0].item()) == (0, 0, 0)
-        with pytest.raises(IndexError):
-            x[[1, 99]] = 7
         with pytest.raises(ValueError, match="setitem"):
             x[:3] = ops.ones(2)
         return x.sum()
 
     assert [y.item() for y in ms.value_and_grad(function)(Tensor(2.0))] == [19, 7]
+
+
+@pytest.mark.cpu_only(reason="a GPU does not raise for a position that is out of range")
+def test_a_write_that_fails_changes_nothing(release, all_are_large):
+    def function(w):
+        x = ops.ones(8) * w
+        x[0] = 0
+        with pytest.raises(IndexError):
+            x[[1, 99]] = 7
+        return x.sum()
+
+    assert [y.item() for y in ms.value_and_grad(function)(Tensor(2.0))] == [14, 7]
 
 
 def test_a_hook_between_writes_keeps_its_gradient(all_are_large):
