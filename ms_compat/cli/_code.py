@@ -31,7 +31,7 @@ def check(paths: tuple[str, ...], **options: Any) -> Outcome:
 
     report = porting.check(*paths, **options)
     lines = [f"{finding.file}:{finding.line}: {_lack(finding)}" for finding in report.findings]
-    lines += _advice(report.advice)
+    lines += _advice([*report.advice, *report.exports])
     if report.api is not None:
         lines.append(f"It runs as MindSpore {report.api}, since {report.reason}.")
         if report.advice:

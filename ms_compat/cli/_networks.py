@@ -16,9 +16,9 @@ _input_option = click.option(
     "--input",
     "inputs",
     multiple=True,
-    required=True,
     metavar="SHAPE[:TYPE]",
-    help="An input, such as 1,3,224,224 or 2,16:int32, or a .npy file. Give one for each argument.",
+    help="An input, such as 1,3,224,224 or 2,16:int32, or a .npy file. Give one for each argument. A .mindir"
+    " file declares its own.",
 )
 _checkpoint_option = click.option("--ckpt", "checkpoint", metavar="FILE", help="The weights, in any format of `ckpt`.")
 _TOLERANCE = click.FloatRange(min=0)
@@ -29,15 +29,16 @@ _TOLERANCE = click.FloatRange(min=0)
 @_input_option
 @_checkpoint_option
 @key_option
-@click.option("-o", "--output", metavar="FILE", required=True, help="The .pt2 or .onnx file to write.")
+@click.option("-o", "--output", metavar="FILE", required=True, help="The .pt2, .onnx or .mindir file to write.")
 @click.option("--dynamic-batch", is_flag=True, help="Let the first axis of each input have any length.")
 @click.option("--tolerance", type=_TOLERANCE, help="The relative error to allow. Default: 1e-4, more for half types.")
 @api_option()
 @force_option
 def export(**options: Any) -> Outcome:
-    """Write a network as .pt2 (torch.export) or .onnx, and check its outputs.
+    """Write a network as .pt2 (torch.export), .onnx or .mindir, and check its outputs.
 
-    MODULE is found from the working folder. FACTORY makes the Cell, and may be given literal arguments.
+    MODULE is found from the working folder. FACTORY makes the Cell, and may be given literal arguments. A .mindir file
+    may stand in their place.
 
     \b
     Example:
@@ -68,7 +69,8 @@ def export(**options: Any) -> Outcome:
 def verify(**options: Any) -> Outcome:
     """Compare a network on real MindSpore and here, Cell by Cell.
 
-    Both get the same weights and input. The first output or gradient that departs is named.
+    Both get the same weights and input. The first output or gradient that departs is named. A .mindir file may stand
+    for MODULE:FACTORY.
 
     \b
     Example:

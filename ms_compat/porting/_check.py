@@ -16,6 +16,7 @@ from ms_compat._core import left_out, release
 from ms_compat._core.release import Version
 from ms_compat._project import Contradiction
 from ms_compat.porting._advice import Adviser
+from ms_compat.porting._export_calls import export_notes
 from ms_compat.porting._jobs import Note, Progress, StrPath, existing, silent, tracked, walk
 from ms_compat.porting._reach import Reach, Stops
 from ms_compat.porting._real_names import is_in_no_release
@@ -45,6 +46,8 @@ class CheckReport:
     """Each use of a name that we lack."""
     advice: list[Note] = dataclasses.field(default_factory=list)
     """Each call whose meaning differs between `api` and one of `rivals`."""
+    exports: list[Note] = dataclasses.field(default_factory=list)
+    """Each call of `export` that some or all networks fail at."""
     api: str | None = None
     """The release that `run` follows. None if the evidence contradicts itself, which `errors` then says."""
     reason: str = ""
@@ -72,6 +75,7 @@ def check(*paths: StrPath, api: str | None = None, progress: Progress = silent) 
             uses = set(module.uses())
             report.findings += _findings(file, module, uses)
             report.advice += [Note(str(file), *advice) for advice in adviser.advice(module)] if uses else []
+            report.exports += [Note(str(file), *note) for note in export_notes(module)] if uses else []
         except (*FAULTS, RecursionError) as error:
             report.errors.append(Note.of(file, error))
             continue

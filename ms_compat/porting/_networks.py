@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import os
 import re
 import sys
@@ -16,8 +17,12 @@ import numpy as np
 import ms_compat
 from ms_compat import _imports, _project
 from ms_compat._core import checks, release
+from ms_compat.formats import mindir
+from ms_compat.formats.mindir.model import TensorType
+from ms_compat.nn import GraphCell
 from ms_compat.porting import _probe
 from ms_compat.porting._jobs import existing
+from ms_compat.porting._sources import reading
 
 T = TypeVar("T")
 
@@ -35,6 +40,9 @@ def build(network: Any, kind: type[T]) -> T:
     """
     if not isinstance(network, str):
         return checks.instance("network", network, kind)
+    if _probe.is_mindir(network):
+        _imports.alias()
+        return checks.instance("network", _loaded(network), kind)
     folder, module, *_ = _probe.parse(network)
     if not _project.is_settled():
         choice = _project.choose(_project.Start.of_module(module, folder))
@@ -47,6 +55,22 @@ def build(network: Any, kind: type[T]) -> T:
     if not isinstance(built, kind):
         raise ValueError(f"{network} must give a {kind.__name__}, but gives a {type(built).__name__}")
     return built
+
+
+def _loaded(path: str) -> GraphCell:
+    try:
+        return GraphCell(ms_compat.load(existing(path)))
+    except RuntimeError as error:
+        raise ValueError(str(error).removeprefix("For 'load', ")) from error
+
+
+def declared_inputs(network: object) -> list[TensorType]:
+    """Those that a MindIR file declares, if `network` names one and they are all tensors."""
+    if not isinstance(network, str) or not _probe.is_mindir(network):
+        return []
+    with existing(network).open("rb") as file, reading(network):
+        declared = list(mindir.read(file).main.inputs.values())
+    return [x for x in declared if isinstance(x, TensorType)] * all(isinstance(x, TensorType) for x in declared)
 
 
 @contextlib.contextmanager
@@ -73,10 +97,18 @@ def following(api: str | None) -> Iterator[None]:
         yield
 
 
-def make_inputs(inputs: Sequence[Input]) -> list[np.ndarray]:
-    """The same on every run: normal values for a floating type, and 0 or 1 for any other."""
+def make_inputs(inputs: Sequence[Input], declared: Sequence[TensorType] = ()) -> list[np.ndarray]:
+    """The same on every run: normal values for a floating type, and 0 or 1 for any other.
+
+    With no `inputs`, those that are `declared` will do, if at most their first axes are dynamic.
+    """
+    if not len(inputs) and declared:
+        if any(min(x.shape[1:], default=0) < 0 or x.shape == (-2,) for x in declared):
+            raise ValueError("the file does not fix the shapes of its inputs. Give them with --input")
+        random, shapes = np.random.default_rng(0), [[2 if n < 0 else n for n in x.shape] for x in declared]
+        return [_drawn(shape, x.dtype.name, random) for shape, x in zip(shapes, declared, strict=True)]
     if isinstance(inputs, str) or not len(inputs):
-        raise ValueError(f"'inputs' must list at least one input, but got {inputs!r}")
+        raise ValueError(f"'inputs' (--input) must list at least one input, but got {inputs!r}")
     random = np.random.default_rng(0)
     return [given if isinstance(given, np.ndarray) else _make_input(given, random) for given in inputs]
 
@@ -92,9 +124,11 @@ def _make_input(given: str | Sequence[int], random: np.random.Generator) -> np.n
         raise ValueError(
             f"an input is positive lengths, as 1,3,224,224 or 2,16:int32, or a .npy file, but got {text!r}"
         )
-    shape = tuple(map(int, parts))
-    if np.prod(shape, dtype=object) > _MAX_INPUT_ELEMENTS:
-        raise ValueError(f"the input {text} is past the limit of {_MAX_INPUT_ELEMENTS:,} elements")
-    if not dtype or dtype.startswith("float"):
-        return random.standard_normal(shape, np.float32).astype(dtype or "float32")
-    return random.integers(0, 2, shape).astype(dtype)
+    return _drawn(list(map(int, parts)), dtype or "float32", random)
+
+
+def _drawn(shape: list[int], dtype: str, random: np.random.Generator) -> np.ndarray:
+    if math.prod(shape) > _MAX_INPUT_ELEMENTS:
+        raise ValueError(f"the input {','.join(map(str, shape))} is past the limit of {_MAX_INPUT_ELEMENTS:,} elements")
+    values = random.standard_normal(shape, np.float32) if "float" in dtype else random.integers(0, 2, shape)
+    return np.asarray(values).astype(dtype)

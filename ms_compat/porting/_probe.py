@@ -22,11 +22,18 @@ import numpy as np
 _SPEC = re.compile(r"(?P<module>.+?):(?P<factory>[\w.]+)(?P<call>\(.*\))?", re.DOTALL)
 
 
+def is_mindir(spec: object) -> bool:
+    """Whether a network is named by a MindIR file."""
+    return isinstance(spec, str) and spec.lower().endswith(".mindir")
+
+
 def parse(spec: str) -> tuple[str, str, str, list[Any], dict[Any, Any]]:
     """The folder, module, factory and arguments in "module:factory", "path/file.py:factory" or "m:f(1, a='b')"."""
     match = _SPEC.fullmatch(spec.strip())
     if match is None:
-        raise ValueError(f"a network is named as MODULE:FACTORY, such as model:build, but got {spec!r}")
+        raise ValueError(
+            f"a network is named as MODULE:FACTORY, such as model:build, or is a .mindir file, but got {spec!r}"
+        )
     try:
         call: Any = ast.parse(f"f{match['call'] or '()'}", mode="eval").body
         args = [ast.literal_eval(arg) for arg in call.args]
@@ -45,6 +52,9 @@ def parse(spec: str) -> tuple[str, str, str, list[Any], dict[Any, Any]]:
 
 def build(spec: str) -> Any:
     """The factory may also be the network itself."""
+    if is_mindir(spec):
+        ms = importlib.import_module("mindspore")
+        return ms.nn.GraphCell(ms.load(spec))
     folder, module, name, args, kwargs = parse(spec)
     if folder not in sys.path[:1]:
         sys.path.insert(0, folder)
@@ -62,7 +72,7 @@ def build(spec: str) -> Any:
 
 def prepare(network: Any, train: bool) -> None:
     ms = importlib.import_module("mindspore")
-    ms.set_context(mode=ms.PYNATIVE_MODE)
+    ms.set_context(mode=ms.GRAPH_MODE if isinstance(network, ms.nn.GraphCell) else ms.PYNATIVE_MODE)  # as 2.0 needs
     network.set_train(train)
 
 
@@ -100,9 +110,11 @@ def watch(network: Any, inputs: list[Any], see: Callable[[tuple[str, str, int, i
 
     cell_class.__call__ = call  # hooks differ between releases, and a compiled function would try to compile them
     try:
-        network(*inputs)
+        result = network(*inputs)
     finally:
         cell_class.__call__ = original
+    for position, tensor in enumerate([] if calls[""] else tensors_in(result)):  # it has a `__call__` of its own
+        see(("output", "", 0, position), tensor)
 
 
 def _watched_cells(network: Any) -> dict[int, str]:
@@ -172,6 +184,9 @@ def record(job: dict[str, Any], archive: zipfile.ZipFile, reply: dict[str, Any])
     seen = {id(x): x for x in inputs}
     watch(network, inputs, see)
     seen.clear()
+    if is_mindir(job["network"]):
+        reply["no_gradients"] = "its GraphCell is made for inference"
+        return
     try:
         for path, gradient in gradients(network, inputs):
             save("gradients", path, gradient)

@@ -18,7 +18,7 @@ from ms_compat.nn import Cell
 from ms_compat.porting import _probe
 from ms_compat.porting._checkpoints import read_arrays
 from ms_compat.porting._jobs import Progress, StrPath, checked_checkpoint, silent
-from ms_compat.porting._networks import Input, build, following, make_inputs, users_code
+from ms_compat.porting._networks import Input, build, declared_inputs, following, make_inputs, users_code
 from ms_compat.porting._reference import command_for, release_for, run_reference
 from ms_compat.train._export.comparing import relative_error
 
@@ -63,15 +63,16 @@ def verify(
     gradient_tolerance: float = 1e-2,
     progress: Progress = silent,
 ) -> VerifyReport:
-    """Run "module:factory" eagerly under the Python `reference` and here, with the same weights and inputs.
+    """Run "module:factory", or a MindIR file, under the Python `reference` and here, with the same weights and inputs.
 
     The weights are those in `checkpoint`, under `key`, or else those that the reference starts with. We follow the
     release of the reference, unless `api` names another.
     """
-    _probe.parse(checks.instance("network", network, str))
+    if not _probe.is_mindir(checks.instance("network", network, str)):
+        _probe.parse(network)
     api = api if api is None else str(release.parse(api, "'api'"))
     checked_checkpoint(checkpoint, key)
-    command, arrays = command_for(reference), make_inputs(inputs)
+    command, arrays = command_for(reference), make_inputs(inputs, declared_inputs(network))
     given = {f"input{index}": array for index, array in enumerate(arrays)}
     if checkpoint is not None:
         progress("reading the weights", 0, None)

@@ -128,12 +128,17 @@ def main() -> bool:
     parser.add_argument("--real", action="store_true", help="for those steps: this Python has real MindSpore")
     args = parser.parse_args()
     sys.path.insert(0, str(ROOT))
-    if args.job == "record":
-        places = {release: ROOT / "tests/recordings" / release / "mindir" for release in args.arguments}
-        return all(exchange("read", release, place, args.k or "^[A-Z]") for release, place in places.items())
-    if args.job in ("read", "write"):
-        with tempfile.TemporaryDirectory() as folder:
-            return all(exchange(args.job, release, Path(folder, release), args.k) for release in args.arguments)
+    if args.job in ("read", "write", "record"):
+        failures = 0
+        for release in args.arguments:
+            with tempfile.TemporaryDirectory() as scratch:
+                if args.job == "record":
+                    failures += not exchange(
+                        "read", release, ROOT / "tests/recordings" / release / "mindir", args.k or "^[A-Z]"
+                    )
+                else:
+                    failures += not exchange(args.job, release, Path(scratch), args.k)
+        return not failures
     harness.load_mindspore("2.10" if args.job == "public" else args.arguments[0], args.real)
     if args.real:
         importlib.import_module("mindspore").set_context(device_target="CPU")
@@ -141,7 +146,9 @@ def main() -> bool:
         folder = Path(args.arguments[0]).resolve()
         return each(run_public, folder, [path.stem for path in sorted(folder.glob("*.npz"))])
     we_write = args.real is (args.job == "run")
-    names = [*networks().NETWORKS, *FAMILIES, *(translations().CALLS if we_write else ())]
+    names = [*networks().NETWORKS, *FAMILIES]
+    if we_write:
+        names = [name for name in (*names, *translations().CALLS) if name not in networks().NOT_WRITTEN]
     names = [name for name in names if re.search(args.k, name)]
     if args.job == "export":
         return each(export, args.folder.resolve(), names)

@@ -22,6 +22,7 @@ class Network(nn.Cell):
     """The inputs of each call, in order. The first are the example for export."""
     dynamic_shapes = None
     has_outside_weights = False
+    needs_a_new_release = False
 
 
 class Convolutions(Network):
@@ -181,7 +182,55 @@ class OutsideWeights(Network):
         return self.layers(x)
 
 
+class Assignments(Network):
+    needs_a_new_release = True  # 2.0 writes zeros for the indices, and then runs its own file wrongly too
+    calls = ([floats(3, 4)], [floats(3, 4, seed=1)])
+
+    def construct(self, x):
+        y = x * 2
+        y[0] = x[2]
+        y[:, 1] += x[:, 0]
+        y[y > 1] = 0
+        return y
+
+
+class Training(Network):
+    """Three steps, of which each sees the weights and the statistics that the last one left."""
+
+    calls = tuple([floats(4, 1, 4, 4, seed=seed), tokens(4, seed=seed) % 3] for seed in range(3))
+
+    def __init__(self):
+        super().__init__()
+        layers = nn.Conv2d(1, 2, 3), nn.BatchNorm2d(2), nn.ReLU(), nn.MaxPool2d(2, 2), nn.Flatten(), nn.Dense(8, 3)
+        loss = nn.WithLossCell(nn.SequentialCell(*layers), nn.SoftmaxCrossEntropyWithLogits(True, "mean"))
+        self.step = nn.TrainOneStepCell(loss, nn.Momentum(loss.trainable_params(), 0.1, 0.9))
+
+    def construct(self, x, labels):
+        return self.step(x, labels)
+
+
+class Views(Network):
+    needs_a_new_release = True
+    calls = ([floats(3, 4)], [floats(3, 4, seed=1)])
+
+    def construct(self, x):
+        y = x * 1.5
+        row, turned = mint.select(y, 0, 1), mint.transpose(y, 0, 1)
+        row.add_(x[0])
+        doubled = turned * 2
+        y.add_(x)
+        return y + 0, row + 0, doubled
+
+    @staticmethod
+    def by_numpy(x):
+        """On a CPU, MindSpore's eager `add_` leaves its target as it is."""
+        y = x * 1.5
+        y[1] += x[0]
+        return [y + x, y[1] + x[1], y.T * 2]
+
+
 class Mint(Network):
+    needs_a_new_release = True
     calls = ([floats(2, 3, 4)],)
 
     def __init__(self):
@@ -197,15 +246,17 @@ class Mint(Network):
         return mint.sum(mint.flatten(z, 1), 1), mint.sub(x, y), mint.unsqueeze(x, 0)
 
 
-NETWORKS = {kind.__name__: kind for kind in Network.__subclasses__() if kind is not Mint or mint}
+NETWORKS = {kind.__name__: kind for kind in Network.__subclasses__() if mint or not kind.needs_a_new_release}
+NOT_WRITTEN = "Branches", "Loop", "Training", "Views"
+"""We export no branch on a tensor's values, only in evaluation mode, and with a graph's meaning of a view."""
 
 
 def build(name):
-    """The network in evaluation mode, with weights that depend only on their paths."""
+    """The network, with weights that depend only on their paths."""
     net = NETWORKS[name]()
-    net.set_train(False)
+    net.set_train(name == "Training")
     for path, parameter in net.parameters_and_names():
-        if parameter.dtype == ms.float32:
+        if parameter.dtype == ms.float32 and "optimizer" not in path:
             values = floats(*parameter.shape, seed=zlib.crc32(path.encode())) * 0.4
             parameter.set_data(Tensor(np.abs(values) + 0.5 if "variance" in path else values))
     return net
@@ -225,4 +276,6 @@ def arrays(result):
 
 def outputs(net, calls):
     """The outputs of all the calls, as one list of arrays."""
+    if hasattr(net, "by_numpy"):
+        return [array for inputs in calls for array in net.by_numpy(*inputs)]
     return [array for inputs in calls for array in arrays(net(*map(Tensor, inputs)))]

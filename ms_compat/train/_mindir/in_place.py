@@ -24,6 +24,11 @@ def is_view(operator: str) -> bool:
     return operator.endswith("View") or operator == "ViewAs"
 
 
+def snapshot(x: Tensor) -> Tensor:
+    """`x` as it is now. Only a Parameter's memory is ever written to."""
+    return wrap(x._t.clone() if isinstance(x, ParameterBase) else x._t)
+
+
 def on_a_copy(kernel: Any, target: Tensor, *operands: Any) -> Tensor:
     kernel(copy := wrap(target._t.clone()), *operands)
     return copy

@@ -59,9 +59,11 @@ class _Program:
         self.certain_calls: dict[str, set[str]] = {name: set() for name in self.functions}
         self.state: set[Hashable] = set()
         """What the network itself keeps up to date, and no optimizer should touch."""
-        self.writes_in_place = any(
-            in_place.is_write(node.operator) for graph in (model.main, *model.functions) for node in graph.nodes
-        )
+        nodes = [node for graph in (model.main, *model.functions) for node in graph.nodes]
+        self.writes_in_place = any(in_place.is_write(node.operator) for node in nodes)
+        self.unwritten = model.weights.keys() - {
+            name for node in nodes if node.operator != "Load" for name in node.inputs
+        }
         self.passes_views = self.writes_arguments = False
 
     def check(self) -> None:
@@ -142,6 +144,10 @@ class _Linker:
             return self._call(node.output, self._resolve(node.operator), inputs)
         if node.operator in _ONLY_ORDER:
             return _TOKEN
+        if node.operator == "Load" and self._program.writes_in_place and set(inputs[:1]) - self._program.unwritten:
+            # Its readers may come after a later write.
+            self._add(Step(node.output, in_place.snapshot, (self._read(inputs[0], copy=True),), label), is_needed=False)
+            return node.output
         if node.operator in _PASS_THEIR_FIRST_INPUT:
             if not inputs:
                 raise ValueError(f"it is damaged: {label} has no input")

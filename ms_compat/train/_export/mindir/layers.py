@@ -57,9 +57,17 @@ def _convolution_settings(
 ) -> dict[str, Any]:
     pads = tuple(amount for amount in padding for _ in range(2))
     return {
-        **{"kernel_size": tuple(shape[2:]), "out_channel": shape[0], "mode": 1, "format": _FORMATS[len(stride)]},
-        **{"pad_mode": "pad", "pad": pads, "pad_list": pads, "group": groups, "groups": groups},
-        **{"stride": (1, 1, *stride), "dilation": (1, 1, *dilation)},
+        "kernel_size": tuple(shape[2:]),
+        "out_channel": shape[0],
+        "mode": 1,
+        "format": _FORMATS[len(stride)],
+        "pad_mode": "pad",
+        "pad": pads,
+        "pad_list": pads,
+        "group": groups,
+        "groups": groups,
+        "stride": (1, 1, *stride),
+        "dilation": (1, 1, *dilation),
     }
 
 
@@ -82,23 +90,16 @@ def _convolution(
         x, weight = (g.reshape(t, (*t.shape[:2], 1, t.shape[2])) for t in (x, weight))
         shape, stride, padding, dilation = (*shape[:2], 1, shape[2]), (1, *stride), (0, *padding), (1, *dilation)
     settings = _convolution_settings(weight.shape, stride, padding, dilation, groups)
-    if rank < 3:
-        y = (
-            g.op("Conv2DTranspose", x, weight, shape, **settings)
-            if transposed
-            else g.op("Conv2D", x, weight, **settings)
-        )
+    if rank == 3:
+        settings |= {"strides": settings["stride"], "dilations": settings["dilation"], "offset_x": 0}
+        settings |= {"stride": stride, "dilation": dilation}
+    if not transposed:
+        y = g.op("Conv3D" if rank == 3 else "Conv2D", x, weight, **settings)
+    elif rank == 3:
+        settings |= {"in_channel": weight.shape[0], "out_channel": shape[1]}
+        y = g.op("Conv3DTranspose", x, weight, output_padding=(0, 0, *_each(output_padding, 3)), **settings)
     else:
-        settings |= {
-            "strides": settings["stride"],
-            "dilations": settings["dilation"],
-            "stride": stride,
-            "dilation": dilation,
-        }
-        if transposed:
-            settings |= {"in_channel": weight.shape[0], "out_channel": shape[1]}
-            settings |= {"output_padding": (0, 0, *_each(output_padding, 3))}
-        y = g.op("Conv3DTranspose" if transposed else "Conv3D", x, weight, offset_x=0, **settings)
+        y = g.op("Conv2DTranspose", x, weight, shape, **settings)
     y = y if bias is None else _with_bias(g, y, bias, len(stride))
     return g.reshape(y, g.result.shape) if rank == 1 else y
 
