@@ -53,6 +53,9 @@ class TensorBase:
     _has_sparse_gradient = False
     """Whether an operator has read this table whose gradient is a RowTensor in MindSpore."""
 
+    _is_cached = False
+    """Whether these keys have been written to a paged cache, which makes attention to them that of a prompt."""
+
     _is_placeholder = False
     """Whether this only describes a tensor, so that reading `_t` raises."""
 

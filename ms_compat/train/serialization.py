@@ -47,6 +47,8 @@ def save_checkpoint(
     choice_func: Callable[[str], bool] | None = None,
     crc_check: bool = False,
     format: str = "ckpt",
+    *,
+    remove_redundancy: bool | None = None,
 ) -> None:
     """Write the values whose names `choice_func` accepts, and then those in `append_dict`.
 
@@ -55,6 +57,7 @@ def save_checkpoint(
     """
     codec = _codec(format)
     checks.flag("integrated_save", integrated_save)
+    checks.unsupported("remove_redundancy", bool(remove_redundancy), False)
     checks.one_of(
         "async_save", checks.instance("async_save", async_save, bool, str), (False, True, "thread", "process")
     )

@@ -224,5 +224,7 @@ if not IS_OLD:
         "Qwen3 served tokens": lambda: served_tokens("Qwen3", "qwen3/predict_qwen3.yaml"),
         "Qwen3-MoE served tokens": lambda: served_tokens("Qwen3Moe", "qwen3_moe/predict_qwen3_moe.yaml"),
         "Qwen3 Trainer": lambda: tuned("Qwen3"),
-        "Qwen3-MoE Trainer": lambda: tuned("Qwen3Moe", moe_grouped_gemm=True, moe_aux_loss_coeff=0.0),
+        "Qwen3-MoE Trainer": lambda: tuned(
+            "Qwen3Moe", moe_grouped_gemm=True, moe_aux_loss_coeff=0.0, routed_scaling_factor=1.0
+        ),
     }

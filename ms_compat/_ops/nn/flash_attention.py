@@ -12,7 +12,6 @@ from ms_compat._core import checks
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.errors import op
 from ms_compat._ops.nn.attention import as_bias, attend, attention_weights
-from ms_compat.context import get_context
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -49,7 +48,8 @@ def flash_attention_score(
     """Attention with dropout, by the bits of `drop_mask` if that is given. `real_shift` is added before the scaling.
 
     In the layouts "TND" and "TH" the items are joined. `actual_seq_*` give their ends in the first, and their lengths
-    in the second, where a mask stands for a causal one.
+    in the second, where a mask stands for a causal one. With no mask, `next_tokens=0` counts only for keys that have
+    gone to a paged cache: Ascend's inference kernel honours it, and its training kernel does not.
     """
     checks.absent(padding_mask=padding_mask, prefix=prefix)
     checks.one_of("input_layout", input_layout, ("BSH", "BNSD", "SBH", "BSND", "TND", "TH"))
@@ -58,7 +58,7 @@ def flash_attention_score(
     is_masked = attn_mask is not None
     if input_layout == "TH" and is_masked:
         sparse_mode = _CAUSAL_FROM_END
-    elif not is_masked and next_tokens == 0 and sparse_mode == _DEFAULT_MASK and _boosts_inference():
+    elif not is_masked and next_tokens == 0 and sparse_mode == _DEFAULT_MASK and getattr(key, "_is_cached", False):
         sparse_mode, is_masked = _CAUSAL_FROM_END, True
 
     def of_item(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor) -> torch.Tensor:
@@ -82,11 +82,6 @@ def flash_attention_score(
     queries, keys = sizes("actual_seq_qlen", actual_seq_qlen), sizes("actual_seq_kvlen", actual_seq_kvlen)
     items = zip(q.split(queries, 2), k.split(keys, 2), v.split(keys, 2), strict=True)
     return _in_layout(torch.cat([of_item(*item) for item in items], 2), input_layout)
-
-
-def _boosts_inference() -> bool:
-    """`infer_boost` chooses Ascend's inference kernel, which honours `next_tokens=0` with no mask."""
-    return (get_context("jit_config") or {}).get("infer_boost") == "on"
 
 
 def _bits(packed: torch.Tensor, shape: torch.Size) -> torch.Tensor:

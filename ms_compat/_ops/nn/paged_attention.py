@@ -82,6 +82,7 @@ def reshape_and_cache(
         rows = unwrap_exact(new).detach().reshape(-1, *memory.shape[2:])
         checks.same_dtype(name, rows, f"{name}_cache", memory)
         memory[slots // size, slots % size] = rows[real]
+    key._is_cached = True
     return wrap(unwrap_exact(key))
 
 

@@ -1,6 +1,5 @@
 """Ascend's attention operators, against NumPy."""
 
-import mindspore as ms
 import numpy as np
 import pytest
 from mindspore import ops
@@ -82,14 +81,11 @@ def test_joined_prompts_with_their_lengths(mask, hidden):
     assert_allclose(result[3].asnumpy(), LAYOUTS["BSH"](attention(hidden=hidden)).reshape(6, -1), atol=1e-5)
 
 
-@pytest.mark.parametrize(("boost", "hidden"), [("off", False), ("on", AHEAD > 2)])
-def test_only_the_inference_kernel_is_causal_without_a_mask(boost, hidden):
-    ms.set_context(jit_config={"jit_level": "O0", "infer_boost": boost})
-    try:
-        result = FlashAttentionScore(4, next_tokens=0)(*operands("BSH"))[3]
-    finally:
-        ms.set_context(jit_config={"infer_boost": "off"})
-    assert_allclose(result.asnumpy(), LAYOUTS["BSH"](attention(hidden=hidden)), atol=1e-5)
+def test_without_a_mask_only_a_cached_prompt_is_causal():
+    (q, k, v), flash = operands("BSH"), FlashAttentionScore(4, next_tokens=0)
+    assert_allclose(flash(q, k, v)[3].asnumpy(), LAYOUTS["BSH"](attention()), atol=1e-5)
+    ops.ReshapeAndCache()(k, None, ops.zeros((5, 2, 2, 2)), None, ops.arange(10))
+    assert_allclose(flash(q, k.contiguous(), v)[3].asnumpy(), LAYOUTS["BSH"](attention(hidden=AHEAD > 2)), atol=1e-5)
 
 
 def test_dropout_keeps_the_mean():
