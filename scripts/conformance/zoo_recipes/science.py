@@ -28,14 +28,7 @@ def dgcn(data: Data) -> None:
     data.lines("../data/ind.cora.test.index", range(540, 560))
 
 
-@recipe(
-    "research/gnn/gat",
-    Kind.OWN_STEP,
-    flags="--device_target GPU --dataset citeseer --data_dir synthetic/graph --train_nodes_num 20 --eval_nodes_num 10"
-    " --test_nodes_num 10",
-    config={"default_config.yaml": {"n_heads": [2, 1]}},
-)
-def gat(data: Data) -> None:
+def citations(data: Data) -> None:
     def row(attribute: str, features: list[int], *ids: int) -> dict[str, object]:
         return {
             **dict(zip(("first_id", "second_id", "third_id"), map(np.int64, ids))),
@@ -46,3 +39,23 @@ def gat(data: Data) -> None:
 
     nodes = [row("n", [1, 2], index, 0, 0) for index in range(40)]
     data.mindrecord("graph", nodes + [row("e", [-1], index, *data.ints(40, 2)) for index in range(120)])
+
+
+@recipe(
+    "research/gnn/gat",
+    Kind.OWN_STEP,
+    flags="--device_target GPU --dataset citeseer --data_dir synthetic/graph --train_nodes_num 20 --eval_nodes_num 10"
+    " --test_nodes_num 10",
+    config={"default_config.yaml": {"n_heads": [2, 1]}},
+)
+def gat(data: Data) -> None:
+    citations(data)
+
+
+@recipe(
+    "official/gnn/GCN",
+    Kind.OWN_STEP,
+    flags="--data_dir synthetic/graph --train_nodes_num 20 --eval_nodes_num 10 --test_nodes_num 10",
+)
+def gcn(data: Data) -> None:
+    citations(data)
