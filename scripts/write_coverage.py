@@ -37,9 +37,7 @@ REASONS = {
         |flatten_single_lists|get_multiprocessing_start_method|select_sampler|sync_wait_for_dataset|to_list)
         | train\.SummaryRecord\.count
     """,
-    "Custom operators in C++, TBE, AKG or MindSpore's kernel language, which torch cannot load": r"""
-        ops\.(\w*RegOp|Custom\w*|DataType|\w*_info_register|kernel|ms_kernel|\w*vm_impl\w*)
-    """,
+    "Custom operators in C++, which torch cannot load": r"ops\.Custom\w+",
     "Fused kernels, types and tools that exist only for Ascend": r"""
         ops\.(moe_\w+|nsa_\w+|Paged\w+|ReshapeAndCache|\w+_attention\w*|lightning_indexer|ApplyRotaryPosEmb|GroupTopk
         |multi_scale\w+|rotated_iou|all_gather_matmul|matmul_reduce_scatter|Dump\w+|[Tt]ensor[Dd]ump|ConfusionMatrix)
@@ -79,14 +77,14 @@ REASONS = {
         |reduced_shape|ref_to_embed|switch_layer|tensor_operator_registry|typeof)
         | dataset\.(\w*[Ss]erializ\w+|compare|show|Dataset\.\w+|(config\.)?\w+Hook)
     """,
-    "Other data sets, graph data, video, and the rarer transforms. See [data.md](data.md) and "
+    "Data in OBS, graphs in memory, video, and the rarer transforms. See [data.md](data.md) and "
     "[transforms.md](transforms.md#left-out)": r"""
-        dataset\.(\w+Dataset|Graph\w*|OutputFormat|SamplingStrategy|WorkerTarget|LineReader|SentencePieceModel
+        dataset\.(\w+Dataset|Graph\w*|WorkerTarget|LineReader|SentencePieceModel
         |(audio|text)\.\w+|transforms\.Plugin|.*[Vv]ideo\w*)
     """,
     "Not built. None of the 442 public projects that were surveyed uses them": r"""
         EnvProfiler | async_ckpt_thread_status | ckpt_to_safetensors | safetensors_to_ckpt | load_checkpoint_async
-        | run_check | (mindrecord\.)?Cifar\w+ToMR
+        | (mindrecord\.)?Cifar\w+ToMR
     """,
 }
 
