@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from ms_compat._core import checks
+import functools
+from typing import Any
+
+import torch
+
+from ms_compat._core import checks, tree
 from ms_compat._core.aliasing import write_through
+from ms_compat._core.base import TensorBase
 from ms_compat._core.checks import Axes
-from ms_compat._core.dtypes import Type
+from ms_compat._core.dtypes import Type, from_torch_dtype
 from ms_compat._core.errors import api
 from ms_compat._ops.linalg import contraction, linalg, norms
-from ms_compat._ops.linalg.contraction import cross, einsum, outer, vdot
+from ms_compat._ops.linalg.contraction import cross, outer, vdot
 from ms_compat._ops.linalg.linalg import addbmm, addmm, addmv, baddbmm, bmm, matmul, mm
 from ms_compat._ops.linalg.matrix_functions import inverse
 from ms_compat._ops.linalg.solving import triangular_solve
@@ -62,6 +68,16 @@ def norm(
     if isinstance(dim, tuple | list) and len(dim) > 2:
         raise ValueError(f"'dim' must name at most 2 axes for the Frobenius norm, but got {dim}.")
     return vector_norm(input, 2, dim, keepdim, dtype=dtype)
+
+
+@api
+def einsum(equation: str | Tensor, *operands: Any) -> Tensor:
+    """`ops.einsum`. MindSpore builds this one from products, so operands of different types are promoted."""
+    arguments = (equation, *operands)
+    if len(types := {x._t.dtype for x in tree.leaves(arguments, TensorBase)}) > 1:
+        common = from_torch_dtype(functools.reduce(torch.promote_types, types))
+        arguments = tree.map_leaves(lambda x: x.astype(common), arguments, TensorBase)
+    return contraction.einsum(*arguments)
 
 
 def cdist(x1: Tensor, x2: Tensor, p: float = 2.0, compute_mode: str = "use_mm_for_euclid_dist_if_necessary") -> Tensor:

@@ -134,3 +134,9 @@ def test_the_gradient_of_coalesce_follows_the_sorting():
         return ms.to_torch(COOTensor(Tensor([[1, 2], [0, 1], [1, 2]]), ms.from_torch(t), (3, 4)).coalesce().values)
 
     assert torch.autograd.gradcheck(merged, ms.to_torch(Tensor(random(3))).requires_grad_())
+
+
+def test_mints_einsum_promotes_its_operands():
+    positions, rates = np.arange(3), np.array([0.5, 0.25], np.float32)
+    found = ms.mint.einsum("..., f -> ... f", ms.Tensor(positions), ms.Tensor(rates))
+    assert (found.dtype, found.tolist()) == (ms.float32, np.outer(positions, rates).tolist())
