@@ -68,7 +68,7 @@ class State(threading.local):
     """Each graph is compiled anew, with the values that attributes have now."""
 
     stand_ins: dict[Callable[..., Any], Callable[..., Any]] | None = None
-    """While a network is traced for ONNX: what to call in place of each `replaceable` function."""
+    """While a network is traced for ONNX or for source: what to call in place of each `replaceable` function."""
 
     replay: bool = False
     """The call has been made already, so it prints and reports nothing."""
@@ -122,7 +122,7 @@ def after_graph(action: Callable[..., None], *tensors: torch.Tensor) -> None:
 
 def is_free_to_read(t: torch.Tensor) -> bool:
     """Whether Python can have the values of `t` without stalling a GPU or spoiling a trace."""
-    return t.is_cpu and state.trace is None and not torch.compiler.is_exporting()
+    return t.is_cpu and state.trace is None and state.stand_ins is None and not torch.compiler.is_exporting()
 
 
 def snapshot() -> dict[str, Any]:

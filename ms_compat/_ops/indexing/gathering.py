@@ -16,6 +16,7 @@ from ms_compat._core.integer_tape import untaped
 from ms_compat._core.old_calls import renamed
 from ms_compat._core.unsigned import widen, widened
 from ms_compat._ops._naming import known_as
+from ms_compat._ops._replaceable import replaceable
 from ms_compat._ops.indexing._bounds import from_start, indexed, offsets, within
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ _MODES = ("raise", "wrap", "clip")
 
 
 @indexed()
+@replaceable
 def gather(input_params: TensorBase, input_indices: TensorBase, axis: int, batch_dims: int = 0) -> Tensor:
     """Whole slices along `axis`. The first `batch_dims` axes of the two inputs go in step."""
     t, given = unwrap(input_params), checks.indices("input_indices", unwrap(input_indices))

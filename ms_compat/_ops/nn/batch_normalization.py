@@ -11,6 +11,7 @@ import torch.distributed as dist
 from ms_compat._core import aliasing, changes, checks, torch_internals
 from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap, wrap_all
 from ms_compat._core.errors import op
+from ms_compat._ops._replaceable import replaceable
 from ms_compat._ops.nn import _window
 from ms_compat._ops.nn.normalization import at_least_float32, with_channels
 
@@ -27,6 +28,7 @@ _groups: weakref.WeakValueDictionary[tuple[int, ...], dist.ProcessGroup] = weakr
 
 
 @op
+@replaceable
 def batch_norm(
     input_x: TensorBase,
     running_mean: TensorBase,
