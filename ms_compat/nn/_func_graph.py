@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import logging
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -16,6 +17,8 @@ from ms_compat.common.tensor import Tensor
 
 if TYPE_CHECKING:
     from ms_compat.formats.mindir.model import TensorType
+
+_log = logging.getLogger(__name__)
 
 _MAX_DEPTH = 100_000
 _FAILURES = ArithmeticError, AssertionError, AttributeError, LookupError, RuntimeError, TypeError, ValueError
@@ -55,6 +58,7 @@ class FuncGraph:
     names: Mapping[str, str]
     """Their names in the file. A Parameter's own name changes when its Cell becomes a part of another."""
     release: Version
+    _has_warned: bool = False
 
     def __deepcopy__(self, memo: dict[int, Any]) -> FuncGraph:
         return self
@@ -66,20 +70,22 @@ class FuncGraph:
         return tree.map_leaves(lambda x: wrap(x._t.clone()), result, ParameterBase)  # a later call may write to it
 
     def _check(self, inputs: Sequence[Any], weight_types: set[dtypes.Type]) -> None:
-        """The compiler has folded the lengths that it knew into constants, so others could give wrong numbers."""
         if len(inputs) != len(self.input_types):
             raise TypeError(f"For 'GraphCell', the graph takes {len(self.input_types)} inputs, but got {len(inputs)}.")
         for place, (x, declared) in enumerate(zip(inputs, self.input_types, strict=True)):
             if declared is None:
                 continue
             dtype = dtypes.from_numpy_dtype(declared.dtype)
-            wanted = f"For 'GraphCell', input {place} must be {dtype}{list(declared.shape)}, as it was exported"
+            exported = f"For 'GraphCell', input {place} was exported as {dtype}{list(declared.shape)}"
             if not isinstance(x, Tensor):
-                raise TypeError(f"{wanted}, but got {summarize(x)}.")
+                raise TypeError(f"{exported}, but got {summarize(x)}.")
             was_converted = state.precision is not None or (x.dtype in weight_types and dtype not in weight_types)
-            type_fits = x.dtype is dtype or (was_converted and dtype.is_floating_point and x.dtype.is_floating_point)
-            if not type_fits or not declared.admits(tuple(x._t.shape)):
-                raise ValueError(f"{wanted}, but got {summarize(x)}.")
+            may_differ = type(x.dtype) is type(dtype) and (was_converted or not dtype.is_floating_point)
+            if not (x.dtype is dtype or may_differ) or (declared.shape != (-2,) and x.ndim != len(declared.shape)):
+                raise ValueError(f"{exported}, but got {summarize(x)}.")
+            if not self._has_warned and not declared.admits(tuple(x._t.shape)):
+                self._has_warned = True
+                _log.warning("%s, but got %s. Its constants may assume the former.", exported, summarize(x))
 
 
 @dataclasses.dataclass

@@ -111,10 +111,17 @@ def test_params_init():
             nn.GraphCell(*arguments)
 
 
-def test_inputs_must_be_those_that_it_was_exported_for():
+def test_another_batch_runs_with_one_warning(caplog):
+    net, (x,) = cell(recorded("OutsideWeights")), networks.OutsideWeights.calls[0]
+    for _ in range(2):
+        assert_same([net(Tensor(x[:1])).asnumpy()], [recorded_outputs("OutsideWeights")[0][:1]])
+    assert ["was exported as Float32[2, 3], but got Float32[1, 3]" in line for line in caplog.messages] == [True]
+
+
+def test_inputs_must_have_the_rank_and_the_kind_of_type_that_were_exported():
     net = cell(recorded("Branches"))
-    for x in (ops.zeros((3, 3)), ops.zeros((2, 3), ms.float16)):
-        with pytest.raises(ValueError, match=r"input 0 must be Float32\[2, 3\], as it was exported"):
+    for x in (ops.zeros(3), ops.zeros((2, 3), ms.float16), ops.zeros((2, 3), ms.int32)):
+        with pytest.raises(ValueError, match=r"input 0 was exported as Float32\[2, 3\], but got"):
             net(x)
     with pytest.raises(TypeError, match="takes 1 inputs, but got 0"):
         net()

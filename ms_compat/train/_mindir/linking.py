@@ -24,7 +24,7 @@ _PASS_THEIR_FIRST_INPUT = "Depend", "Load", "Return", "mutable"
 _ONLY_ORDER = "UpdateState", "ControlDepend"
 _TOKEN = Special.TOKEN
 _STATISTICS = "moving_mean", "moving_variance", "running_mean", "running_var"
-_MOST_LISTED = 100
+_MOST_LISTED = _MAX_VIEWS = 100
 
 
 def link(model: Model) -> FuncGraph:
@@ -64,6 +64,8 @@ class _Program:
         self.unwritten = model.weights.keys() - {
             name for node in nodes if node.operator != "Load" for name in node.inputs
         }
+        """The weights that only `Load` reads."""
+        self._settings: dict[int, dict[str, Any]] = {}
         self.passes_views = self.writes_arguments = False
 
     def check(self) -> None:
@@ -79,6 +81,12 @@ class _Program:
             listed = [f"{name!r} ({why})" if why else repr(name) for name, why in sorted(self.lacking.items())]
             more = f" and {len(listed) - _MOST_LISTED} more" if len(listed) > _MOST_LISTED else ""
             raise NotImplementedError(f"ms_compat lacks these operators: {', '.join(listed[:_MOST_LISTED])}{more}")
+
+    def settings(self, node: Node) -> dict[str, Any]:
+        """Nodes share those of their primitive, which may hold tensors."""
+        if id(node.settings) not in self._settings:
+            self._settings[id(node.settings)] = {name: from_file(value) for name, value in node.settings.items()}
+        return self._settings[id(node.settings)]
 
     def parameter(self, key: str) -> Parameter:
         weight = self.model.weights[key]
@@ -177,7 +185,7 @@ class _Linker:
     def _kernel(self, node: Node, operands: list[Hashable]) -> Callable[..., Any] | None:
         known = [self._program.shared.get(name, operators.COMPUTED) for name in operands]
         try:
-            return operators.kernel(node, {name: from_file(value) for name, value in node.settings.items()}, known)
+            return operators.kernel(node, self._program.settings(node), known)
         except operators.Lacking as error:
             self._program.lacking.setdefault(node.operator[:100], str(error)[:200])
             return None
@@ -222,8 +230,8 @@ class _Linker:
         while name in self._views:
             chain.append(self._views[name].step)
             name = chain[-1].inputs[0]
-            if len(chain) > _MOST_LISTED:
-                raise ValueError(f"it takes more than {_MOST_LISTED} views, one of another")
+            if len(chain) > _MAX_VIEWS:
+                raise ValueError(f"it takes more than {_MAX_VIEWS} views, one of another")
         return chain[::-1]
 
     def _read(self, name: Hashable, copy: bool) -> Hashable:

@@ -26,7 +26,7 @@ Kernel = Callable[..., Any]
 COMPUTED = object()
 """Stands for an input whose value is not known at load."""
 
-_PLAIN_MODULES = tuple(f"{primitives.__package__}.{name}" for name in ("_", "effects", "overflow_status"))
+_PLAIN_MODULES = tuple(f"{primitives.__package__}.{name}" for name in ("_", "effects", "overflow_status", "variants"))
 _POSITIONAL = inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD
 
 
