@@ -194,7 +194,7 @@ def _bias_add(data_format: str = "NCHW") -> Function:
 
 
 def _batch_norm(is_training: bool = False, epsilon: float = 1e-5, data_format: str = "NCHW") -> Function:
-    forward = ops.BatchNorm(is_training, epsilon, data_format=data_format)
+    forward: Function = ops.BatchNorm(is_training, epsilon, data_format=data_format)
 
     def call(dout: Tensor, x: Tensor, scale: Tensor, mean: Tensor, variance: Tensor, reserve: Any = None) -> Any:
         return _pull(lambda *xs: forward(*xs, mean.copy(), variance.copy()), dout, x, scale, ops.zeros_like(scale))

@@ -34,7 +34,10 @@ def export(
     With `dynamic_batch`, the first axis of each input may have any length. A MindIR file keeps its dynamic axes.
     """
     declared = declared_inputs(network)
-    sources = [*checked_checkpoint(checkpoint, key), *([str(network)] if _probe.is_mindir(network) else [])]
+    sources: list[StrPath] = [
+        *checked_checkpoint(checkpoint, key),
+        *([str(network)] if _probe.is_mindir(network) else []),
+    ]
     path = output_path(output, sources, force)
     if path.suffix.lower() not in (".pt2", ".onnx", ".mindir"):
         raise ValueError(f"the suffix of {output} must be .pt2, .onnx or .mindir")

@@ -42,7 +42,7 @@ def build(network: Any, kind: type[T]) -> T:
         return checks.instance("network", network, kind)
     if _probe.is_mindir(network):
         _imports.alias()
-        return checks.instance("network", _loaded(network), kind)
+        return build(_loaded(network), kind)
     folder, module, *_ = _probe.parse(network)
     if not _project.is_settled():
         choice = _project.choose(_project.Start.of_module(module, folder))

@@ -59,6 +59,7 @@ CALLS = {
         x[0, :, -1],
     ],
     "slices": lambda x, y, i: [x[..., ::-2], x[:, 1:, :-2, ::3], ops.pixel_shuffle(x.reshape(1, 4, 9, 5), 2)],
+    "patches": lambda x, y, i: [ops.unfold(x, (2, 3), stride=2), ops.SpaceToDepth(2)(x[:, :, 1:])],
     "indices": lambda x, y, i: [x[:, i], x[:, i - 3, i], x[i % 2, :, i], mint.gather(y, 1, i), y.index_select(0, i[0])],
     "writes": lambda x, y, i: [
         put(x, np.s_[:, 1], y),

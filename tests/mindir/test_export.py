@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 import pytest
+import torch
 
 import ms_compat as ms
 from ms_compat import Tensor, nn, ops, porting
@@ -28,6 +29,14 @@ def test_our_file_gives_what_real_mindspore_gave(name):
     loaded = cell("net.mindir")
     assert_same(networks.outputs(loaded, net.calls), recorded_outputs(name))
     assert loaded.parameters_dict().keys() == net.parameters_dict().keys()
+
+
+def test_a_pt2_reads_back_what_it_writes_too():
+    ms.export(net := networks.build("Counter"), *networks.examples(net), file_name="net", file_format="PT2")
+    module = torch.export.load("net.pt2").module()
+    with torch.no_grad():
+        outputs = [y.clone().numpy() for (x,) in net.calls for y in module(torch.tensor(x))]
+    assert_same(outputs, recorded_outputs("Counter"))
 
 
 def test_each_translation_holds_on_other_inputs():

@@ -46,23 +46,22 @@ def export(
     path, suffix = Path(checks.instance("file_name", file_name, str, os.PathLike)), f".{file_format.lower()}"
     if not path.name:
         raise ValueError(f"'file_name' must name a file, but got {file_name!r}.")
-    if inspect.isroutine(net):
-        net = _Function(net)
-    if checks.instance("net", net, Cell).training:
+    cell: Any = _Function(net) if inspect.isroutine(net) else checks.instance("net", net, Cell)
+    if cell.training:
         _log.warning("export writes the network in evaluation mode, although it is set to train.")
     if any(hasattr(x, "create_dict_iterator") for x in inputs):
         inputs = (_first_images(inputs),)
         if file_format == "MINDIR":
             _log.warning("export writes the network alone, without the dataset's transforms.")
 
-    examples, declared = tree.leaves(inputs, Tensor), tree.leaves(net.get_inputs(), Tensor)
+    examples, declared = tree.leaves(inputs, Tensor), tree.leaves(cell.get_inputs(), Tensor)
     dynamic_axes = [_dynamic_axes(x) for x in (declared if len(declared) == len(examples) else examples)]
     path = path if path.suffix == suffix else path.with_name(path.name + suffix)
     if file_format == "MINDIR":
         path.parent.mkdir(parents=True, exist_ok=True)
     try:
         arguments = tree.map_leaves(_example, inputs, Tensor)
-        result = write_program(net, arguments, path, stat.S_IRUSR, dynamic_axes, as_graph=True, edit=edit)
+        result = write_program(cell, arguments, path, stat.S_IRUSR, dynamic_axes, as_graph=True, edit=edit)
     except ExportError as error:
         raise RuntimeError(f"For 'export', {error}") from error
     if not result.matches:

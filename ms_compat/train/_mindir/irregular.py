@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from ms_compat import mint, ops
 from ms_compat._core import checks
-from ms_compat._core.base import wrap
-from ms_compat._core.checks import Ints
-from ms_compat._core.dtypes import Type, int64
+from ms_compat._core.dtypes import Type
 from ms_compat.common.tensor import Tensor
 from ms_compat.mint.auto_generate._declaring import Table, primitive
 from ms_compat.mint.nn import functional as F
 from ms_compat.ops.primitive import Primitive
+from ms_compat.train._mindir.settings import from_number
 
 RENAMED = {
     "Gelu": "GeLU",
@@ -35,29 +36,11 @@ SETTINGS = {
 """The settings that follow the operands, where the constructor also takes those of an older release."""
 
 
-def _max_pool(
-    x: Tensor,
-    kernel_size: Ints,
-    strides: Ints | None,
-    pads: Ints,
-    dilation: Ints,
-    ceil_mode: bool,
-    argmax_type: Type,
-) -> tuple[Tensor, Tensor]:
-    windows = (
-        None if lengths is None else checks.integers("window", lengths)[-2:]
-        for lengths in (kernel_size, strides, pads, dilation)
-    )
-    values, indices = F.max_pool2d(x, *windows, ceil_mode, True)
-    return values, indices.astype(argmax_type)
-
-
-def _copy_slices(x: Tensor, value: Tensor, begin: Ints, end: Ints, strides: Ints) -> Tensor:
-    """`x` with `value` in the place of a slice."""
-    bounds = (checks.integers("bounds", listed) for listed in (begin, end, strides))
-    index, copy = tuple(map(slice, *bounds)), x._t.clone()
-    copy[index] = value._t.reshape(copy[index].shape)
-    return wrap(copy)
+def _max_pool(x: Tensor, *settings: Any) -> tuple[Tensor, Tensor]:
+    """The settings are the kernel, the strides, the pads and the dilation, `ceil_mode`, and the type of the indices."""
+    kernel, strides, pads, dilation = (None if n is None else checks.integers("window", n)[-2:] for n in settings[:4])
+    values, indices = F.max_pool2d(x, kernel or (), strides, pads or 0, dilation or 1, settings[4], True)
+    return values, indices.astype(from_number("MaxPool", "argmax_type", settings[5]))
 
 
 def _trace(input: Tensor, offset: int, axis1: int, axis2: int, dtype: Type | None) -> Tensor:
@@ -66,11 +49,9 @@ def _trace(input: Tensor, offset: int, axis1: int, axis2: int, dtype: Type | Non
 
 _TABLE: Table = {
     "ClampMin": lambda input, min: mint.clamp(input, min),
-    "DynamicBroadcastTo": lambda x, shape: mint.broadcast_to(x, checks.integers("shape", shape)),
     "EqualExt": lambda input, other: Tensor([mint.equal(input, other)]),
     "MaxPoolWithIndices": _max_pool,
-    "MaxPoolWithMask": lambda *inputs: (_max_pool(*inputs[:6], int64)[0], None),  # the mask is for Ascend's gradient
-    "TensorCopySlices": _copy_slices,
+    "MaxPoolWithMask": lambda *inputs: (_max_pool(*inputs)[0], None),  # the mask is for Ascend's gradient
     "TraceV2": _trace,
 }
 

@@ -217,7 +217,7 @@ class _Linker:
         owner = chain[0].inputs[0] if chain else step.inputs[0]
         new: Hashable = (step.output, "new")
         self._add(step._replace(output=new, kernel=functools.partial(in_place.on_a_copy, step.kernel)))
-        takes = [(view.kernel, len(view.inputs) - 1) for view in chain]
+        takes: Any = [(view.kernel, len(view.inputs) - 1) for view in chain]
         arguments = tuple(name for view in chain for name in view.inputs[1:])
         self._add(Step(step.output, functools.partial(in_place.write, takes), (owner, new, *arguments), step.label))
         self._program.writes_arguments |= owner in self._graph.inputs and self._graph is not self._program.model.main
@@ -238,7 +238,7 @@ class _Linker:
         """Make `name` ready for the next step. A constant that may be written to, or get out, needs a `copy`."""
         if name in self._program.tensors and name not in self._names:
             local = name, len(self._steps)
-            kernel = functools.partial(_constant, self._program.tensors[name], copy)  # type: ignore[index]
+            kernel = functools.partial(_constant, self._program.tensors[name], copy)
             self._add(Step(local, kernel, (), "a constant"), is_needed=False)
             return local
         for step in self._chain(name):

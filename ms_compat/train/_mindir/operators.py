@@ -26,7 +26,6 @@ Kernel = Callable[..., Any]
 COMPUTED = object()
 """Stands for an input whose value is not known at load."""
 
-_PLAIN_MODULES = tuple(f"{primitives.__package__}.{name}" for name in ("_", "effects", "overflow_status", "variants"))
 _POSITIONAL = inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD
 
 
@@ -34,20 +33,21 @@ class Lacking(Exception):
     """We have no such operator, or refuse these settings."""
 
 
+def _is_plain(kind: type) -> bool:
+    """Whether an operator only computes. Those of `_stores` reach what the process holds elsewhere."""
+    family = naming.own_name(kind.__module__).removeprefix(f"{primitives.__package__}.").partition(".")[0]
+    return family in ("effects", "overflow_status", "variants") or (family.startswith("_") and family != "_stores")
+
+
 @functools.cache
 def _classes() -> dict[str, type[Primitive]]:
     listed = {
         name: kind
         for name, kind in vars(primitives).items()
-        if isinstance(kind, type)
-        and naming.own_name(kind.__module__).startswith(_PLAIN_MODULES)
-        and not left_out.reason(kind)
+        if isinstance(kind, type) and _is_plain(kind) and not left_out.reason(kind)
     }
-    return (
-        listed
-        | _gradients.CLASSES
-        | {kind.__name__: kind for kind in (ops.Assert, ops.Print, primitives.TensorToTuple)}
-    )
+    others = ops.Assert, ops.Print, primitives.TensorToTuple
+    return listed | _gradients.CLASSES | {kind.__name__: kind for kind in others}
 
 
 def kernel(node: Node, settings: dict[str, Any], inputs: Sequence[Any]) -> Kernel:

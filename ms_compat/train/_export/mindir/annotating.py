@@ -21,7 +21,7 @@ def annotate(model: Model, trials: Sequence[Sequence[torch.Tensor]]) -> None:
     # A length that follows from a dynamic height, say, may be the same in two trials.
     is_exact = all(isinstance(x, TensorType) and -1 not in x.shape[1:] for x in main.inputs.values())
     observed = [_observed(model, inputs) for inputs in trials]
-    types: dict[Hashable, Type] = {name: _type_of(value) for name, value in model.constants.items()}
+    types: dict[str, Type] = {name: _type_of(value) for name, value in model.constants.items()}
     types |= {name: _type_of(weight.value) for name, weight in model.weights.items()} | main.inputs
     for node in main.nodes:
         if node.operator == "MakeTuple":

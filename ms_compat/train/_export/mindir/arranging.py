@@ -143,7 +143,7 @@ def _slice_scatter(
     if is_same(length, src.shape[dim]):
         return src
     places = torch.arange(fixed(length))
-    places[start:end:step] = torch.arange(fixed(src.shape[dim])) + length
+    places[start:end:step] = torch.arange(fixed(src.shape[dim])) + fixed(length)
     return g.op("Gather", g.op("Concat", [x, src], axis=axis), places, axis, batch_dims=0)
 
 
@@ -151,6 +151,13 @@ def _slice_scatter(
 def _select_scatter(g: Builder, x: Ref, src: Ref, dim: int, index: int) -> Ref:
     shape = [1 if axis == dim % x.ndim else length for axis, length in enumerate(x.shape)]
     return _slice_scatter(g, x, g.reshape(src, shape), dim, fixed(index), index + 1 or None)
+
+
+@translates(aten.unfold)
+def _windows(g: Builder, x: Ref, dimension: int, size: int, step: int) -> Ref:
+    axis, places = dimension % x.ndim, torch.arange(fixed(x.shape[dimension])).unfold(0, size, step)
+    order = [*range(axis + 1), *range(axis + 2, x.ndim + 1), axis + 1]
+    return g.transpose(g.op("Gather", x, places.contiguous(), axis, batch_dims=0), order)
 
 
 @translates(aten.embedding)

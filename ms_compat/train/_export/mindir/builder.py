@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -168,7 +168,7 @@ class Builder:
         ranked = x if x.ndim == len(shape) else self.reshape(x, own)
         return Ref(self.op("Tile", ranked, counts).name, x.dtype, tuple(shape))
 
-    def slice(self, x: Ref, spans: dict[int, tuple[Length, Length | None, int]]) -> Ref:
+    def slice(self, x: Ref, spans: Mapping[int, tuple[Length, Length | None, int]]) -> Ref:
         """`spans` has the start, the stop and the step along some axes."""
         rows = [spans.get(axis, (0, None, 1)) for axis in range(max(spans) + 1)]
         starts, stops, steps = zip(*rows, strict=True)

@@ -42,7 +42,7 @@ def _rounded(operator: str, g: Builder, x: Ref) -> Ref:
 
 
 def _compared(operator: str, g: Builder, *operands: Any) -> Ref:
-    stand_ins = [
+    stand_ins: Any = [
         torch.empty([0] * bool(x.ndim), dtype=x.dtype)
         if isinstance(x, Ref)
         else 0
