@@ -43,7 +43,6 @@ SETTINGS: dict[str, dict[str, Any]] = {
     "align": {"vision_config.width_coefficient": 0.1, "vision_config.depth_coefficient": 0.1},
     "audio-spectrogram-transformer": {"max_length": 32, "num_mel_bins": 32},
     "bamba": {"attn_layer_indices": [1]},
-    "blip-2": {"image_token_index": 127, "text_config.word_embed_proj_dim": 32},
     "bros": {
         "hidden_size": 64,
         "dim_bbox_sinusoid_emb_2d": 16,
@@ -108,7 +107,6 @@ SETTINGS: dict[str, dict[str, Any]] = {
     "vjepa2": {"crop_size": 32, "frames_per_clip": 2},
     "xclip": {"vision_config.num_frames": 2},
     "xlnet": {"d_head": 16},
-    "xlstm": {"hidden_size": 128, "embedding_dim": 128},
     "xmod": {"default_language": "en_XX"},
     "zamba": {
         "use_mamba_kernels": False,
@@ -143,7 +141,7 @@ _PATCHES = {
 INPUTS: dict[str, dict[str, Any]] = {
     "aimv2|idefics3_vision|smolvlm_vision|vilt|bridgetower": _IMAGE,
     "audio-spectrogram-transformer": {"input_values": normal(2, 32, 32)},
-    "blip-2|vilt|bridgetower": {**_TEXT, "attention_mask": np.ones((1, 8), int)},
+    "vilt|bridgetower": {**_TEXT, "attention_mask": np.ones((1, 8), int)},
     "blip_2_qformer": {
         "input_ids": None,
         "attention_mask": None,
@@ -160,7 +158,7 @@ INPUTS: dict[str, dict[str, Any]] = {
     "kyutai_speech_to_text": {"input_ids": tokens(2, 8, 33) % 4},
     "layoutlmv3|lilt": {"bbox": _BOXES},
     # For one image, the gradient of torch's own batch norm is wrong in these.
-    "cvt|levit|rt_detr|rt_detr_v2": {"pixel_values": normal(2, 3, 64, 64)},
+    "cvt|levit": {"pixel_values": normal(2, 3, 64, 64)},
     "parakeet_ctc|parakeet_encoder|speech_to_text": {"input_features": normal(2, 40, 80)},
     "seggpt": dict.fromkeys(["pixel_values", "prompt_pixel_values", "prompt_masks"], normal(1, 3, 32, 32)),
     "siglip2|siglip2_vision_model": _PATCHES,

@@ -168,7 +168,10 @@ MODELS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
         STEP | {"sample": CLIP, "encoder_hidden_states": normal(6, 5, 16)},
     ),
     "UNetSpatioTemporalConditionModel": (
-        blocks("CrossAttnDownBlockSpatioTemporal DownBlockSpatioTemporal", "UpBlockSpatioTemporal CrossAttnUpBlockSpatioTemporal")
+        blocks(
+            "CrossAttnDownBlockSpatioTemporal DownBlockSpatioTemporal",
+            "UpBlockSpatioTemporal CrossAttnUpBlockSpatioTemporal",
+        )
         | {"in_channels": 4, "block_out_channels": (32, 64), "layers_per_block": 1, "cross_attention_dim": 16}
         | {"num_attention_heads": 2, "addition_time_embed_dim": 8, "projection_class_embeddings_input_dim": 24},
         STEP | {"sample": FRAMES, "encoder_hidden_states": normal(2, 1, 16), "added_time_ids": normal(2, 3)},

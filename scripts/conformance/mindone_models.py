@@ -26,12 +26,14 @@ CLASSES = {kind: name for kind, name in sorted(LISTED.items()) if hasattr(mindon
 
 MINDONES_BUGS = {
     "aria|got_ocr2": "it puts a prefix on the checkpoint's names before it maps them, and so loads no weight",
+    "blip-2": "it puts the image before the text, and Hugging Face at its placeholders",
     "qwen3_vl_moe|qwen3_vl_moe_text": "it gives `ms.tensor` a string as the type, which MindSpore refuses",
     "speecht5": "it gives nn.Dense the keyword `bias`, which MindSpore's lacks",
     "wavlm": "its convolution over positions lacks the bias",
 }
 GRADIENTS_LEFT_OUT = {
     "fnet": ("", "MindONE takes its FFT in NumPy"),
+    "grounding-dino|mm-grounding-dino|rt_detr|rt_detr_v2": ("", "MindONE does not detach the reference points"),
     "yoso": ("", "MindONE lacks the backward pass that Hugging Face writes for it"),
     "encodec|hubert|sew|sew-d|unispeech|unispeech-sat|wav2vec2": (
         r"weight_[gv]$",

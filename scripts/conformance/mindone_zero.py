@@ -28,6 +28,9 @@ class Llama(nn.Cell):
         config = tiny.config("llama")
         config.use_cache = False
         self.model = mindone.transformers.LlamaForCausalLM(config)
+        for name, p in self.parameters_and_names():
+            # At stage 3, MindONE averages only the gradients of dense layers and convolutions.
+            p.requires_grad = "embed" not in name and "norm" not in name
 
     def construct(self, text: Any, images: Any) -> Any:
         return self.model(input_ids=text, labels=text)[0]
@@ -54,7 +57,7 @@ OPTIMIZERS = {
 def train(network: type[nn.Cell], optimizer: str, stage: int) -> tuple[np.ndarray, int]:
     """This process's losses, and how many numbers of the network it holds."""
     net, rank = network(), communication.get_rank()
-    for p in net.trainable_params():
+    for p in net.get_parameters():
         p.set_data(ms.tensor(0.2 * tiny.normal(*p.shape)))
     step = prepare_train_network(net, OPTIMIZERS[optimizer](net.trainable_params()), zero_stage=stage)
     step.set_train()
