@@ -39,7 +39,7 @@ class _Fork(threading.local):
         if not torch.cuda.is_initialized():
             return
         self.parents_end, self.childs_end = socket.socketpair()
-        slot.drawing.acquire()  # the child must not inherit it from a thread that it lacks
+        slot.DRAWING.acquire()  # the child must not inherit it from a thread that it lacks
         self.tensors = [x for x in placement.all_tensors() if placement.of(x).type == "cuda"]
 
     def go_on_as_parent(self) -> None:
@@ -62,7 +62,7 @@ class _Fork(threading.local):
     def _end(self) -> list[TensorBase] | None:
         tensors, self.tensors = self.tensors, None
         if tensors is not None:
-            slot.drawing.release()
+            slot.DRAWING.release()
         return tensors
 
 

@@ -116,7 +116,7 @@ def test_the_result_trains_and_saves():
 
 def test_the_result_is_a_torch_module():
     new = edited(Outer()).get_network()
-    new(torch.ones(3, 2)).sum().backward()
+    new(torch.ones(3, 2, device=next(new.parameters()).device)).sum().backward()
     assert len(list(new.parameters())) == len(new.trainable_params())
     assert all(parameter.grad is not None for parameter in new.parameters())
 
