@@ -18,8 +18,9 @@ from ms_compat.common.parameter import Parameter, ParameterTuple
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn._operators import add_spare
 from ms_compat.nn.optim._base import Gradients, decayed
-from ms_compat.nn.optim._batch import Stepping, apply_rule, batches, dense, in_types_of, one_each, scalar
+from ms_compat.nn.optim._batch import apply_rule, batches, dense, in_types_of, one_each, scalar
 from ms_compat.nn.optim._groups import listed
+from ms_compat.nn.optim._registry import HoldsParameters
 from ms_compat.ops import AssignAdd, Cast, HyperMap, Map
 
 Group = dict[str, Any]
@@ -45,7 +46,7 @@ class Batch:
         apply_rule(rule, [self.weights, *self.states], self.decayed(group), self.lr, *settings)
 
 
-class Optimizer(Stepping):
+class Optimizer(HoldsParameters):
     """Call an optimizer with one gradient for each of its `parameters`. Each step reads `param_groups` afresh.
 
     Ours declare state with `_keep_state` and `_count_steps`, and implement `_apply_batch`. A user's subclass overrides

@@ -18,10 +18,10 @@ from ms_compat.common.tensor import Tensor
 from ms_compat.nn.cell import Cell
 from ms_compat.nn.layer.container import CellList
 from ms_compat.nn.optim import _rows
-from ms_compat.nn.optim._batch import Stepping, batches, constant
+from ms_compat.nn.optim._batch import batches, constant
 from ms_compat.nn.optim._groups import Group, read_params
 from ms_compat.nn.optim._rates import StoredRate, read_rate
-from ms_compat.nn.optim._registry import TupleAndRegistry
+from ms_compat.nn.optim._registry import HoldsParameters
 from ms_compat.ops import AssignAdd, HyperMap, Map
 
 TARGETS = ("CPU", "Ascend", "GPU")
@@ -30,14 +30,11 @@ Gradients = Sequence[Any]
 """A Tensor or a RowTensor for each Parameter."""
 
 
-class OptimizerBase(Stepping):
+class OptimizerBase(HoldsParameters):
     # Every process updates every Parameter, and each is a tensor of its own.
     use_parallel = False
     param_rank = None
     _use_flattened_params = False
-
-    __held: Sequence[Any] = ((),)
-    """`_parameters`, in a list: libraries take each ParameterTuple among the attributes for the optimizer's state."""
 
     @api
     def __init__(self, learning_rate: Any, parameters: Any, weight_decay: Any = 0.0, loss_scale: float = 1.0) -> None:
@@ -103,24 +100,6 @@ class OptimizerBase(Stepping):
         by_name = tuple("beta" not in p.name and "gamma" not in p.name for p in self.parameters)
         self.decay_flags = active if self.is_group else by_name
         return scaled
-
-    @property
-    def _parameters(self) -> Any:
-        return self.__held[0]
-
-    @_parameters.setter
-    def _parameters(self, registry: Any) -> None:
-        vars(self)["_parameters"] = registry
-        self.__held = [TupleAndRegistry.of(self.__held[0], registry)]
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        if isinstance(value, TupleAndRegistry):
-            value = ParameterTuple(value)
-        if name == "_parameters" and isinstance(value, ParameterTuple):
-            self._adopt_sequence(value)
-            self.__held = [TupleAndRegistry.of(value, self._parameters.registry)]
-            value = self._parameters.registry
-        super().__setattr__(name, value)
 
     # Where and how MindSpore would run a step. Both are kept, and change no result.
 

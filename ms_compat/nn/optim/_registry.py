@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ms_compat.common.parameter import Parameter, ParameterTuple
+from ms_compat.nn.optim._batch import Stepping
 
 
 class TupleAndRegistry(ParameterTuple):
@@ -33,3 +34,28 @@ class TupleAndRegistry(ParameterTuple):
 
     def __delitem__(self, name: str) -> None:
         del self.registry[name]
+
+
+class HoldsParameters(Stepping):
+    """An optimizer whose `_parameters` can be given a ParameterTuple."""
+
+    __held: Sequence[Any] = ((),)
+    """`_parameters`, in a list: libraries take each ParameterTuple among the attributes for the optimizer's state."""
+
+    @property
+    def _parameters(self) -> Any:
+        return self.__held[0]
+
+    @_parameters.setter
+    def _parameters(self, registry: Any) -> None:
+        vars(self)["_parameters"] = registry
+        self.__held = [TupleAndRegistry.of(self.__held[0], registry)]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if isinstance(value, TupleAndRegistry):
+            value = ParameterTuple(value)
+        if name == "_parameters" and isinstance(value, ParameterTuple):
+            self._adopt_sequence(value)
+            self.__held = [TupleAndRegistry.of(value, self._parameters.registry)]
+            value = self._parameters.registry
+        super().__setattr__(name, value)
