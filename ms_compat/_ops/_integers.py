@@ -1,4 +1,4 @@
-"""Kernels that torch has for integers only on a CPU: products, convolutions and pools."""
+"""Kernels that torch has for integers only on a CPU: products, convolutions, pools and interpolation."""
 
 from collections.abc import Callable
 from typing import Any

@@ -12,6 +12,7 @@ from ms_compat._core.base import unwrap, wrap, wrap_all
 from ms_compat._core.checks import Axes, Shape
 from ms_compat._core.dtypes import Type, float16, float32, float64
 from ms_compat._core.errors import api, op
+from ms_compat._ops._integers import on_any_device
 from ms_compat._ops.creation import ranges
 from ms_compat._ops.linalg import decomposition, diagonals
 from ms_compat._ops.nn import activation
@@ -204,7 +205,7 @@ class ResizeV2(Primitive):
         if self.mode == "nearest":
             return wrap(resizing.nearest(t, shape[2:], False, False))
         mode, corners = f"bi{self.mode}", self.coordinate_transformation_mode == "align_corners"
-        return wrap(torch.nn.functional.interpolate(t, shape[2:], mode=mode, align_corners=corners))
+        return wrap(on_any_device(torch.nn.functional.interpolate, t, shape[2:], None, mode, corners))
 
 
 class Uniform(Seeded):
