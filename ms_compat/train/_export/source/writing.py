@@ -1,0 +1,213 @@
+"""Recording, writing, checking and keeping."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import io
+import runpy
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from ms_compat._core import changes
+from ms_compat._core.state import override
+from ms_compat.common.tensor import Tensor
+from ms_compat.formats.atomic import replacing, workspace
+from ms_compat.nn.cell import Cell
+from ms_compat.train._export.errors import ExportError, Refusal, explained
+from ms_compat.train._export.program import Exported, _resized, _usual_tolerance
+from ms_compat.train._export.source import checking
+from ms_compat.train._export.source.calls import Call, Entangled
+from ms_compat.train._export.source.members import Members
+from ms_compat.train._export.source.module import Writer
+from ms_compat.train._export.source.recording import Recorder
+
+Tensors = Sequence[torch.Tensor]
+
+_MODES = {False: "evaluation", True: "training"}
+_ROUNDINGS = 4
+"""How many times the effect of rounding the inputs a difference may be, and still be put down to rounding."""
+_MAX_ROUNDING = 5e-2
+
+
+def weights_path(path: Path) -> Path:
+    return path.with_suffix(".pt")
+
+
+def write_source(
+    network: Cell,
+    inputs: Tensors,
+    path: Path,
+    mode: int,
+    dynamic_axes: Sequence[Sequence[int]],
+    tolerance: float | None = None,
+    announce: Callable[[str], None] = lambda step: None,
+) -> Exported:
+    """Write `path` and its weights, if they match `network` in both modes. Only first axes may be dynamic."""
+    if any(axis for axes in dynamic_axes for axis in axes):
+        raise ExportError("source can have a free batch, but no other free axis")
+    shapes = [
+        [None if at in axes else n for at, n in enumerate(t.shape)]
+        for t, axes in zip(inputs, dynamic_axes, strict=True)
+    ]
+    recorded, others = [inputs], []
+    if any(dynamic_axes):  # a batch of one is like any axis of length 1, so it is only checked
+        sizes: list[Callable[[int], int]] = [lambda n: max(n, 2), lambda n: n + 1, lambda n: n + 1]
+        first = _resized(inputs, dynamic_axes, sizes[0])
+        recorded = [first, _resized(first, dynamic_axes, sizes[1])]
+        others = [_resized(recorded[1], dynamic_axes, sizes[2]), _resized(inputs, dynamic_axes, lambda n: 1)]
+    weights = {id(parameter._p): parameter._p for parameter in network.get_parameters()}
+    run = functools.partial(Cell.forward, network)
+    with _modes_restored(network), override(exporting=True):
+        announce("running the network")
+        expected = {}
+        for training, name in _MODES.items():
+            with explained(f"the network does not run on these inputs in {name} mode"):
+                network.set_train(training)
+                expected[training] = checking.outcome(run, recorded[0], weights, backward=True)
+        if not expected[False].outputs:
+            raise ExportError("the network returns no Tensor")
+        announce("writing")
+        with explained("cannot write the network as source"):
+            writer, source = _written(network, recorded, shapes, weights)
+        usual = _usual_tolerance(network, [*inputs, *expected[False].outputs])
+        result = Exported(str(path), 0.0, usual if tolerance is None else tolerance, [], [])
+        files = {path: source.encode(), weights_path(path): _saved(writer.state)}
+        announce("checking")
+        with workspace(path.parent) as folder, explained("the written network does not run"):
+            for target, contents in files.items():
+                (folder / target.name).write_bytes(contents)
+            module = runpy.run_path(str(folder / path.name))["load"]().to(inputs[0].device)
+        check = _Check(network, weights, module, writer, result)
+        for training in _MODES:
+            check.compare(training, recorded[0], expected[training])
+        for trial, training in zip(others, (True, False), strict=False):
+            check.compare(training, trial)
+        if others:
+            check.compare(False, others[0])
+    if result.matches:
+        kept = {id(t) for t in writer.weights.values()}
+        if unread := [name for name, x in network.parameters_and_names() if id(x._p) not in kept]:
+            result.warnings.append(f"{len(unread)} Parameters that no call reads were left out, such as {unread[0]!r}")
+        with replacing(path, mode) as first_scratch, replacing(weights_path(path), mode) as second_scratch:
+            first_scratch.write_bytes(files[path])
+            second_scratch.write_bytes(files[weights_path(path)])
+    return result
+
+
+def _written(
+    network: Cell, trials: Sequence[Tensors], shapes: Sequence[Sequence[int | None]], weights: dict[int, torch.Tensor]
+) -> tuple[Writer, str]:
+    inlined: set[torch.nn.Module] = set()
+    while True:
+        members, calls = Members(network), list[Call]()
+
+        def record(training: bool, *inputs: torch.Tensor) -> None:
+            calls.extend(Recorder(members, inlined, training).run(network, inputs))  # noqa: B023
+
+        try:
+            for training in _MODES:
+                network.set_train(training)
+                for inputs in trials:
+                    with _attributes_watched(network, lambda: Cell.forward(network, *inputs), weights):  # noqa: B023
+                        checking.outcome(functools.partial(record, training), inputs, weights, backward=False)
+            writer = Writer(members, calls, shapes)
+            return writer, writer.source()
+        except Entangled as error:
+            if not (more := set(error.cells) - inlined - {network}):
+                raise
+            inlined |= more
+
+
+def _attributes(network: Cell) -> dict[tuple[Cell, str], Any]:
+    """What a Cell may count or remember in."""
+    return {
+        (cell, name): x._t if type(x) is Tensor else x
+        for _, cell in network.cells_and_names()
+        for name, x in vars(cell).items()
+        if type(x) in (bool, int, float) or (type(x) is Tensor and not x._is_placeholder)
+    }
+
+
+@contextlib.contextmanager
+def _attributes_watched(network: Cell, again: Callable[[], Any], weights: dict[int, torch.Tensor]) -> Iterator[None]:
+    """Refuse an attribute that changes with each call. One that only follows the input stays put in a second."""
+
+    def changed(old: dict[tuple[Cell, str], Any]) -> list[tuple[Cell, str]]:
+        pairs = ((key, old[key], new) for key, new in _attributes(network).items() if key in old)
+        return [key for key, a, b in pairs if a is not b and not torch.as_tensor(a).equal(torch.as_tensor(b))]
+
+    before = _attributes(network)
+    yield
+    if changed(before):
+        before = _attributes(network)
+        checking.outcome(again, [], weights, backward=False)
+        for cell, name in changed(before):
+            raise Refusal(
+                f"each call changes the attribute {name!r} of {cell.cls_name}. Keep such state in a Parameter"
+            )
+
+
+@contextlib.contextmanager
+def _modes_restored(network: Cell) -> Iterator[None]:
+    modules = [(each, each.training, vars(each).get("phase")) for _, each in torch.nn.Module.named_modules(network)]
+    try:
+        yield
+    finally:
+        for each, training, phase in modules:
+            if isinstance(each, Cell):
+                each.add_flags(training=training).phase = str(phase)
+            else:
+                each.training = training
+
+
+def _saved(state: dict[str, torch.Tensor]) -> bytes:
+    buffer = io.BytesIO()  # if a write of its own fails, torch aborts the process
+    torch.save({key: t.cpu().contiguous() for key, t in state.items()}, buffer)
+    return buffer.getvalue()
+
+
+class _Check:
+    def __init__(
+        self, network: Cell, weights: dict[int, torch.Tensor], module: torch.nn.Module, writer: Writer, result: Exported
+    ) -> None:
+        self._network, self._weights, self._module, self._result = network, weights, module, result
+        own = module.state_dict(keep_vars=True)
+        self._twins = {id(t): own[key] for key, t in writer.weights.items() if id(t) in weights}
+        self._names: dict[Any, str] = {id(t): key for key, t in writer.weights.items() if id(t) in weights}
+        if not changes.unbiased_moving_variance.holds:  # torch's is always the unbiased one
+            self._names = {t: key for t, key in self._names.items() if not key.endswith(("running_var", "variance"))}
+
+    def compare(self, training: bool, inputs: Tensors, expected: checking.Outcome | None = None) -> None:
+        """With no `expected`, of the outputs and the state alone."""
+        result, backward, shapes = self._result, expected is not None, [list(t.shape) for t in inputs]
+        if not result.matches:
+            return
+        self._network.set_train(training)
+        run, where = functools.partial(Cell.forward, self._network), f"in {_MODES[training]} mode, at shapes {shapes}"
+        with explained(f"the network does not run {where}"):
+            expected = expected or checking.outcome(run, inputs, self._weights, backward)
+        with explained(f"the written network does not run {where}"):
+            actual = checking.outcome(self._module.train(training), inputs, self._twins, backward)
+        names = {at: f"input {at}" for at in range(len(inputs))} | self._names
+        errors = checking.errors(actual, expected, names)
+        worst = max(errors, key=errors.__getitem__)
+        if result.tolerance < errors[worst] <= _MAX_ROUNDING and self._is_rounding(inputs, expected, errors[worst]):
+            result.warnings.append(
+                f"{where}, {worst} differs by {errors[worst]:.1e}. Rounding the inputs moves the network about as much"
+            )
+            errors = {worst: min(errors["the outputs"], result.tolerance)}
+        result.checked_shapes += [shapes] * (shapes not in result.checked_shapes)
+        result.error = max(result.error or 0.0, errors[worst])
+        if not result.matches:
+            result.warnings.append(f"the largest difference is in {worst}, {where}")
+
+    def _is_rounding(self, inputs: Tensors, expected: checking.Outcome, error: float) -> bool:
+        """Batch statistics of few values, and kinks, make much of the last bit."""
+        nudged = [t * (1 + 2 * torch.finfo(t.dtype).eps) if t.is_floating_point() else t for t in inputs]
+        run = functools.partial(Cell.forward, self._network)
+        moved = checking.outcome(run, nudged, self._weights, backward=bool(expected.gradients))
+        return error <= _ROUNDINGS * max(checking.errors(moved, expected, self._names).values())
