@@ -7,15 +7,19 @@ ms_compat must get from it the network's outputs and the norms of its gradients.
 from __future__ import annotations
 
 import argparse
+import concurrent.futures
 import contextlib
 import functools
+import gc
 import importlib
 import inspect
+import multiprocessing
 import re
 import runpy
 import subprocess
 import sys
 import tempfile
+import unittest.mock
 from pathlib import Path
 from typing import Any
 
@@ -27,30 +31,40 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[2]
 SECONDS_PER_MODEL = 900
 TOLERANCE = 1e-3
-SMALL = 64
-SIZES = {
-    "inception": 299, "googlenet": 224, "xception": 96, "pnasnet": 96, "nasnet": 224, "vgg": 224, "swinv2": 256,
-    "swin": 224, "repmlp": 224, "mobilevit": 128, "crossvit": 240, "mlp_mixer": 224, "visformer": 224, "pit": 224,
-    "convit": 224,
-}  # fmt: skip
-"""The sides of the images of models that take no `SMALL` ones."""
+SIDES = (64, 96, 224)
+"""Each model gets the smallest images that it takes, or else those of its own size."""
+
+
+def build(name: str, side: int | None) -> Any:
+    """A model that is built for one size of image is given `side`, whatever its factory says."""
+    create = functools.partial(importlib.import_module("mindcv.models").create_model, name, num_classes=100)
+    kind = type(net := create())
+    if side is None or not (keywords := {"image_size", "img_size"} & {*inspect.signature(kind).parameters}):
+        return net
+    init, sizes = kind.__init__, dict.fromkeys(keywords, side)
+    with unittest.mock.patch.object(kind, "__init__", lambda *args, **kwargs: init(*args, **{**kwargs, **sizes})):
+        return create()
 
 
 def image_model(name: str) -> tuple[Any, list[np.ndarray]]:
     import mindspore as ms
 
-    side = next((side for prefix, side in SIZES.items() if name.startswith(prefix)), SMALL)
-    create = functools.partial(importlib.import_module("mindcv.models").create_model, name, num_classes=100)
-    net = create()
-    if side == SMALL and (keywords := {"image_size", "img_size"} & {*inspect.signature(type(net)).parameters}):
-        try:
-            net = create(**dict.fromkeys(keywords, side))
-        except TypeError:  # the factory has settled it
-            side = 224
-    for path, parameter in net.parameters_and_names():
-        if parameter.dtype == ms.float32 and (parameter.requires_grad or "moving_" in path):
-            parameter.set_data(ms.Tensor(values.weight_for(path, parameter.shape, mindcv_models.GAINS.get(name, 1.0))))
-    return net, [np.random.RandomState(0).standard_normal((2, 3, side, side)).astype(np.float32)]
+    own = next((side for prefix, side in mindcv_models.INPUT_SIZES.items() if name.startswith(prefix)), 224)
+    for side in (*(side for side in SIDES if side < own), own):
+        images = np.random.RandomState(0).standard_normal((2, 3, side, side)).astype(np.float32)
+        with contextlib.suppress(*[] if side == own else [Exception]):
+            net = build(name, None if side == own else side)
+            for path, parameter in net.parameters_and_names():
+                if parameter.dtype == ms.float32 and (parameter.requires_grad or "moving_" in path):
+                    gain = mindcv_models.GAINS.get(name, 1.0)
+                    parameter.set_data(ms.Tensor(weight_for(path, parameter.shape, gain)))
+            if side != own:
+                net.set_train()(ms.Tensor(images))
+            break
+    return net, [images]
+
+
+weight_for = functools.cache(values.weight_for)
 
 
 def bert() -> tuple[Any, list[np.ndarray]]:
@@ -99,17 +113,10 @@ def alone(name: str, folder: Path) -> None:
         torch.testing.assert_close(actual, wanted, rtol=TOLERANCE, atol=TOLERANCE * float(wanted.abs().max()))
 
 
-def export_as_mindspore(name: str, folder: Path) -> Any:
-    mindcv_models.expose_models_only()
-    harness.load_mindspore("2.0", real=False)
-    return export(name, folder)
-
-
-def check(name: str, folder: Path) -> bool:
-    """Each half runs in a child of this process, which itself has imported only torch."""
-    reply = harness.run_isolated(functools.partial(export_as_mindspore, name, folder), SECONDS_PER_MODEL)
+def check(name: str, folder: Path, bare_python: concurrent.futures.Executor) -> bool:
+    reply = harness.run_isolated(functools.partial(export, name, folder), SECONDS_PER_MODEL)
     file = folder / f"{name}.py"
-    fault = reply.get("error") or harness.run_isolated(functools.partial(alone, name, folder), 300).get("error")
+    fault = reply.get("error") or bare_python.submit(alone, name, folder).exception()
     if not fault:
         ruff = ["ruff", "check", "-q", "--no-cache", "--output-format", "concise", "--config", ROOT / "ruff.toml", file]
         fault = subprocess.run(ruff, capture_output=True, text=True, check=False).stdout.strip()
@@ -133,11 +140,16 @@ def main() -> None:
     parser.add_argument("-k", default="", metavar="REGEX", help="only the models that match")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the source files here")
     args = parser.parse_args()
-    importlib.import_module("torch._dynamo")  # once, for all the children
+    mindcv_models.expose_models_only()
+    harness.load_mindspore("2.0", real=False)
+    for module in ("mindcv.models", "ms_compat.porting._export", "torch._dynamo"):  # once, for all the children
+        importlib.import_module(module)
+    gc.freeze()
+    bare_python = concurrent.futures.ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
     families = harness.read_recording("mindcv")
     names = [name for name in ("bert", "resnet50", *families) if re.search(args.k, name)]
-    with contextlib.nullcontext(args.keep) if args.keep else tempfile.TemporaryDirectory() as folder:
-        passed = {name: check(name, Path(folder).resolve()) for name in names}
+    with contextlib.nullcontext(args.keep) if args.keep else tempfile.TemporaryDirectory() as folder, bare_python:
+        passed = {name: check(name, Path(folder).resolve(), bare_python) for name in names}
     results = [ok for name, ok in passed.items() if name in families]
     print(f"MindCV families written as source: {sum(results)} of {len(results)}")
     sys.exit(not all(passed.values()))

@@ -31,13 +31,28 @@ class _OneStream(TorchFunctionMode):
         return func(*args, **{name: value for name, value in (kwargs or {}).items() if name != "generator"})
 
 
-def outcome(
-    function: Callable[..., Any], inputs: Sequence[torch.Tensor], weights: Mapping[Any, torch.Tensor], backward: bool
-) -> Outcome:
+class Weights:
+    """Tensors that a call may write to, and the values that they have between calls."""
+
+    def __init__(self, tensors: Mapping[Any, torch.Tensor], values: Mapping[Any, torch.Tensor] | None = None) -> None:
+        self.tensors = tensors
+        self.values = values or {key: t.detach().clone() for key, t in tensors.items()}
+
+    def restore(self) -> dict[Any, torch.Tensor]:
+        """Returns what had been written."""
+        written = {}
+        for key, t in self.tensors.items():
+            old = self.values[key].reshape(t.shape)
+            if not t.equal(old) and not torch.allclose(t, old, 0, 0, equal_nan=True):
+                written[key] = t.detach().clone()
+                t.data.copy_(old)
+        return written
+
+
+def outcome(function: Callable[..., Any], inputs: Sequence[torch.Tensor], weights: Weights, backward: bool) -> Outcome:
     """One seeded call. What it writes to `weights` is undone."""
-    before = {key: t.detach().clone() for key, t in weights.items()}
     leaves = {at: t.detach().requires_grad_(t.is_floating_point()) for at, t in enumerate(inputs)}
-    sources = {key: t for key, t in {**leaves, **weights}.items() if t.requires_grad}
+    sources = {key: t for key, t in {**leaves, **weights.tensors}.items() if t.requires_grad}
     devices = {t.device for t in inputs if t.is_cuda}
     try:
         with torch.random.fork_rng(devices), torch.set_grad_enabled(backward):
@@ -47,16 +62,10 @@ def outcome(
             taped = [t for t in outputs if t.requires_grad and backward]
             seeds = [torch.randn(t.shape, generator=torch.Generator().manual_seed(1)).to(t) for t in taped]
             found = torch.autograd.grad(taped, [*sources.values()], seeds, allow_unused=True) if taped else ()
-        gradients = {key: t for key, t in zip(sources, found, strict=False) if t is not None}
-        state = {key: t.detach().clone() for key, t in weights.items() if not _is_same(t, before[key])}
-        return Outcome([t.detach().clone() for t in outputs], gradients, state)
+        outputs = [t.detach().clone() for t in outputs]
     finally:
-        for key, t in weights.items():
-            t.data.copy_(before[key])
-
-
-def _is_same(a: torch.Tensor, b: torch.Tensor) -> bool:
-    return a.equal(b) or torch.allclose(a, b, 0, 0, equal_nan=True)
+        state = weights.restore()
+    return Outcome(outputs, {key: t for key, t in zip(sources, found, strict=False) if t is not None}, state)
 
 
 def errors(actual: Outcome, expected: Outcome, names: Mapping[Any, str]) -> dict[str, float]:
@@ -76,12 +85,14 @@ def errors(actual: Outcome, expected: Outcome, names: Mapping[Any, str]) -> dict
 
 
 def _largest(t: torch.Tensor) -> float:
-    return float(t.double().abs().nan_to_num(0, 0).max()) if t.numel() and not t.is_complex() else 0.0
+    return float(t.abs().nan_to_num(0, 0).max()) if t.numel() else 0.0
 
 
 def _error(actual: torch.Tensor, expected: torch.Tensor, least_scale: float) -> float:
     actual, expected = actual.flatten(), expected.flatten()
     if actual.equal(expected):
         return 0.0
-    error, scale = export_error([actual], [expected]), _largest(expected) or 1.0
-    return error * scale / max(_largest(expected), least_scale) if least_scale else error
+    scale = max(_largest(expected), least_scale) or 1.0
+    if (difference := (actual - expected).abs().max()).isfinite():
+        return float(difference) / scale
+    return export_error([actual], [expected])

@@ -138,7 +138,8 @@ def _block(statements: list[Statement], settings: Settings) -> Iterator[str]:
         member = re.search(r"self\.(\w+)|\.(\w+)\(", " ".join(map(_source, group)))
         test = settings.condition(calls, running, member[1] or member[2] if member else "branch")
         if test is None:
-            raise unexplained(settings, next((each.place for each in group if each.place), ""))
+            places = (each.place for each in [*group, *statements] if each.calls != settings.all)
+            raise unexplained(settings, next(filter(None, places), ""))
         returns = group[-1].kind == "return"
         other = groups.pop(0) if groups and groups[0][0].calls == running & ~calls and not returns else []
         if len(group) == len(other) == 1 and group[0].targets and _left(group[0]) == _left(other[0]):

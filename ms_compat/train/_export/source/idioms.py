@@ -10,6 +10,7 @@ from typing import Any
 import torch
 import torch.nn.functional as F
 
+from ms_compat import nn
 from ms_compat._core import tree
 from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap
 from ms_compat._core.dtypes import is_inexact
@@ -47,12 +48,18 @@ SIGNATURES: dict[str, dict[str, Any]] = {
     "F.group_norm": {"num_groups": REQUIRED, **_AFFINE, "eps": 1e-5},
     "F.batch_norm": {
         **dict.fromkeys(("running_mean", "running_var"), REQUIRED),
-        **{**_AFFINE, "training": False, "momentum": 0.1, "eps": 1e-5},
+        **_AFFINE,
+        "training": False,
+        "momentum": 0.1,
+        "eps": 1e-5,
     },
     **{f".{name}": {"dim": None, "keepdim": False, "dtype": None} for name in ("sum", "mean", "amax", "amin")},
     "F.interpolate": {
         **dict.fromkeys(("size", "scale_factor")),
-        **{"mode": "nearest", "align_corners": None, "recompute_scale_factor": None, "antialias": False},
+        "mode": "nearest",
+        "align_corners": None,
+        "recompute_scale_factor": None,
+        "antialias": False,
     },
 }
 """The parameters after the first, and their defaults. A Node of one of these has them all as keywords."""
@@ -65,6 +72,8 @@ _AS_METHODS |= {"add", "sub", "mul", "div", "true_divide", "matmul", "bmm", "mm"
 _AS_METHODS |= {"eq", "ne", "lt", "le", "gt", "ge"}
 _SPREAD = (".reshape", ".view", ".permute", ".expand", ".repeat")
 _TAKE_NUMBERS = (".add", ".sub", ".mul", ".div", ".true_divide", ".pow", ".eq", ".ne", ".lt", ".le", ".gt", ".ge")
+_ELEMENTWISE = (nn.ReLU, nn.ReLU6, nn.LeakyReLU, nn.ELU, nn.GELU, nn.FastGelu, nn.SiLU, nn.Sigmoid, nn.Tanh, nn.HSwish)
+RECURRENT = ("torch.lstm", "torch.gru", "torch.rnn_tanh", "torch.rnn_relu")
 _LITERALS = ("torch.tensor", "torch.as_tensor", "torch.scalar_tensor", "torch.full", ".new_full", ".new_tensor")
 _FLOAT32_BY_DEFAULT = ("torch.ones", "torch.zeros", "torch.empty", "torch.rand", "torch.randn")
 _CASTS = {torch.float32: ".float", torch.float16: ".half", torch.int64: ".long", torch.bool: ".bool"}
@@ -96,6 +105,9 @@ def simplify(call: Call, has_writes: bool) -> None:
         node.args, node.kwargs = tree.map_leaves(lambda x: same.get(x, x), (node.args, node.kwargs), Value)
         if isinstance(node.target, str):
             node = _with_axes_tidied(_with_neighbours(_respelt(node), makers))
+        elif isinstance(call.cell, nn.Dense) and type(node.target.held) in _ELEMENTWISE:  # which needs no matrix
+            if (maker := makers.get(node.args[0])) and maker.target == ".reshape":
+                node.args, node.result.shape = maker.args[:1], maker.args[0].shape
         if _changes_nothing(node, has_writes):
             same[node.result] = node.args[0]
             if isinstance(source := node.args[0], Value) and source in makers:
@@ -144,6 +156,8 @@ def _respelt(node: Node) -> Node:
         args, kwargs = args[:1], {name: _tidy(name, x) for name, x in kwargs.items() if name != "return_indices"}
     elif target in _SPREAD and len(args) == 2 and isinstance(args[1], tuple | list) and args[1]:
         args = (args[0], *args[1])
+    elif target in RECURRENT and len(args) == 9:  # the seventh tells cuDNN to keep what a backward pass needs
+        args = (*args[:6], True, *args[7:])
     elif target == ".to" and isinstance(node.result, Value):
         dtype = node.result.dtype
         target, args, kwargs = (_CASTS[dtype], args[:1], {}) if dtype in _CASTS else (".to", (args[0], dtype), {})
@@ -177,9 +191,8 @@ def _with_neighbours(node: Node, makers: dict[Value, Node]) -> Node:
     elif node.target == "torch.where" and len(node.args) == 3 and node.result.dtype is torch.float32:
         numbers = [_number(x, makers) for x in node.args[1:]]
         node.args = (first, *(x if n is None else float(n) for x, n in zip(node.args[1:], numbers, strict=True)))
-    elif node.target in _CASTS.values() and maker is not None and maker.target in _LITERALS:
-        if first.dtype is torch.float64 and node.result.dtype is torch.float32:  # type: ignore[union-attr]
-            return dataclasses.replace(maker, kwargs=maker.kwargs | {"dtype": torch.float32}, result=node.result)
+    elif node.target == ".float" and maker and maker.target in _LITERALS and maker.result.dtype is torch.float64:
+        return dataclasses.replace(maker, kwargs=maker.kwargs | {"dtype": torch.float32}, result=node.result)
     return node
 
 

@@ -53,6 +53,8 @@ class _Class:
     name: str = ""
     constructor: Constructor | None = None
     is_open: bool = False
+    members: dict[str, Expression] = dataclasses.field(default_factory=dict)
+    buffers: list[str] = dataclasses.field(default_factory=list)
 
 
 class Writer:
@@ -74,7 +76,7 @@ class Writer:
         self._programs: dict[int, list[Step]] = {}
         self._classes: dict[Module, _Class] = {}
         self._names = {*text.GLOBALS, *dir(builtins)}
-        self._definitions: list[str] = []
+        self._defined: list[_Class] = []
 
     def source(self) -> str:
         kinds = collections.defaultdict(list)
@@ -94,9 +96,7 @@ class Writer:
             made.name = text.identifier(self._title(made.cells[0]), self._names, "Block")
             self._names.add(made.name)
         self._spec(self._root)
-        for made in dict.fromkeys(self._classes.values()):
-            self._spec(made.cells[0])
-        name, body = self._classes[self._root].name, "\n\n\n".join(self._definitions)
+        name, body = self._classes[self._root].name, "\n\n\n".join(map(self._definition, self._defined))
         helpers = [helper for title, helper in HELPERS.items() if f"{title}(" in body]
         helpers = [_CHECK_SHAPE, *([HELPERS["pad_same"]] if helpers else []), *helpers]
         body = "\n\n\n".join(part.strip() for part in (*helpers, body, _LOAD.format(name)))
@@ -204,25 +204,31 @@ class Writer:
         made.is_open = True
         known = {name: [*map(text.literal, values.values())] for name, values in made.settings.known.items()}
         constructor, used = Constructor(known, self._names), [self._members.used(cell) for cell in made.cells]
-        body = [f"{INDENT * 2}super().__init__()"]
         for name in dict.fromkeys(name for own in sorted(used, key=len, reverse=True) for name in own):
-            value = specs.source(constructor.common([self._spec(own.get(name)) for own in used], name, name))
-            if any(_is_buffer(own.get(name)) for own in used):
-                body += text.lines("", f"self.register_buffer({text.literal(name)}, {value})", 2)
-            else:
-                body += text.lines(f"self.{name} = ", value, 2)
+            made.members[name] = constructor.common([self._spec(own.get(name)) for own in used], name, name)
+            made.buffers += [name] * any(_is_buffer(own.get(name)) for own in used)
         for name, values in made.settings.read.items():
-            common = constructor.common([*map(text.literal, values.values())], name, name)
-            body += text.lines(f"self.{name} = ", specs.source(common), 2)
-        if made.cells[0] is self._root:
-            body += [line for path, home in self._ties for line in text.lines(f"self{path} = ", f"self{home}", 2)]
+            made.members[name] = constructor.common([*map(text.literal, values.values())], name, name)
         constructor.parameters.sort(key=lambda parameter: parameter.default is not None)
-        parameters = [each.name + (f"={each.default}" if each.default else "") for each in constructor.parameters]
-        head = text.lines("def ", f"__init__({', '.join(['self', *parameters])})", 1, ":")
-        methods = ["\n".join(lines) for lines in ([*head, *body] * (len(body) > 1), made.forward) if lines]
-        self._definitions.append(f"class {made.name}(nn.Module):\n" + ("\n\n".join(methods) or f"{INDENT}pass"))
         made.is_open, made.constructor = False, constructor
+        self._defined.append(made)
         return constructor
+
+    def _definition(self, made: _Class) -> str:
+        body = []
+        for name, value in made.members.items():
+            if name in made.buffers:
+                body += text.lines("", f"self.register_buffer({text.literal(name)}, {specs.source(value)})", 2)
+            else:
+                body += text.lines(f"self.{name} = ", specs.source(value), 2)
+        for path, home in self._ties if made.cells[0] is self._root else ():
+            body += text.lines(f"self{path} = ", f"self{home}", 2)
+        if body and made.constructor:
+            names = [each.name + (f"={each.default}" if each.default else "") for each in made.constructor.parameters]
+            head = text.lines("def ", f"__init__({', '.join(['self', *names])})", 1, ":")
+            body = [*head, f"{INDENT * 2}super().__init__()", *body]
+        methods = ["\n".join(lines) for lines in (body, made.forward) if lines]
+        return f"class {made.name}(nn.Module):\n" + ("\n\n".join(methods) or f"{INDENT}pass")
 
 
 def _is_buffer(x: Any) -> bool:

@@ -206,7 +206,8 @@ class Recorder(TorchFunctionMode):
         """Where the network has turned the tape off, each result is detached."""
         scope = self._scope
         scope.call.nodes.append(node)
-        for x in () if torch.is_grad_enabled() else tree.leaves(result, (TensorBase, torch.Tensor)):
+        is_taped = torch.is_grad_enabled() or node.target in idioms.RECURRENT  # whose tape is off if nothing needs it
+        for x in () if is_taped else tree.leaves(result, (TensorBase, torch.Tensor)):
             taped = scope.values[id(t := unwrap_exact(x))]
             scope.call.nodes.append(Node(".detach", (taped,), {}, self._define(t, scope, []), node.place))
 

@@ -89,6 +89,8 @@ class Constructor:
 
     def common(self, values: Sequence[Expression], name: str, member: str, default: str | None = None) -> Expression:
         """An expression that is each of `values` in its instance, given the parameters that this adds."""
+        if len(values) == 1:
+            return values[0]
         if all(isinstance(value, str) for value in values):
             return values[0] if len(set(values)) == 1 else self._setting(list(values), name, member, default)
         if not _have_one_form(values):

@@ -17,11 +17,21 @@ from ms_compat.train._export.source.text import ANY, ATOM, COMPARISON, POWER, PR
 _OPERATORS = {
     **dict.fromkeys(("div", "true_divide", "truediv"), ("/", PRODUCT)),
     **dict.fromkeys(("matmul", "bmm", "mm"), ("@", PRODUCT)),
-    **{"add": ("+", SUM), "sub": ("-", SUM), "mul": ("*", PRODUCT), "pow": ("**", POWER)},
-    **{"floordiv": ("//", PRODUCT), "mod": ("%", PRODUCT)},
-    **{"and": ("&", text.AND), "or": ("|", text.OR), "xor": ("^", text.XOR)},
-    **{"eq": ("==", COMPARISON), "ne": ("!=", COMPARISON), "lt": ("<", COMPARISON), "le": ("<=", COMPARISON)},
-    **{"gt": (">", COMPARISON), "ge": (">=", COMPARISON)},
+    "add": ("+", SUM),
+    "sub": ("-", SUM),
+    "mul": ("*", PRODUCT),
+    "pow": ("**", POWER),
+    "floordiv": ("//", PRODUCT),
+    "mod": ("%", PRODUCT),
+    "and": ("&", text.AND),
+    "or": ("|", text.OR),
+    "xor": ("^", text.XOR),
+    "eq": ("==", COMPARISON),
+    "ne": ("!=", COMPARISON),
+    "lt": ("<", COMPARISON),
+    "le": ("<=", COMPARISON),
+    "gt": (">", COMPARISON),
+    "ge": (">=", COMPARISON),
 }
 _SIGNS = {".neg": "-", ".__neg__": "-", ".__invert__": "~"}
 

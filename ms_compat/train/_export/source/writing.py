@@ -55,11 +55,10 @@ def write_source(
     ]
     recorded, others = [inputs], []
     if any(dynamic_axes):  # a batch of one is like any axis of length 1, so it is only checked
-        sizes: list[Callable[[int], int]] = [lambda n: max(n, 2), lambda n: n + 1, lambda n: n + 1]
-        first = _resized(inputs, dynamic_axes, sizes[0])
-        recorded = [first, _resized(first, dynamic_axes, sizes[1])]
-        others = [_resized(recorded[1], dynamic_axes, sizes[2]), _resized(inputs, dynamic_axes, lambda n: 1)]
-    weights = {id(parameter._p): parameter._p for parameter in network.get_parameters()}
+        first = _resized(inputs, dynamic_axes, lambda n: max(n, 2))
+        recorded = [first, _resized(first, dynamic_axes, lambda n: n + 1)]
+        others = [_resized(recorded[1], dynamic_axes, lambda n: n + 1), _resized(inputs, dynamic_axes, lambda n: 1)]
+    weights = checking.Weights({id(parameter._p): parameter._p for parameter in network.get_parameters()})
     run = functools.partial(Cell.forward, network)
     with _modes_restored(network), override(exporting=True):
         announce("running the network")
@@ -77,17 +76,12 @@ def write_source(
         result = Exported(str(path), 0.0, usual if tolerance is None else tolerance, [], [])
         files = {path: source.encode(), weights_path(path): _saved(writer.state)}
         announce("checking")
-        with workspace(path.parent) as folder, explained("the written network does not run"):
-            for target, contents in files.items():
-                (folder / target.name).write_bytes(contents)
-            module = runpy.run_path(str(folder / path.name))["load"]().to(inputs[0].device)
+        module = _loaded(files, path).to(inputs[0].device)
         check = _Check(network, weights, module, writer, result)
         for training in _MODES:
             check.compare(training, recorded[0], expected[training])
         for trial, training in zip(others, (True, False), strict=False):
             check.compare(training, trial)
-        if others:
-            check.compare(False, others[0])
     if result.matches:
         kept = {id(t) for t in writer.weights.values()}
         if unread := [name for name, x in network.parameters_and_names() if id(x._p) not in kept]:
@@ -99,7 +93,7 @@ def write_source(
 
 
 def _written(
-    network: Cell, trials: Sequence[Tensors], shapes: Sequence[Sequence[int | None]], weights: dict[int, torch.Tensor]
+    network: Cell, trials: Sequence[Tensors], shapes: Sequence[Sequence[int | None]], weights: checking.Weights
 ) -> tuple[Writer, str]:
     inlined: set[torch.nn.Module] = set()
     while True:
@@ -133,7 +127,7 @@ def _attributes(network: Cell) -> dict[tuple[Cell, str], Any]:
 
 
 @contextlib.contextmanager
-def _attributes_watched(network: Cell, again: Callable[[], Any], weights: dict[int, torch.Tensor]) -> Iterator[None]:
+def _attributes_watched(network: Cell, again: Callable[[], Any], weights: checking.Weights) -> Iterator[None]:
     """Refuse an attribute that changes with each call. One that only follows the input stays put in a second."""
 
     def changed(old: dict[tuple[Cell, str], Any]) -> list[tuple[Cell, str]]:
@@ -170,14 +164,25 @@ def _saved(state: dict[str, torch.Tensor]) -> bytes:
     return buffer.getvalue()
 
 
+def _loaded(files: dict[Path, bytes], path: Path) -> Any:
+    try:
+        with workspace(path.parent) as folder, explained("the written network does not load"):
+            for target, contents in files.items():
+                (folder / target.name).write_bytes(contents)
+            return runpy.run_path(str(folder / path.name))["load"]()
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+
+
 class _Check:
     def __init__(
-        self, network: Cell, weights: dict[int, torch.Tensor], module: torch.nn.Module, writer: Writer, result: Exported
+        self, network: Cell, weights: checking.Weights, module: torch.nn.Module, writer: Writer, result: Exported
     ) -> None:
         self._network, self._weights, self._module, self._result = network, weights, module, result
         own = module.state_dict(keep_vars=True)
-        self._twins = {id(t): own[key] for key, t in writer.weights.items() if id(t) in weights}
-        self._names: dict[Any, str] = {id(t): key for key, t in writer.weights.items() if id(t) in weights}
+        twins = {id(t): own[key] for key, t in writer.weights.items() if id(t) in weights.tensors}
+        self._twins = checking.Weights(twins, weights.values)
+        self._names: dict[Any, str] = {id(t): key for key, t in writer.weights.items() if id(t) in weights.tensors}
         if not changes.unbiased_moving_variance.holds:  # torch's is always the unbiased one
             self._names = {t: key for t, key in self._names.items() if not key.endswith(("running_var", "variance"))}
 
