@@ -29,13 +29,13 @@ _TOLERANCE = click.FloatRange(min=0)
 @_input_option
 @_checkpoint_option
 @key_option
-@click.option("-o", "--output", metavar="FILE", required=True, help="The .pt2, .onnx or .mindir file to write.")
+@click.option("-o", "--output", metavar="FILE", required=True, help="The .py, .pt2, .onnx or .mindir file to write.")
 @click.option("--dynamic-batch", is_flag=True, help="Let the first axis of each input have any length.")
 @click.option("--tolerance", type=_TOLERANCE, help="The relative error to allow. Default: 1e-4, more for half types.")
 @api_option()
 @force_option
 def export(**options: Any) -> Outcome:
-    """Write a network as .pt2 (torch.export), .onnx or .mindir, and check its outputs.
+    """Write a network as PyTorch source (.py), .pt2, .onnx or .mindir, and check it.
 
     MODULE is found from the working folder. FACTORY makes the Cell, and may be given literal arguments. A .mindir file
     may stand in their place.
@@ -47,12 +47,15 @@ def export(**options: Any) -> Outcome:
     from ms_compat import porting
 
     report = porting.export(**options)
+    is_source = report.output.lower().endswith(".py")
+    results = "outputs and gradients" if is_source else "outputs"
     if report.error is None:
         line = f"Wrote {report.output}, unchecked."
     elif report.matches:
-        line = f"Wrote {report.output}. Its outputs match the network's within {report.error:.1e}."
+        files = f"{report.output} and {report.output[:-3]}.pt" if is_source else report.output
+        line = f"Wrote {files}. Its {results} match the network's within {report.error:.1e}."
     else:
-        line = f"Did not write {report.output}: its outputs differ by {report.error:.1e}, past {report.tolerance:g}."
+        line = f"Did not write {report.output}: its {results} differ by {report.error:.1e}, past {report.tolerance:g}."
     return Outcome(report, [line], not report.matches)
 
 

@@ -87,7 +87,7 @@ def test_a_batch_that_the_network_fixes_is_refused():
         ("model:Net", ["1,6:text"], {}, "positive lengths"),
         ("model:Net", ["99999,99999,9999"], {}, "limit"),
         ("model:Net", ["1,6", "1"], dict(checkpoint="w.npz"), "no value that fits 'dense.bias'"),
-        ("model:Net", ["1,6", "1"], dict(output="net.air"), "must be .pt2, .onnx or .mindir"),
+        ("model:Net", ["1,6", "1"], dict(output="net.air"), "must be .py, .pt2, .onnx or .mindir"),
     ],
 )
 def test_bad_input(network, inputs, options, cause):

@@ -131,6 +131,7 @@ LAYERS = [
     (lambda: nn.LeakyReLU(), SEQUENCES, "nn.LeakyReLU(negative_slope=0.2)"),
     (lambda: nn.GELU(), SEQUENCES, 'nn.GELU(approximate="tanh")'),
     (lambda: nn.PReLU(4), SEQUENCES, "nn.PReLU(4)"),
+    (lambda: nn.Pad(((0, 0), (0, 0), (1, 1), (1, 1))), IMAGES, "nn.ZeroPad2d(1)"),
     (lambda: nn.Flatten(), IMAGES, "nn.Flatten()"),
     (lambda: nn.LSTM(6, 3, batch_first=True), SEQUENCES, "class LSTM("),
     (lambda: nn.TransformerEncoderLayer(6, 2, 8, batch_first=True), SEQUENCES, "class MultiheadAttention("),
@@ -158,7 +159,7 @@ def without_tape(self, x):
 
 FUNCTIONS = [
     (lambda self, x: ops.gelu(x), "F.gelu(x)"),
-    (lambda self, x: (1 - x) * -(x + 2) ** 2 / (x * x + 1), "(1 - x) * -(x + 2) ** 2 / (x * x + 1)"),
+    (lambda self, x: (1 - x) * -((x + 2) ** 2) / (x * x + 1), "(1 - x) * -(x + 2) ** 2 / (x * x + 1)"),
     (lambda self, x: x - (x - x * 3), "x - (x - x * 3)"),
     (lambda self, x: x.reshape(x.shape[0] * 4, 6).sum(0) / x.shape[0], "/ batch"),
     (lambda self, x: ops.concat([x, ops.ones((x.shape[0], 1, 6))], 1), "torch.ones((batch, 1, 6), device=x.device)"),
@@ -169,6 +170,7 @@ FUNCTIONS = [
     (lambda self, x: {"a": x, 'b"\n': [x[..., ::2, None], 3]}, "x[..., ::2, None], 3]"),
     (lambda self, x: (x, x + 1) if self.training else x, "if self.training:"),
     (lambda self, x: nn.Softmax(1)(x), "F.softmax(x, dim=1)"),
+    (lambda self, x: x + ops.randn_like(x), "torch.randn"),
     (overwritten, "y[:, 1] = "),
     (without_tape, ".detach()"),
 ]
@@ -288,7 +290,18 @@ def test_another_shape_is_refused_by_the_file():
         runpy.run_path("port.py")["load"]()(torch.zeros(3, 4, 6))
 
 
-HOSTILE = ["a; open('owned', 'w')", '"""\nopen("owned", "w")\n"""', "class", "forward", "__x", "0", "{}", "ﬁ", "层", "nn"]
+HOSTILE = [
+    "a; open('owned', 'w')",
+    '"""\nopen("owned", "w")\n"""',
+    "class",
+    "forward",
+    "__x",
+    "0",
+    "{}",
+    "ﬁ",
+    "层",
+    "nn",
+]
 
 
 def test_names_stay_text():
@@ -349,9 +362,10 @@ REFUSED = [
 
 @pytest.mark.parametrize(("function", "message"), REFUSED)
 def test_what_source_cannot_hold_is_refused(function, message):
+    net = Apply(function, own=OwnGradient(), calls=0)
     with pytest.raises(ValueError, match=message):
-        porting.export(Apply(function, own=OwnGradient(), calls=0), [SEQUENCES], "port.py", dynamic_batch=True)
-    assert not os.listdir()
+        porting.export(net, [SEQUENCES], "port.py", dynamic_batch=True)
+    assert (os.listdir(), net.calls, net.training) == ([], 0, False)
 
 
 def test_a_file_with_other_gradients_is_not_kept():

@@ -68,6 +68,7 @@ def _nested(statements: list[Statement]) -> list[Statement]:
                 statement.parts[at : at + 1] = maker.parts if maker.binds >= use.binds else ["(", *maker.parts, ")"]
                 statement.binds = maker.binds if is_whole else statement.binds
                 statement.has_effect |= maker.has_effect
+                statement.place = statement.place or maker.place
                 done.remove(maker)
         done.append(statement)
     return done

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -106,7 +106,8 @@ def simplify(call: Call, has_writes: bool) -> None:
         if isinstance(node.target, str):
             node = _with_axes_tidied(_with_neighbours(_respelt(node), makers))
         elif isinstance(call.cell, nn.Dense) and type(node.target.held) in _ELEMENTWISE:  # which needs no matrix
-            if (maker := makers.get(node.args[0])) and maker.target == ".reshape":
+            maker = makers.get(node.args[0])
+            if maker is not None and maker.target == ".reshape":
                 node.args, node.result.shape = maker.args[:1], maker.args[0].shape
         if _changes_nothing(node, has_writes):
             same[node.result] = node.args[0]
@@ -146,6 +147,8 @@ def _respelt(node: Node) -> Node:
     elif target.startswith("F.conv_transpose") or short.startswith("conv_transpose"):  # which have another order
         names = ("weight", "bias", "stride", "padding", "output_padding", "groups", "dilation")
         target, args, kwargs = f"F.{short}", args[:1], dict(zip(names, args[1:], strict=False)) | kwargs
+    elif target == "torch.constant_pad_nd" and not kwargs:
+        target, args = "F.pad", (args[0], args[1], "constant", *args[2:])
     elif target in (f"torch.{short}", f".{short}") and f"F.{short}" in SIGNATURES and short != "batch_norm":
         target = f"F.{short}"
     elif target == f"torch.{short}" and (short in _AS_METHODS or f".{short}" in SIGNATURES):
@@ -154,6 +157,8 @@ def _respelt(node: Node) -> Node:
         signature = SIGNATURES[target]
         kwargs = signature | dict(zip(signature, args[1:], strict=False)) | kwargs
         args, kwargs = args[:1], {name: _tidy(name, x) for name, x in kwargs.items() if name != "return_indices"}
+        if target == "F.pad" and kwargs["mode"] == "constant":
+            kwargs["pad"] = _without_spare_axes(kwargs["pad"])
     elif target in _SPREAD and len(args) == 2 and isinstance(args[1], tuple | list) and args[1]:
         args = (args[0], *args[1])
     elif target in RECURRENT and len(args) == 9:  # the seventh tells cuDNN to keep what a backward pass needs
@@ -166,6 +171,10 @@ def _respelt(node: Node) -> Node:
     elif target in ("torch.cat", "torch.stack") and len(args) == 2:
         args, kwargs = (list(args[0]),), kwargs | {"dim": args[1]}
     return dataclasses.replace(node, target=target, args=args, kwargs=kwargs)
+
+
+def _without_spare_axes(pads: Sequence[int]) -> tuple[int, ...]:
+    return _without_spare_axes(pads[:-2]) if len(pads) > 4 and not any(pads[-2:]) else tuple(pads)
 
 
 def _tidy(name: str, value: Any) -> Any:

@@ -104,6 +104,9 @@ def _recognized(call: Call, members: Members) -> Layer | None:
             return _same(nodes[0]) or _of_function(nodes[0])
         case [".unsqueeze", "F.conv2d", ".squeeze"] if call.cell not in members.read_from_above:
             return _over_sequences(nodes[1]) if nodes[0].args[1:] == nodes[2].args[1:] == (2,) else None
+        case ["F.pad"] if (len(pads := nodes[0].kwargs["pad"]), nodes[0].kwargs["value"]) == (4, 0):
+            sizes = {"padding": pads[0] if len(set(pads)) == 1 else pads}
+            return _layer("nn.ZeroPad2d", sizes, {}, {}) if nodes[0].kwargs["mode"] == "constant" else None
         case ["F.batch_norm"]:
             return _batch_norm(nodes[0], call)
         case [".__getitem__"] if isinstance(table := nodes[0].args[0], Member) and table.held.ndim == 2:

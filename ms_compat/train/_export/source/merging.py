@@ -61,6 +61,8 @@ class Merger:
         self._inputs: dict[Variable, dict[int, Value]] = {}
         self.parameters: dict[str, Variable | None] = {}
         """Those that are always one tensor have a Variable, whose name is free after its last use."""
+        self._tuples: dict[str, list[str]] = {}
+        """The source of each item of the arguments that are always tuples of one length."""
         self.statements: list[Statement] = []
         self._read_arguments()
         for row in _aligned(programs):
@@ -77,6 +79,8 @@ class Merger:
                     if isinstance(value, Value):
                         variable = self._variables[value] = by_source.setdefault(source, Variable(name, source))
                         self._inputs.setdefault(variable, {})[index] = value
+            if all(type(x) is tuple and len(x) == len(given[0]) for x in given):
+                self._tuples[name] = [f"{name}[{at}]" for at in range(len(given[0]))]
             if any(argument is not ... for argument in given):
                 self.parameters[name] = by_source[name] if all(isinstance(x, Value) for x in given) else None
 
@@ -92,6 +96,11 @@ class Merger:
                 parts += numbers[at]
             elif numbers[at] != [part.default]:
                 parts += [f"{'' if parts[-1] == '(' else ', '}{part.hint}=", *numbers[at]]
+        for name, items in self._tuples.items():
+            whole = ["(", *[part for item in items for part in (", ", item)][1:], ")"]
+            for at in range(len(parts)):
+                if parts[at : at + len(whole)] == whole and at and parts[at - 1] in ("(", ", "):
+                    parts[at : at + len(whole)] = [name]
         targets = []
         for values in zip(*(step.targets for step in row.values()), strict=True):
             targets.append(Variable(next((value.name for value in values if value.name), None)))
@@ -148,7 +157,7 @@ class Merger:
         is_telling = isinstance(values[0], float) and not (2 * values[0]).is_integer()
         if len(spelt) > 1 or (is_telling and numbers[0].default not in spelt):
             for term in sorted(self._terms(row, with_operand=False), key=lambda term: term.label in labels):
-                if term.values == values and isinstance(term.values[0], bool) == isinstance(values[0], bool):
+                if term.values == values and all(map(_may_stand_for, term.values, values)):
                     labels.append(term.label)
                     return term.spell()
         if len(spelt) > 1:
@@ -228,6 +237,10 @@ class Merger:
                 targets, pattern = [x or Variable("_") for x in lengths], ", ".join(["{}"] * rank)
                 parts: list[str | Use] = [Use(variable, ATOM), ".shape"]
                 self.statements = [Statement("assign", parts, self._settings.all, ATOM, pattern, targets), *rest]
+
+
+def _may_stand_for(term: Any, value: Any) -> bool:
+    return type(term) is type(value) or (type(term), type(value)) == (int, float)
 
 
 def _formulas(values: list[Any], terms: list[_Term], is_bold: bool) -> Iterator[tuple[list[str | Use], int]]:

@@ -60,7 +60,7 @@ def write_source(
         others = [_resized(recorded[1], dynamic_axes, lambda n: n + 1), _resized(inputs, dynamic_axes, lambda n: 1)]
     weights = checking.Weights({id(parameter._p): parameter._p for parameter in network.get_parameters()})
     run = functools.partial(Cell.forward, network)
-    with _modes_restored(network), override(exporting=True):
+    with _left_as_found(network), override(exporting=True):
         announce("running the network")
         expected = {}
         for training, name in _MODES.items():
@@ -80,8 +80,9 @@ def write_source(
         check = _Check(network, weights, module, writer, result)
         for training in _MODES:
             check.compare(training, recorded[0], expected[training])
-        for trial, training in zip(others, (True, False), strict=False):
-            check.compare(training, trial)
+        if others:
+            check.compare(True, others[0])
+            check.compare(False, others[1] if check.runs(others[1]) else others[0])
     if result.matches:
         kept = {id(t) for t in writer.weights.values()}
         if unread := [name for name, x in network.parameters_and_names() if id(x._p) not in kept]:
@@ -146,11 +147,16 @@ def _attributes_watched(network: Cell, again: Callable[[], Any], weights: checki
 
 
 @contextlib.contextmanager
-def _modes_restored(network: Cell) -> Iterator[None]:
+def _left_as_found(network: Cell) -> Iterator[None]:
+    attributes = [(cell, name, vars(cell)[name], value) for (cell, name), value in _attributes(network).items()]
     modules = [(each, each.training, vars(each).get("phase")) for _, each in torch.nn.Module.named_modules(network)]
     try:
         yield
     finally:
+        for cell, name, x, value in attributes:
+            vars(cell)[name] = x
+            if type(x) is Tensor:
+                x._t = value
         for each, training, phase in modules:
             if isinstance(each, Cell):
                 each.add_flags(training=training).phase = str(phase)
@@ -209,6 +215,16 @@ class _Check:
         result.error = max(result.error or 0.0, errors[worst])
         if not result.matches:
             result.warnings.append(f"the largest difference is in {worst}, {where}")
+
+    def runs(self, inputs: Tensors) -> bool:
+        """Whether the network takes `inputs` in evaluation mode."""
+        try:
+            checking.outcome(
+                functools.partial(Cell.forward, self._network.set_train(False)), inputs, self._weights, False
+            )
+        except (IndexError, RuntimeError, TypeError, ValueError):
+            return False
+        return True
 
     def _is_rounding(self, inputs: Tensors, expected: checking.Outcome, error: float) -> bool:
         """Batch statistics of few values, and kinks, make much of the last bit."""
