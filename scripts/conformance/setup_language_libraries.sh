@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs MindFormers, MindNLP and what they import under $MS_REFERENCE_DIR, for the Python on the PATH.
 # They would pull in MindSpore and NumPy 1, so no package comes with its requirements.
+# MindFormers turns arrays of one element into numbers, which NumPy 2.4 refuses.
 set -euo pipefail
 root=${MS_REFERENCE_DIR:-$HOME/.cache/ms-reference}
 
@@ -17,4 +18,4 @@ install language-libraries transformers \
   transformers==4.51.3 tokenizers==0.21.0 huggingface-hub==0.36.2 datasets==4.0.0 evaluate==0.4.6 pyarrow==19.0.0 \
   pandas==2.3.3 python-dateutil pytz tzdata six dill==0.3.8 multiprocess==0.70.16 xxhash mindpet==1.0.4 ftfy wcwidth \
   jieba rouge_chinese nltk==3.9.1 astunparse tiktoken setproctitle tensorboardX deprecated wrapt addict pyctcdecode \
-  pygtrie regex sentencepiece requests urllib3 idna certifi charset-normalizer tqdm psutil
+  numpy==2.3.5 pygtrie regex sentencepiece requests urllib3 idna certifi charset-normalizer tqdm psutil
