@@ -337,6 +337,10 @@ class Dataset:
                 return step
         return None
 
+    def _build_vocab(self, *arguments: Any) -> Any:
+        """`Vocab.from_dataset`, as libraries call it."""
+        return ds.text.Vocab.from_dataset(self, *arguments)
+
     def num_classes(self) -> int | None:
         return None if (source := self._nearest(ds.SourceDataset)) is None else source.num_classes()
 

@@ -149,3 +149,9 @@ def a_manager_of_checkpoints():
     manager.remove_oldest_ckpoint_file()
     manager.keep_one_ckpoint_per_minutes(1, now)
     return before, sorted(manager.ckpoint_filelist), sorted(os.listdir("kept"))
+
+
+@scenario(releases=NEW)
+def a_vocabulary_from_a_method_of_the_data_set():
+    rows = ms.dataset.NumpySlicesDataset({"words": [["b", "a"], ["b", "c"]]}, shuffle=False)
+    return sorted(rows._build_vocab(["words"], None, 2, ["?"], True).vocab().items())

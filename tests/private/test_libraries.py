@@ -114,6 +114,12 @@ def test_speed_adamw_takes_adamws_first_step():
     assert weight.tolist() == pytest.approx([0.85, 1.05])
 
 
+@pytest.mark.parametrize("order", [1.0, 2.0])
+def test_the_norm_with_which_mindnlp_clips_a_kernels_gradient(order):
+    x = floats(2, 1, 3, 3)
+    assert ops.norm(x, order).item() == pytest.approx(np.linalg.norm(x.asnumpy().ravel(), order))
+
+
 def test_forwards_under_private_names():
     from mindspore.common._stub_tensor import StubTensor
     from mindspore.common.np_dtype import bfloat16

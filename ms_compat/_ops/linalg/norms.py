@@ -43,7 +43,7 @@ def norm(
         checks.one_of("ord", ord, MATRIX_ORDERS)
         # MindSpore takes the finite orders only as ints. As floats, they all give the Frobenius norm.
         return wrap(_of_matrices(t, "fro" if isinstance(ord, float) and math.isfinite(ord) else ord, axes, keepdim))
-    if len(axes) != 1:
+    if len(axes) != 1 and not (dim is None and isinstance(ord, float)):  # MindNLP clips gradients with that call
         raise ValueError(f"'dim' must name 1 or 2 axes, but got {dim} for shape {tuple(t.shape)} and 'ord' {ord!r}.")
     p = checks.real("ord", ord)
     if isinstance(p, int) and p > 0 and not t.is_complex():
