@@ -111,7 +111,7 @@ def test_operands_on_two_devices_meet_and_a_write_stays_with_its_target():
     assert [(place(x), x.tolist()) for x in results] == [
         ("cuda", values) for values in ([11, 22], [10, 40], [2, 10], [10, 20], [1, 2])
     ]
-    host += gpu
+    host.add_(gpu)  # in eager code `+=` only rebinds the name
     host[0] = gpu[1]
     assert host.tolist() == [20, 22]
     assert (host.device, gpu.device, host.to(gpu.device).device) == ("CPU", "GPU:0", "GPU:0")

@@ -75,7 +75,7 @@ def assign(target: TensorBase, value: torch.Tensor) -> bool:
     elif may_write_in_place(target._t, value):
         target._t.copy_(value)
     else:
-        return _assign_on_tape(target, value.to(target._t.dtype, copy=True))
+        return _assign_on_tape(target, value.to(target._t.device, target._t.dtype, copy=True))
     return True
 
 

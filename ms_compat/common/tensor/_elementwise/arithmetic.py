@@ -153,5 +153,5 @@ def _augment(x: Any, result: Tensor) -> Tensor:
     """Finish `x += y`."""
     if result._t.shape != x._t.shape or not changes.augmented_assignment_writes:
         return result
-    aliasing.augment(x, result._t.to(x._t.dtype))
+    aliasing.augment(x, result._t.to(x._t.device, x._t.dtype))
     return x
