@@ -32,8 +32,7 @@ PACKAGES = harness.REFERENCES / "zoo"
 
 def compare(recipe: Recipe, folder: Path, same_release: bool) -> dict[str, Any]:
     """The report, or an "error". What the project prints goes to `folder`.log."""
-    packages = PACKAGES / ("3.9" if recipe.release in ("1.10", "2.0") else "3.11")
-    reference = ["env", f"PYTHONPATH={packages}", str(harness.reference_python(recipe.release))]
+    reference = ["env", f"PYTHONPATH={PACKAGES / '3.9'}", str(harness.reference_python(recipe.release))]
     command = [sys.executable, "-m", "ms_compat", "compare", "--json", "--reference", shlex.join(reference)]
     paths = os.pathsep.join(filter(None, [str(PACKAGES / "3.11"), os.getenv("PYTHONPATH")]))
     environment = {**os.environ, "PYTHONPATH": paths, "MS_COMPAT_DEVICE": "cpu", "GLOG_v": "3", **recipe.environment}

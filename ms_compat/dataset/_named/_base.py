@@ -136,7 +136,7 @@ class Streamed(Named, TextFileDataset):
     _SORTS = True
     """Whether the files are read in the order of their names, or in that of `_FILES`."""
 
-    def _start(self, shuffle: Any, **sampling: Any) -> None:
+    def _start(self, shuffle: Any = None, **sampling: Any) -> None:
         self.dataset_files = list(map(str, self._paths()))
         StreamingDataset.__init__(self, shuffle=Shuffle.GLOBAL if shuffle is None else shuffle, **sampling)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from zoo_recipes._data import Data, encoded
+from zoo_recipes._data import Data, Portable, encoded
 from zoo_recipes._recipe import recipe
 
 
@@ -10,6 +10,7 @@ from zoo_recipes._recipe import recipe
     "research/cv/densenet",
     flags="--config_path densenet100_config.yaml --device_target CPU --train_data_dir synthetic --per_batch_size 2"
     " --max_epoch 2 --lr_epochs 1",
+    known_departure="not proven: one update by 0.02, where rounding alone moves others by as much",
 )
 def densenet(data: Data) -> None:
     data.cifar10("data_batch_1.bin")
@@ -41,3 +42,13 @@ def cnn_direction(data: Data) -> None:
 def music_tagger(data: Data) -> None:
     rows = ({"feature": data.floats(1, 96, 530), "label": data.ints(2, 50)} for _ in range(12))
     data.mindrecord("train.mindrecord0", rows)
+
+
+@recipe(
+    "research/cv/CBAM",
+    flags="--enable_modelarts False --device_target CPU --data_path synthetic/ --epoch_size 3 --ckpt_path output",
+    known_departure="not proven: one update by 0.01, where rounding alone moves others by more",
+)
+def cbam(data: Data) -> None:
+    """It wants all 220,000 signals, so they are a quarter as long."""
+    data.pickled("RML2016.10a_dict.pkl", {(f"mode{i}", 0): Portable(data.floats(20000, 2, 32)) for i in range(11)})

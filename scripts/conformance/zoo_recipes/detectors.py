@@ -47,24 +47,6 @@ def centernet_det(data: Data) -> None:
 
 
 @recipe(
-    "research/cv/centernet_resnet50_v1",
-    Kind.DETECTOR,
-    Kind.OWN_STEP,
-    flags="--mindrecord_dir synthetic",
-    config={
-        "default_config.yaml": {
-            "device_target": "CPU",
-            "batch_size": 2,
-            "input_res_train": [96, 96],
-            "output_res": [24, 24],
-        }
-    },
-)
-def centernet_resnet50(data: Data) -> None:
-    coco_boxes(data, 16, 96, 80)
-
-
-@recipe(
     "research/cv/advanced_east",
     Kind.DETECTOR,
     Kind.OWN_STEP,

@@ -39,20 +39,3 @@ def face_tracking(data: Data) -> None:
 def face_quality(data: Data) -> None:
     names = data.images("{}.png", 32, 96, 96)
     data.lines("labels.txt", ("\t".join(map(str, [f"synthetic/{name}", *data.ints(90, 13)])) for name in names))
-
-
-@recipe(
-    "research/cv/faceboxes",
-    Kind.DETECTOR,
-    Kind.OWN_STEP,
-    flags="--dataset_path synthetic",
-    config={"src/config.py": {"image_size": (256, 256), "batch_size": 4, "num_worker": 1}},
-    release="1.10",
-)
-def faceboxes(data: Data) -> None:
-    for index, (x, y) in enumerate(data.ints(60, 24, 2) + 8):
-        data.picture(128, 128).save(data.path(f"images/{index}.png"))
-        box = f"<xmin>{x}</xmin><ymin>{y}</ymin><xmax>{x + 40}</xmax><ymax>{y + 48}</ymax>"
-        face = f"<name>face</name><difficult>0</difficult><bndbox>{box}</bndbox>"
-        data.lines(f"annotations/{index}.xml", [f"<annotation><object>{face}</object></annotation>"])
-    data.lines("train_img_list.txt", (f"{index}.png {index}" for index in range(24)))

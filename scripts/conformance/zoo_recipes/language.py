@@ -92,14 +92,21 @@ def bert(data: Data) -> None:
 
 
 @recipe(
-    "research/nlp/hake",
+    "research/nlp/dam",
     Kind.OWN_STEP,
-    flags="--device_target CPU --device_id 0 --data_path synthetic --negative_sample_size 8 --hidden_dim 16"
-    " --batch_size 8 --learning_rate 0.001",
-    release="2.10",
+    flags="--device_target GPU --data_root synthetic --is_emb_init False --vocab_size 100 --emb_size 8 --stack_num 1"
+    " --channel1_dim 4 --batch_size 4",
+    environment={"RANK_SIZE": "1", "RANK_ID": "0", "DEVICE_ID": "0"},
 )
-def hake(data: Data) -> None:
-    data.lines("entities.dict", (f"{index}\te{index}" for index in range(50)))
-    data.lines("relations.dict", (f"{index}\tr{index}" for index in range(5)))
-    for part in ("train", "valid", "test"):
-        data.lines(f"{part}.txt", (f"e{head}\tr{kind % 5}\te{tail}" for head, kind, tail in data.ints(50, 64, 3)))
+def dam(data: Data) -> None:
+    rows = (
+        {
+            "turns": data.ints(100, 9, 50),
+            "turn_len": data.ints(40, 9) + 10,
+            "response": data.ints(100, 50),
+            "response_len": data.ints(40, 1) + 10,
+            "label": data.ints(2, 1),
+        }
+        for _ in range(24)
+    )
+    data.mindrecord("data_train.mindrecord", rows)

@@ -64,36 +64,22 @@ def dbpn(data: Data) -> None:
     data.images("low/{}.png", 24, 48, 48)
 
 
-def div2k(data: Data, side: int, scale: int) -> None:
-    data.images("DIV2K/DIV2K_train_HR/{}.png", 12, side, side)
-    data.images(f"DIV2K/DIV2K_train_LR_bicubic/X{scale}/{{}}x{scale}.png", 12, side // scale, side // scale)
-
-
 @recipe(
     "research/cv/CSNL",
-    flags="--device_target CPU --distribute False --data_path synthetic --ext img --patch_size 24 --n_feats 8 --depth 1"
+    flags="--device_target CPU --distribute False --data_path synthetic --ext img --patch_size 12 --depth 1"
     " --batch_size 2 --test_every 1",
+    release="1.10",
 )
 def csnl(data: Data) -> None:
-    div2k(data, 48, 2)
+    data.images("DIV2K/DIV2K_train_HR/{}.png", 12, 48, 48)
+    data.images("DIV2K/DIV2K_train_LR_bicubic/X2/{}x2.png", 12, 24, 24)
 
 
 @recipe(
-    "research/cv/csd",
-    Kind.OWN_STEP,
-    script="csd_train.py",
-    flags="--device_target CPU --dir_data synthetic --ext img --patch_size 32 --n_feats 16 --n_resblocks 2"
-    " --batch_size 2 --neg_num 1 --epochs 2 --vgg_ckpt synthetic/vgg.ckpt",
+    "research/cv/GhostSR",
+    flags="--config_path DIV2K_config.yaml --device_target CPU --data_path synthetic --amp_level O0 --epoch_size 2"
+    " --network EDSR_mindspore --patch_size 32 --scale 2 --n_feats 16 --n_resblocks 2",
 )
-def csd(data: Data) -> None:
-    div2k(data, 64, 4)
-    data.checkpoint("vgg.ckpt", unused=data.floats(1))
-
-
-@recipe(
-    "research/cv/IRN",
-    flags="--device_target GPU --scale 4 --dataset_GT_path synthetic",
-    config={"src/options/train/train_IRN_x4.yml": {"batch_size": 1, "block_num": [1, 1], "epochs": 2}},
-)
-def irn(data: Data) -> None:
-    data.images("{}.png", 8, 160, 160)
+def ghost_sr(data: Data) -> None:
+    """Its baseline network, since the size of the other is fixed."""
+    edsr.write(data)

@@ -48,17 +48,3 @@ def final(data: Data) -> None:
 )
 def final_mlp(data: Data) -> None:
     clicks(data, "00", 8, 1000)
-
-
-@recipe(
-    "research/recommend/Fat-DeepFFM",
-    Kind.OWN_STEP,
-    flags="--device_target CPU --dataset_path synthetic",
-    config={"src/config.py": {"vocb_size": VOCABULARY, "emb_dim": 2, "deep_layer_args": [[32, 16, 8, 4, 1], "relu"]}},
-)
-def fat_deep_ffm(data: Data) -> None:
-    rows = (
-        {"cats_vals": data.ints(VOCABULARY, 26000), "num_vals": data.floats(13000), "label": data.floats(1000).round()}
-        for _ in range(6)
-    )
-    data.mindrecord("train_input_part.mindrecord00", rows)

@@ -32,9 +32,13 @@ def citations(data: Data) -> None:
     def row(attribute: str, features: list[int], *ids: int) -> dict[str, object]:
         return {
             **dict(zip(("first_id", "second_id", "third_id"), map(np.int64, ids))),
-            "type": 0, "weight": 1.0, "attribute": attribute,
-            "node_feature_index": np.int32(features), "edge_feature_index": np.int32([-1]),
-            "node_feature_1": data.floats(16), "node_feature_2": data.ints(3, 1),
+            "type": 0,
+            "weight": 1.0,
+            "attribute": attribute,
+            "node_feature_index": np.int32(features),
+            "edge_feature_index": np.int32([-1]),
+            "node_feature_1": data.floats(16),
+            "node_feature_2": data.ints(3, 1),
         }
 
     nodes = [row("n", [1, 2], index, 0, 0) for index in range(40)]

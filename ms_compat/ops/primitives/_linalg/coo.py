@@ -62,6 +62,10 @@ def _side_by_side(*parts: Tensor) -> tuple[torch.Tensor, torch.Tensor, torch.Ten
     return _sparse.coalesce(torch.cat([p, q]), torch.block_diag(a[:, None], b[:, None]))
 
 
+def _quotient(a: torch.Tensor, b: torch.Tensor) -> torch.Tensor:
+    return a / b if a.is_floating_point() or a.is_complex() else a.div(b, rounding_mode="trunc")
+
+
 class _WithDense(Primitive):
     _combine: ClassVar[Binary]
 
@@ -87,9 +91,7 @@ class SparseDenseCwiseMul(_WithDense):
 class SparseDenseCwiseDiv(_WithDense):
     """Each value over the element of `x2` at its place. `x2` broadcasts, and integers are truncated."""
 
-    @staticmethod
-    def _combine(a: torch.Tensor, b: torch.Tensor) -> torch.Tensor:
-        return a / b if a.is_floating_point() or a.is_complex() else a.div(b, rounding_mode="trunc")
+    _combine = _quotient
 
 
 class SparseSparseMaximum(Primitive):
