@@ -1,4 +1,4 @@
-"""Deeper classifiers of images, text and sound."""
+"""Deeper classifiers of images and signals."""
 
 from __future__ import annotations
 
@@ -33,15 +33,6 @@ def efficientnet(data: Data) -> None:
 )
 def cnn_direction(data: Data) -> None:
     data.mindrecord("ocr.mindrecord0", ({"image": encoded(data.picture(128, 32)), "label": 1} for _ in range(8)))
-
-
-@recipe(
-    "research/audio/fcn-4",
-    flags="--device_target CPU --data_dir synthetic --checkpoint_path output --batch_size 2 --num_consumer 1",
-)
-def music_tagger(data: Data) -> None:
-    rows = ({"feature": data.floats(1, 96, 530), "label": data.ints(2, 50)} for _ in range(12))
-    data.mindrecord("train.mindrecord0", rows)
 
 
 @recipe(

@@ -89,24 +89,3 @@ def ernie(data: Data) -> None:
 def bert(data: Data) -> None:
     """With AdamWeightDecay and no loss scale, since MindSpore runs neither Lamb nor its overflow check on a CPU."""
     masked_sentences(data, "segment_ids")
-
-
-@recipe(
-    "research/nlp/dam",
-    Kind.OWN_STEP,
-    flags="--device_target GPU --data_root synthetic --is_emb_init False --vocab_size 100 --emb_size 8 --stack_num 1"
-    " --channel1_dim 4 --batch_size 4",
-    environment={"RANK_SIZE": "1", "RANK_ID": "0", "DEVICE_ID": "0"},
-)
-def dam(data: Data) -> None:
-    rows = (
-        {
-            "turns": data.ints(100, 9, 50),
-            "turn_len": data.ints(40, 9) + 10,
-            "response": data.ints(100, 50),
-            "response_len": data.ints(40, 1) + 10,
-            "label": data.ints(2, 1),
-        }
-        for _ in range(24)
-    )
-    data.mindrecord("data_train.mindrecord", rows)

@@ -62,24 +62,3 @@ def esrgan(data: Data) -> None:
 def dbpn(data: Data) -> None:
     data.images("high/{}.png", 24, 96, 96)
     data.images("low/{}.png", 24, 48, 48)
-
-
-@recipe(
-    "research/cv/CSNL",
-    flags="--device_target CPU --distribute False --data_path synthetic --ext img --patch_size 12 --depth 1"
-    " --batch_size 2 --test_every 1",
-    release="1.10",
-)
-def csnl(data: Data) -> None:
-    data.images("DIV2K/DIV2K_train_HR/{}.png", 12, 48, 48)
-    data.images("DIV2K/DIV2K_train_LR_bicubic/X2/{}x2.png", 12, 24, 24)
-
-
-@recipe(
-    "research/cv/GhostSR",
-    flags="--config_path DIV2K_config.yaml --device_target CPU --data_path synthetic --amp_level O0 --epoch_size 2"
-    " --network EDSR_mindspore --patch_size 32 --scale 2 --n_feats 16 --n_resblocks 2",
-)
-def ghost_sr(data: Data) -> None:
-    """Its baseline network, since the size of the other is fixed."""
-    edsr.write(data)
