@@ -54,8 +54,11 @@ def auto_mixed_precision(network: nn.Cell, amp_level: str = "O0", dtype: Type = 
         return network
     if amp_level == "O1":
         listed = _WHITE_LAYERS if changes.o1_lowers_layers_only else AMP_WHITE_LIST
-        return custom_mixed_precision(network, white_list=listed, dtype=dtype)
-    return custom_mixed_precision(network, black_list=AMP_BLACK_LIST if amp_level == "O2" else [], dtype=dtype)
+        network = custom_mixed_precision(network, white_list=listed, dtype=dtype)
+    else:
+        network = custom_mixed_precision(network, black_list=AMP_BLACK_LIST if amp_level == "O2" else [], dtype=dtype)
+    network._amp_level = amp_level
+    return network
 
 
 @api

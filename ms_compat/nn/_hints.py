@@ -26,6 +26,7 @@ class Hints:
     pipeline_stage: int | None = None
     param_prefix = ""
     _scope: str | None = None
+    _amp_level = ""
     _dynamic_shape_inputs: Any = None
 
     @property

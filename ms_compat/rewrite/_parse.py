@@ -23,6 +23,9 @@ from ms_compat.rewrite.scoped_value import ScopedValue
 _MAX_DEPTH = 50
 """Each `elif` is written a level deeper, and Python reads only 100 levels."""
 
+opaque_cells: list[type] = []
+"""Classes whose instances stay single nodes, like the library's layers."""
+
 
 class Parser:
     """Parses one network. A Cell that is called in several places has one tree."""
@@ -44,7 +47,7 @@ class Parser:
 
     def sub_tree(self, cell: Any) -> Function | None:
         """None for a library layer, and for a Cell whose source is out of reach."""
-        if isinstance(cell, Cell) and not is_library(cell.construct):
+        if isinstance(cell, Cell) and not is_library(cell.construct) and not isinstance(cell, tuple(opaque_cells)):
             with contextlib.suppress(Unreadable):
                 return self.construct(cell)
         return None

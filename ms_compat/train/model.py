@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ms_compat import amp, nn
+from ms_compat import amp, context, nn
 from ms_compat._core import changes, checks, naming, parallel
 from ms_compat._core.errors import api, summarize
 from ms_compat._core.old_calls import old_form
@@ -41,33 +41,62 @@ class Model:
         boost_level: str = "O0",
         **kwargs: Any,
     ) -> None:
-        self._network = self._predict_network = checks.instance("network", network, nn.Cell)
+        self._network = checks.instance("network", network, nn.Cell)
         self._loss_fn, self._optimizer = loss_fn, optimizer
+        self._check_kwargs(kwargs)
+        self._amp_level, self._boost_level = amp_level, kwargs.get("acc_level", boost_level)
+        checks.unsupported("boost_config_dict", kwargs.get("boost_config_dict") or None)
+        self._loss_scale_manager, self._keep_bn_fp32 = (
+            kwargs.get("loss_scale_manager"),
+            kwargs.get("keep_batchnorm_fp32"),
+        )
+        self._loss_scale_manager_set = "loss_scale_manager" in kwargs
+        if optimizer is None and (amp_level != "O0" or self._loss_scale_manager is not None):
+            raise ValueError("'amp_level' and 'loss_scale_manager' need an 'optimizer'.")
+        self._parallel_mode = context.get_auto_parallel_context("parallel_mode")
+        self._eval_network: Any = eval_network
+        self._train_network = self._build_train_network()
+        self._build_eval_network(metrics, eval_network, eval_indexes)
+        self._build_predict_network()
+        self.__is_training = True
+
+    # The steps of construction have MindSpore's names, since subclasses override them.
+
+    def _check_kwargs(self, kwargs: dict[str, Any]) -> None:
         for name in kwargs:
             checks.one_of(
                 "kwargs", name, ("loss_scale_manager", "keep_batchnorm_fp32", "boost_config_dict", "acc_level")
             )
-        boost_level = kwargs.pop("acc_level", boost_level)
-        checks.unsupported("boost_config_dict", kwargs.pop("boost_config_dict", None) or None)
-        self._loss_scale_manager = kwargs.get("loss_scale_manager")
-        if optimizer is not None:
-            self._train_network = amp.build_train_network(network, optimizer, loss_fn, amp_level, boost_level, **kwargs)
-        elif amp_level != "O0" or self._loss_scale_manager is not None:
-            raise ValueError("'amp_level' and 'loss_scale_manager' need an 'optimizer'.")
-        else:
-            self._train_network = network if loss_fn is None else nn.WithLossCell(network, loss_fn)
 
+    def _build_train_network(self) -> nn.Cell:
+        if self._optimizer is None:
+            return self._network if self._loss_fn is None else nn.WithLossCell(self._network, self._loss_fn)
+        options: dict[str, Any] = {} if self._keep_bn_fp32 is None else {"keep_batchnorm_fp32": self._keep_bn_fp32}
+        if self._loss_scale_manager_set:
+            options["loss_scale_manager"] = self._loss_scale_manager
+        return amp.build_train_network(
+            self._network, self._optimizer, self._loss_fn, self._amp_level, self._boost_level, **options
+        )
+
+    def _build_eval_network(self, metrics: Any, eval_network: nn.Cell | None, eval_indexes: list[int] | None) -> None:
         self._metric_fns = nn.get_metrics(metrics) or {}
-        self._eval_network: Any = eval_network
-        self._eval_indexes = eval_indexes
+        self._eval_network, self._eval_indexes = eval_network, eval_indexes
         if eval_network is None and self._metric_fns:
-            if loss_fn is None:
+            if self._loss_fn is None:
                 raise ValueError("'metrics' need a 'loss_fn' or an 'eval_network'.")
-            self._eval_network = nn.WithEvalCell(network, loss_fn, amp_level in ("O2", "O3", "auto"))
+            self._eval_network = nn.WithEvalCell(self._network, self._loss_fn, self._amp_level in ("O2", "O3", "auto"))
             self._eval_indexes = [0, 1, 2]
         elif eval_indexes is not None and not (isinstance(eval_indexes, list) and len(eval_indexes) == 3):
             raise ValueError(f"'eval_indexes' must be a list of 3 ints, but got {summarize(eval_indexes)}.")
-        self.__is_training = True
+
+    def _build_predict_network(self) -> None:
+        self._predict_network = self._network
+
+    def __refuse_overrides(self, *steps: str) -> None:
+        """MindSpore's loops are private methods too, and ours would pass over a subclass's."""
+        for name in steps:
+            if hasattr(self, name):
+                raise NotImplementedError(f"ms_compat never calls {type(self).__name__}.{name}. Use a Callback.")
 
     @property
     def train_network(self) -> nn.Cell:
@@ -118,6 +147,7 @@ class Model:
         initial_epoch: int = 0,
     ) -> None:
         """Train, and evaluate after every `valid_frequency` epochs, or after each that it lists."""
+        self.__refuse_overrides("_train", "_train_dataset_sink_process" if dataset_sink_mode else "_train_process")
         cb_params = self.__training_state(epoch, train_dataset, callbacks, dataset_sink_mode, sink_size, initial_epoch)
         checks.instance("valid_frequency", valid_frequency, int, list)
         if valid_dataset is not None:
@@ -144,6 +174,7 @@ class Model:
     @old_form(changes.sinks_by_default, dataset_sink_mode=True)
     def eval(self, valid_dataset: Any, callbacks: Callbacks = None, dataset_sink_mode: bool = False) -> dict[str, Any]:
         """The value of each metric over `valid_dataset`."""
+        self.__refuse_overrides("_eval_dataset_sink_process" if dataset_sink_mode else "_eval_process")
         self.__require_metrics()
         callback = CallbackManager(callbacks)
         cb_params = InternalCallbackParam(network=self._network, list_callback=list(callback._callbacks))

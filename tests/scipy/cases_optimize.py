@@ -8,6 +8,8 @@ from mindspore.scipy import optimize
 from tests.oracle import Operator
 from tests.oracle.cases import raised, scenario
 
+SIGNATURES = {"scipy.optimize.linear_sum_assignment": "the default limit is an int, which needs no device"}
+
 
 def rosenbrock(x):
     return (100 * (x[1:] - x[:-1] ** 2) ** 2 + (1 - x[:-1]) ** 2).sum()

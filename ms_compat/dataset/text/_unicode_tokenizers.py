@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Iterator
 
 import regex
-from regex._regex import get_properties
+from regex._regex import get_properties  # type: ignore[attr-defined]
 
 from ms_compat._core import checks
 from ms_compat._core.errors import api

@@ -17,6 +17,7 @@ from ms_compat.nn.layer.linalg import *
 from ms_compat.nn.layer.normalization import *
 from ms_compat.nn.layer.padding import *
 from ms_compat.nn.layer.pooling import *
+from ms_compat.nn.layer.quant import *
 from ms_compat.nn.layer.resizing import *
 from ms_compat.nn.layer.rnn_cells import *
 from ms_compat.nn.layer.rnns import *

@@ -13,7 +13,8 @@ from ms_compat.common.tensor import Tensor
 from ms_compat.ops.primitive import Primitive
 from ms_compat.ops.primitives._stores import _handles
 
-Shapes, Types = Sequence[Sequence[int]], Sequence[dtypes.Type]
+Shapes = Sequence[Sequence[int]]
+Types = Sequence[dtypes.Type]
 
 _HOST = torch.device("cpu")
 _LEAST_PRIORITY = 1e-7

@@ -1,0 +1,1 @@
+"""Of `mindspore.compression`, which went to Golden Stick, what the layers of `nn` take their settings from."""

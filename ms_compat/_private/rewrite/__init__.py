@@ -1,0 +1,1 @@
+"""The private names under `mindspore.rewrite`."""
