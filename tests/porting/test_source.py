@@ -16,6 +16,7 @@ import ms_compat as ms
 from ms_compat import Parameter, Tensor, mint, nn, ops, porting
 from ms_compat._core import device, tree
 from tests.porting._support import disk_full_after, files_in, write
+from tests.zoo import cases_bert
 
 ROOT = Path(__file__).parents[2]
 
@@ -171,6 +172,9 @@ FUNCTIONS = [
     (lambda self, x: (x, x + 1) if self.training else x, "if self.training:"),
     (lambda self, x: nn.Softmax(1)(x), "F.softmax(x, dim=1)"),
     (lambda self, x: x + ops.randn_like(x), "torch.randn"),
+    (lambda self, x: x * Tensor(np.full((len(x), 1, 6), 3, np.float32)), "torch.full((batch, 1, 6), 3.0"),
+    (lambda self, x: x * Tensor(np.tile(noise(4, 6), (len(x), 1, 1))), "self.constant.repeat(batch, 1, 1)"),
+    (lambda self, x: x[Tensor(np.arange(len(x))), 1], "torch.arange(batch"),
     (overwritten, "y[:, 1] = "),
     (without_tape, ".detach()"),
 ]
@@ -226,6 +230,48 @@ def test_a_class_for_each_class_and_loops_over_containers():
 
 def test_a_loop_that_keeps_each_result():
     assert "torch.stack(outputs" in written(Stage([Block(6, 6) for _ in range(3)], keeps_all=True), SEQUENCES)
+
+
+def test_a_loop_over_part_of_a_container():
+    def construct(self, x):
+        for place, (dense, norm) in enumerate(zip(self.layers, self.norms, strict=True)):
+            x = norm(dense(x * 2 if place == 1 else x))
+        return x
+
+    layers, norms = (nn.CellList([make() for _ in range(4)]) for make in (lambda: nn.Dense(6, 6), nn.Tanh))
+    source = written(Apply(construct, layers=layers, norms=norms), SEQUENCES)
+    assert "for layer, norm in zip(self.layers[1:], self.norms[1:], strict=True):" in source
+
+
+@pytest.mark.parametrize("compute_type", [ms.float32, ms.float16], ids=str)
+def test_bert(compute_type):
+    net, inputs = cases_bert.Bert(compute_type), [x.asnumpy() for x in cases_bert.batch()]
+    assert porting.export(net, inputs, "port.py").matches
+    assert "for layer in self.layers:" in Path("port.py").read_text()
+    others = [torch.tensor(x[::-1].copy(), device=device.current()) for x in inputs]
+    torch.testing.assert_close(runpy.run_path("port.py")["load"]().to(device.current())(*others), net(*others))
+
+
+def test_gradients_of_batch_norm_in_a_batch_of_one():
+    """In this layout, torch's kernel for images takes a channels-last cotangent for a contiguous one."""
+
+    def construct(self, x):
+        y = self.norm(x).reshape(len(x), 4, 36).transpose(0, 2, 1)
+        return (y @ self.mix).sum(-1)
+
+    mix, x = noise(4, 5), noise(1, 4, 6, 6)
+    written(Apply(construct, norm=nn.BatchNorm2d(4), mix=Tensor(mix)), IMAGES)
+    module = runpy.run_path("port.py")["load"]()
+    module(torch.tensor(x)).sum().backward()
+    np.testing.assert_allclose(module.norm.weight.grad, x.sum((0, 2, 3)) * mix.sum(1), rtol=1e-3)
+
+
+def test_a_mindir_file():
+    net, x = nn.SequentialCell(nn.Dense(6, 3), nn.ReLU()), noise(2, 6)
+    ms.export(net, Tensor(x), file_name="net", file_format="MINDIR")
+    assert porting.export("net.mindir", [], "port.py").matches
+    found = runpy.run_path("port.py")["load"]()(torch.tensor(x)).detach()
+    np.testing.assert_allclose(found, np.maximum(x @ net[0].weight.asnumpy().T + net[0].bias.asnumpy(), 0), atol=1e-6)
 
 
 @pytest.mark.parametrize("seed", range(8))

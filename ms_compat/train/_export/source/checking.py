@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import torch
 from torch.overrides import TorchFunctionMode
 
-from ms_compat._core import tree
+from ms_compat._core import changes, tree
+from ms_compat.nn.cell import Cell
 from ms_compat.train._export.comparing import export_error
+from ms_compat.train._export.errors import explained
+from ms_compat.train._export.program import Exported, Tensors
 
+MODES = {False: "evaluation", True: "training"}
+
+_ROUNDINGS = 4
+"""How many times the effect of rounding the inputs a difference may be, and still be put down to rounding."""
+_MAX_ROUNDING = 5e-2
 _NEGLIGIBLE = 1e-2
 """A gradient that is nothing but rounding, as of a bias before a normalization, counts by this share of the largest."""
 
@@ -74,8 +83,8 @@ def errors(actual: Outcome, expected: Outcome, names: Mapping[Any, str]) -> dict
     largest = max((_largest(t) for t in expected.gradients.values()), default=0.0)
     for key, name in names.items():
         if key in actual.gradients or key in expected.gradients:
-            like = expected.gradients.get(key, actual.gradients.get(key))
-            a, b = (each.gradients[key] if key in each.gradients else like * 0 for each in (actual, expected))  # type: ignore[operator]
+            zeros = (expected if key in expected.gradients else actual).gradients[key].new_zeros(())
+            a, b = torch.broadcast_tensors(*(each.gradients.get(key, zeros).flatten() for each in (actual, expected)))
             found[f"the gradient of {name}"] = _error(a, b, _NEGLIGIBLE * largest)
         if key in actual.state and key in expected.state:
             found[f"the new value of {name}"] = _error(actual.state[key], expected.state[key], _NEGLIGIBLE)
@@ -96,3 +105,63 @@ def _error(actual: torch.Tensor, expected: torch.Tensor, least_scale: float) -> 
     if (difference := (actual - expected).abs().max()).isfinite():
         return float(difference) / scale
     return export_error([actual], [expected])
+
+
+class Check:
+    """Adds what it finds to `result`. `keys` has the network's tensors, by their keys in the module's state dict."""
+
+    def __init__(
+        self,
+        network: Cell,
+        weights: Weights,
+        module: torch.nn.Module,
+        keys: Mapping[str, torch.Tensor],
+        result: Exported,
+    ) -> None:
+        self._network, self._weights, self._module, self._result = network, weights, module, result
+        own = module.state_dict(keep_vars=True)
+        twins = {id(t): own[key] for key, t in keys.items() if id(t) in weights.tensors}
+        self._twins = Weights(twins, weights.values)
+        self._names: dict[Any, str] = {id(t): key for key, t in keys.items() if id(t) in weights.tensors}
+        if not changes.unbiased_moving_variance.holds:  # torch's is always the unbiased one
+            self._names = {t: key for t, key in self._names.items() if not key.endswith(("running_var", "variance"))}
+
+    def compare(self, training: bool, inputs: Tensors, expected: Outcome | None = None) -> None:
+        """With no `expected`, of the outputs and the state alone."""
+        result, backward, shapes = self._result, expected is not None, [list(t.shape) for t in inputs]
+        if not result.matches:
+            return
+        self._network.set_train(training)
+        run, where = functools.partial(Cell.forward, self._network), f"in {MODES[training]} mode, at shapes {shapes}"
+        with explained(f"the network does not run {where}"):
+            expected = expected or outcome(run, inputs, self._weights, backward)
+        with explained(f"the written network does not run {where}"):
+            actual = outcome(self._module.train(training), inputs, self._twins, backward)
+        names = {at: f"input {at}" for at in range(len(inputs))} | self._names
+        found = errors(actual, expected, names)
+        worst = max(found, key=found.__getitem__)
+        if result.tolerance < found[worst] <= _MAX_ROUNDING and self._is_rounding(inputs, expected, found[worst]):
+            result.warnings.append(
+                f"{where}, {worst} differs by {found[worst]:.1e}. Rounding the inputs moves the network about as much"
+            )
+            found = {worst: min(found["the outputs"], result.tolerance)}
+        result.checked_shapes += [shapes] * (shapes not in result.checked_shapes)
+        result.error = max(result.error or 0.0, found[worst])
+        if not result.matches:
+            result.warnings.append(f"the largest difference is in {worst}, {where}")
+
+    def compare_if_it_runs(self, inputs: Tensors) -> None:
+        """In evaluation mode, with the gradients."""
+        run = functools.partial(Cell.forward, self._network.set_train(False))
+        try:
+            expected = outcome(run, inputs, self._weights, backward=True)
+        except (IndexError, RuntimeError, TypeError, ValueError):
+            return
+        self.compare(False, inputs, expected)
+
+    def _is_rounding(self, inputs: Tensors, expected: Outcome, error: float) -> bool:
+        """Batch statistics of few values, and kinks, make much of the last bit."""
+        nudged = [t * (1 + 2 * torch.finfo(t.dtype).eps) if t.is_floating_point() else t for t in inputs]
+        run = functools.partial(Cell.forward, self._network)
+        moved = outcome(run, nudged, self._weights, backward=bool(expected.gradients))
+        return error <= _ROUNDINGS * max(errors(moved, expected, self._names).values())

@@ -144,9 +144,12 @@ def _block(statements: list[Statement], settings: Settings) -> Iterator[str]:
         returns = group[-1].kind == "return"
         other = groups.pop(0) if groups and groups[0][0].calls == running & ~calls and not returns else []
         if len(group) == len(other) == 1 and group[0].targets and _left(group[0]) == _left(other[0]):
-            line = f"{INDENT * 2}{_left(group[0])} = {_source(group[0])} if {test} else {_source(other[0])}"
-            if len(line) <= text.WIDTH:
+            left = _left(group[0])
+            is_result = [[(each.kind, _source(each)) for each in rest] for rest in groups] == [[("return", left)]]
+            head = "return" if is_result else f"{left} ="
+            if len(line := f"{INDENT * 2}{head} {_source(group[0])} if {test} else {_source(other[0])}") <= text.WIDTH:
                 yield line
+                groups = [] if is_result else groups
                 continue
         yield f"{INDENT * 2}if {test}:"
         yield from _straight(group, 3)

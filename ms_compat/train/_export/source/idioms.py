@@ -138,7 +138,8 @@ def writes(node: Node) -> bool:
 
 
 def _respelt(node: Node) -> Node:
-    target, args, kwargs = str(node.target), node.args, node.kwargs
+    args: Any = node.args
+    target, kwargs = str(node.target), node.kwargs
     short = target.rpartition(".")[2]
     if target == "torch.convolution":
         *settings, is_transposed, extra, groups = args
@@ -187,7 +188,7 @@ def _tidy(name: str, value: Any) -> Any:
 
 def _with_neighbours(node: Node, makers: dict[Value, Node]) -> Node:
     """What can be said more simply, given where the operands come from."""
-    first = node.args[0] if node.args else None
+    first: Any = node.args[0] if node.args else None
     maker = makers.get(first) if isinstance(first, Value) else None
     if node.target == ".reshape" and maker is not None and maker.target == ".reshape":
         node.args = (maker.args[0], *node.args[1:])
@@ -240,7 +241,7 @@ def _changes_nothing(node: Node, has_writes: bool) -> bool:
         is_same = (tuple(form.shape), form.dtype) == (node.result.shape, node.result.dtype)
         return is_same and not (has_writes and node.target in (".to", *_CASTS.values()))
     if node.target == ".detach":
-        return node.result.is_constant or not is_inexact(form.dtype)
+        return node.result.is_constant or not (form.dtype and is_inexact(form.dtype))
     if node.target == ".__getitem__" and isinstance(index := node.args[1], tuple) and index:
         is_all = all(isinstance(item, slice) for item in index) and tuple(form.shape) == node.result.shape
         return is_all and index[0] == slice(None)  # a slice of the batch may be all of it by chance
@@ -279,12 +280,13 @@ def _gather(input_params: TensorBase, input_indices: TensorBase, axis: int, batc
     t, index = unwrap(input_params), unwrap(input_indices)
     if batch_dims or index.dtype not in (torch.int32, torch.int64) or not isinstance(axis, int):
         return NotImplemented
-    return wrap(t[(*[slice(None)] * (axis % t.ndim), index)] if axis % t.ndim else t[index])
+    whole: Any = (slice(None),) * (axis % t.ndim)
+    return wrap(t[(*whole, index)] if whole else t[index])
 
 
 def _replaceable_in(operator: Any) -> Any:
     """The innermost of its decorators."""
-    return inspect.unwrap(operator, stop=lambda wrapper: not hasattr(wrapper.__wrapped__, "__wrapped__"))
+    return inspect.unwrap(operator, stop=lambda wrapper: not hasattr(vars(wrapper)["__wrapped__"], "__wrapped__"))
 
 
 STAND_INS: dict[Any, Callable[..., Any]] = {

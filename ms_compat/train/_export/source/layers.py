@@ -39,6 +39,13 @@ class Conv2dSame(nn.Conv2d):
     def forward(self, x):
         return super().forward(pad_same(x, self.kernel_size, self.stride, self.dilation))
 """,
+    "FlatBatchNorm": '''
+class FlatBatchNorm(nn.BatchNorm1d):
+    """For images. Where an axis has length 1, nn.BatchNorm2d gave this network wrong gradients on a CPU."""
+
+    def forward(self, x):
+        return super().forward(x.flatten(2)).unflatten(2, x.shape[2:])
+''',
     "MaxPool2dSame": """
 class MaxPool2dSame(nn.MaxPool2d):
     def forward(self, x):

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import dataclasses
+import itertools
 from typing import Any
 
 from ms_compat.train._export.source import text
 from ms_compat.train._export.source.calls import Value
 from ms_compat.train._export.source.steps import Index, Number, Part, Path, Step, Use
 
+_MIN_SLICE = 3
+"""Fewer items of a longer container read better one by one."""
+
 
 def rolled(steps: list[Step]) -> list[Step]:
     position = 0
     while position < len(steps):
-        for start, period, count in _guesses(steps, position):
-            if shorter := _Loop(steps, start, period, count).roll():
+        for start, period, items in _guesses(steps, position):
+            if shorter := _Loop(steps, start, period, items).roll():
                 steps, position = shorter, start
                 break
         position += 1
@@ -27,27 +31,33 @@ def _items(step: Step) -> list[tuple[tuple[Any, ...], Index]]:
     return [(links[:at], link) for links in paths for at, link in enumerate(links) if isinstance(link, Index)]
 
 
-def _guesses(steps: list[Step], position: int) -> list[tuple[int, int, int]]:
-    """Where a loop might start, the length of its body and its count, if it takes its first item at `position`."""
+def _guesses(steps: list[Step], position: int) -> list[tuple[int, int, range]]:
+    """Where a loop might start, the length of its body and its items, if it takes the first at `position`."""
     guesses = []
     for container, index in _items(steps[position]):
-        if index == Index(0, 1):
-            guesses += [(position, 1, 1)] * (steps[position].parts[0] == Path((*container, index)))
-        elif index.position == 0:
-            second = container, Index(1, index.length)
-            period = next((n for n, step in enumerate(steps[position:]) if second in _items(step)), 0)
-            guesses += [(position - lead, period, index.length) for lead in range(min(period, position + 1))]
+        if index.length == 1:
+            guesses += [(position, 1, range(1))] * (steps[position].parts[0] == Path((*container, index)))
+            continue
+        following = ((container, Index(at, index.length)) for at in range(index.position + 1, index.length))
+        second = next(following, None)
+        if period := next((n for n, step in enumerate(steps[position:]) if second in _items(step)), 0):
+            pairs = zip(following, steps[position + 2 * period :: period], strict=False)
+            count = 2 + len(list(itertools.takewhile(lambda pair: pair[0] in _items(pair[1]), pairs)))
+            if count >= min(index.length, _MIN_SLICE):
+                items = range(index.position, index.position + count)
+                guesses += [(position - lead, period, items) for lead in range(min(period, position + 1))]
     return guesses
 
 
 class _Loop:
-    def __init__(self, steps: list[Step], start: int, period: int, count: int) -> None:
+    def __init__(self, steps: list[Step], start: int, period: int, items: range) -> None:
+        self._range, count = items, len(items)
         self._before, self._after, self._count = steps[:start], steps[start + period * count :], count
         self._turns = [steps[start + period * turn : start + period * (turn + 1)] for turn in range(count)]
         self._made = [[x for step in turn for x in step.targets] for turn in self._turns]
         self._where = {x: (turn, at) for turn, made in enumerate(self._made) for at, x in enumerate(made)}
-        self._items: dict[tuple[Any, ...], Value] = {}
-        """The variable for the items of each container."""
+        self._items: dict[str, Value] = {}
+        """The variable for the items of each container, or of a slice of it."""
         self._carried: dict[tuple[Value, int], Value] = {}
         """The variable for each first value and the place of its next one in a turn."""
 
@@ -58,10 +68,10 @@ class _Loop:
         for column in zip(*self._turns, strict=True):
             if len({(step.kind, step.pattern, len(step.parts)) for step in column}) > 1:
                 return None
-            parts = [self._common(each) for each in zip(*(step.parts for step in column), strict=True)]
-            if None in parts:
+            common = [self._common(each) for each in zip(*(step.parts for step in column), strict=True)]
+            if None in common:
                 return None
-            body.append(dataclasses.replace(column[0], parts=[part for some in parts for part in some or ()]))
+            body.append(dataclasses.replace(column[0], parts=[part for some in common for part in some or ()]))
         last = dict(zip(self._made[-1], self._made[0], strict=True))
         last |= {self._made[-1][at]: variable for (_, at), variable in self._carried.items()}
         after, kept = [], self._collected(last)
@@ -80,7 +90,7 @@ class _Loop:
         return [(Value(name="outputs"), column) for column in columns if needed.issuperset(column[:-1]) and column[1:]]
 
     def _steps(self, body: list[Step], kept: list[tuple[Value, list[Value]]]) -> list[Step]:
-        sources = ", ".join(f"self{Path(links)}" for links in self._items)
+        sources = ", ".join(self._items)
         head = sources if len(self._items) == 1 else f"zip({sources}, strict=True)"
         steps = [Step("assign", [Use(first)], pattern="{}", targets=[x]) for (first, _), x in self._carried.items()]
         steps += [Step("assign", ["[]"], pattern="{}", targets=[outputs]) for outputs, _ in kept]
@@ -102,13 +112,15 @@ class _Loop:
             return None
         if isinstance(first, Use):
             value = self._value([part.value for part in parts])
-            return value and [Use(value, first.binds)]
+            return [Use(value, first.binds)] if value else None
         if isinstance(first, Path):
             for at, link in enumerate(first.links):
                 container, rest = first.links[:at], first.links[at + 1 :]
-                paths = (Path((*container, Index(turn, self._count), *rest)) for turn in range(self._count))
-                if isinstance(link, Index) and tuple(paths) == parts:
-                    item = self._items.setdefault(container, Value(name=_singular(container)))
+                length = link.length if isinstance(link, Index) else 0
+                if parts == tuple(Path((*container, Index(each, length), *rest)) for each in self._range):
+                    bounds = f"[{self._range.start or ''}:{self._range.stop if self._range.stop < length else ''}]"
+                    source = f"self{Path(container)}{bounds}".removesuffix("[:]")
+                    item = self._items.setdefault(source, Value(name=_singular(container)))
                     return [Use(item, text.ATOM), str(Path(rest))]
         spelt = {text.literal(part.value) if isinstance(part, Number) else part for part in parts}
         return [first] if len(spelt) == 1 else None

@@ -5,7 +5,9 @@ from __future__ import annotations
 import dataclasses
 import difflib
 import itertools
+import operator
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial, reduce
 from typing import Any
 
 from ms_compat._core import tree
@@ -42,9 +44,13 @@ class Statement:
 class _Term:
     """A number at hand, with its value in each call. Only one that is chosen gets its source."""
 
-    label: Any
+    label: str
     values: list[Any]
-    spell: Callable[[], list[str | Use]]
+    provide: Callable[[], list[str | Use]] | None = None
+    """With none, the label is the source."""
+
+    def spell(self) -> list[str | Use]:
+        return self.provide() if self.provide else [self.label]
 
 
 def unexplained(settings: Settings, place: str) -> Entangled:
@@ -56,7 +62,7 @@ class Merger:
     def __init__(self, settings: Settings, programs: Sequence[list[Step]]) -> None:
         self._settings, self._calls = settings, settings.calls
         self._variables: dict[Value, Variable] = {}
-        self._choices: dict[tuple[Any, ...], Variable] = {}
+        self._choices: list[dict[Variable, Statement]] = []
         self._lengths: dict[tuple[Variable, int], Variable] = {}
         self._inputs: dict[Variable, dict[int, Value]] = {}
         self.parameters: dict[str, Variable | None] = {}
@@ -118,13 +124,17 @@ class Merger:
             sources[variable] = sources.get(variable, 0) | 1 << call
         if len(sources) == 1:
             return next(iter(sources))
-        if (key := tuple(sources.items())) not in self._choices:
-            latest = sorted(sources, key=self._ready_at, reverse=True)
-            chosen = self._choices[key] = Variable(next((x.hint for x in latest if x.hint), "x"))
-            copies = [Statement("copy", [Use(x)], sources[x], targets=[chosen]) for x in latest]
-            position = self._ready_at(latest[0])
-            self.statements[position:position] = copies
-        return self._choices[key]
+        for copies in self._choices:
+            wider = [each.calls | sources.get(source, 0) for source, each in copies.items()]
+            if copies.keys() == sources.keys() and sum(wider) == reduce(operator.or_, wider):  # no call has two
+                for each, calls in zip(copies.values(), wider, strict=True):
+                    each.calls = calls
+                return each.targets[0]
+        latest = sorted(sources, key=self._ready_at, reverse=True)
+        chosen, position = Variable(next((x.hint for x in latest if x.hint), "x")), self._ready_at(latest[0])
+        self._choices.append({x: Statement("copy", [Use(x)], sources[x], targets=[chosen]) for x in latest})
+        self.statements[position:position] = self._choices[-1].values()
+        return chosen
 
     def _ready_at(self, variable: Variable) -> int:
         """The first position outside loops where `variable` has its last value."""
@@ -191,29 +201,31 @@ class Merger:
 
     def _terms(self, row: Row, with_operand: bool) -> Iterator[_Term]:
         calls, settings = [self._calls[call] for call in row], self._settings
-        yield _Term("training", [call.training for call in calls], lambda: ["self.training"])
+        yield _Term("self.training", [call.training for call in calls])
         arguments = [dict(x for item in call.arguments.items() for x in _leaves(*item)) for call in calls]
         for source in arguments[0]:
             if all(source in each and text.is_scalar(each[source]) for each in arguments):
-                yield _Term(source, [each[source] for each in arguments], lambda source=source: [source])  # type: ignore[misc]
+                yield _Term(source, [each[source] for each in arguments])
         for variable, values in self._inputs.items():
             if len(values) == len(self._calls):
                 for axis in range(min(len(value.shape) for value in values.values())):
                     lengths = [values[call].shape[axis] for call in row]
-                    yield _Term((variable, axis), lengths, lambda x=variable, axis=axis: [Use(self._length(x, axis))])  # type: ignore[misc]
+                    yield _Term(f"{variable.name}.shape[{axis}]", lengths, partial(self._input_length, variable, axis))
         for name, known in settings.known.items():
-            yield _Term(f"self.{name}", [known[call.cell] for call in calls], lambda name=name: [settings.own(name)])  # type: ignore[misc]
-        for at, part in enumerate(next(iter(row.values())).parts if with_operand else ()):
-            if isinstance(part, Use):
-                shapes = [step.parts[at].value.shape for step in row.values()]  # type: ignore[union-attr]
-                for axis in range(min(map(len, shapes))):
-                    yield _Term(
-                        (at, axis),
-                        [shape[axis] for shape in shapes],
-                        lambda at=at, axis=axis: [Use(self._operand(row, at), ATOM), f".shape[{axis}]"],  # type: ignore[misc]
-                    )
+            yield _Term(f"self.{name}", [known[call.cell] for call in calls], partial(self._attribute, name))
+        columns: Any = zip(*(step.parts for step in row.values()), strict=True) if with_operand else ()
+        for at, uses in enumerate(columns):
+            shapes = [use.value.shape for use in uses if isinstance(use, Use)]
+            for axis, column in enumerate(zip(*shapes, strict=False)):
+                yield _Term(f"{at}.shape[{axis}]", list(column), partial(self._operand_length, row, at, axis))
 
-    def _length(self, variable: Variable, axis: int) -> Variable:
+    def _attribute(self, name: str) -> list[str | Use]:
+        return [self._settings.own(name)]
+
+    def _operand_length(self, row: Row, at: int, axis: int) -> list[str | Use]:
+        return [Use(self._operand(row, at), ATOM), f".shape[{axis}]"]
+
+    def _input_length(self, variable: Variable, axis: int) -> list[str | Use]:
         """A variable for a length of an input, set at the top."""
         if (variable, axis) not in self._lengths:
             lengths = [value.shape[axis] for value in self._inputs[variable].values()]
@@ -225,7 +237,7 @@ class Merger:
             parts: list[str | Use] = [Use(variable, ATOM), f".shape[{axis}]"]
             self.statements.insert(len(self._lengths), Statement("assign", parts, self._settings.all, targets=[length]))
             self._lengths[variable, axis] = length
-        return self._lengths[variable, axis]
+        return [Use(self._lengths[variable, axis])]
 
     def _unpack_shapes(self) -> None:
         """Several lengths of one input come from one statement."""

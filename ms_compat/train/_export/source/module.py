@@ -58,7 +58,10 @@ class _Class:
 
 
 class Writer:
-    def __init__(self, members: Members, calls: Sequence[Call], shapes: Sequence[Sequence[int | None]]) -> None:
+    def __init__(
+        self, members: Members, calls: Sequence[Call], shapes: Sequence[Sequence[int | None]], flattens: bool
+    ) -> None:
+        """`shapes` are those of the inputs. With `flattens`, FlatBatchNorm stands for `nn.BatchNorm2d`."""
         self._members, self._root, self._shapes = members, members.network, shapes
         self._calls: dict[Module, list[Call]] = collections.defaultdict(list)
         has_writes = any(idioms.writes(node) for call in calls for node in call.nodes)
@@ -66,6 +69,9 @@ class Writer:
             idioms.simplify(call, has_writes)
             self._calls[call.cell].append(call)
         self._layers = {cell: layer for cell, own in self._calls.items() if (layer := layer_for(own, members))}
+        for layer in self._layers.values():
+            if flattens and layer.spec.head == "nn.BatchNorm2d":
+                layer.spec = dataclasses.replace(layer.spec, head="FlatBatchNorm")
         self._homes: dict[Any, Path] = {}
         """The first place of each Cell and tensor."""
         self._ties: list[tuple[Path, Path]] = []
@@ -98,7 +104,7 @@ class Writer:
         self._spec(self._root)
         name, body = self._classes[self._root].name, "\n\n\n".join(map(self._definition, self._defined))
         helpers = [helper for title, helper in HELPERS.items() if f"{title}(" in body]
-        helpers = [_CHECK_SHAPE, *([HELPERS["pad_same"]] if helpers else []), *helpers]
+        helpers = [_CHECK_SHAPE, *([HELPERS["pad_same"]] if "pad_same(" in "".join(helpers) else []), *helpers]
         body = "\n\n\n".join(part.strip() for part in (*helpers, body, _LOAD.format(name)))
         imports = ["import torch", *["import torch.nn.functional as F"] * bool(re.search(r"\bF\.", body))]
         heading = '"""A PyTorch port of a MindSpore network. `load()` returns it with its weights."""'

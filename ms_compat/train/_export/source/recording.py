@@ -126,7 +126,7 @@ class Recorder(TorchFunctionMode):
         with self._paused():
             if cell.bprop is not None:
                 raise Refusal(f"{cell.cls_name} has a 'bprop', which is not written", _place_of(cell.bprop))
-            member = outer and self._members.find(outer.call.cell, cell)
+            member: Any = outer and self._members.find(outer.call.cell, cell)
         if outer and not member:
             return run(args, kwargs)
         with self._paused():
@@ -229,15 +229,29 @@ class Recorder(TorchFunctionMode):
     def _source(self, t: torch.Tensor) -> Value | Member:
         scope, cell = self._scope, self._scope.call.cell
         if found := scope.values.get(id(t)) or self._members.find(cell, t):
-            return found  # type: ignore[no-any-return]
+            return found
         if _memory(t) in self._varying:
             maker = self._makers[id(t)][1].cells if id(t) in self._makers else scope.cells[:-1]
             reason = "it uses a tensor that was kept from another call, or made where no source can follow"
             raise Entangled(list({*maker} ^ {*scope.cells}), reason)
-        if t.numel() > _MAX_SPELT_OUT or not t.numel():
-            return self._members.adopt(cell, t)
+        return self._constant(t)
+
+    def _constant(self, t: torch.Tensor) -> Value | Member:
+        """One from NumPy or the like. Where its shape can be a setting, it may follow the batch."""
+        scope, options = self._scope, {"dtype": t.dtype, "device": t.device}
+        call: tuple[str, tuple[Any, ...], dict[str, Any]]
+        if t.numel() > 1 and bool((t == (first := t.flatten()[0])).all()):
+            call = "torch.full", (tuple(t.shape), first.item()), options
+        elif t.ndim == 1 and len(t) > 1 and t.tolist() == list(range(len(t))):
+            call = "torch.arange", (len(t),), options
+        elif t.ndim > 1 and len(t) > 1 and bool((t == t[0]).all()):
+            call = ".repeat", (self._members.adopt(scope.call.cell, t[0]), len(t), *[1] * (t.ndim - 1)), {}
+        elif 0 < t.numel() <= _MAX_SPELT_OUT:
+            call = "torch.tensor", (t.tolist(),), options
+        else:
+            return self._members.adopt(scope.call.cell, t)
         value: Value = self._define(t, scope, [])
-        scope.call.nodes.append(Node("torch.tensor", (t.tolist(),), {"dtype": t.dtype, "device": t.device}, value))
+        scope.call.nodes.append(Node(*call, value, _place(self._look_at_user())))
         return value
 
     def _look_at_user(self) -> list[FrameType]:

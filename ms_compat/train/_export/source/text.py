@@ -23,7 +23,7 @@ ANY, COMPARISON, OR, XOR, AND, SUM, PRODUCT, SIGN, POWER, ATOM = range(10)
 """How tightly an expression binds."""
 
 GLOBALS = frozenset(
-    "self torch nn F load check_shape pad_same Conv2dSame MaxPool2dSame ValueError"  # noqa: SIM905
+    "self torch nn F load check_shape pad_same Conv2dSame MaxPool2dSame FlatBatchNorm ValueError"  # noqa: SIM905
     " any complex len max range super tuple zip l I O".split()
 )
 """What the file itself needs, and the letters that look like digits."""

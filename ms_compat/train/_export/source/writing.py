@@ -12,25 +12,18 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import changes
 from ms_compat._core.state import override
 from ms_compat.common.tensor import Tensor
 from ms_compat.formats.atomic import replacing, workspace
 from ms_compat.nn.cell import Cell
 from ms_compat.train._export.errors import ExportError, Refusal, explained
-from ms_compat.train._export.program import Exported, _resized, _usual_tolerance
+from ms_compat.train._export.program import Exported, Tensors, _resized, _usual_tolerance
 from ms_compat.train._export.source import checking
 from ms_compat.train._export.source.calls import Call, Entangled
+from ms_compat.train._export.source.checking import MODES, Check
 from ms_compat.train._export.source.members import Members
 from ms_compat.train._export.source.module import Writer
 from ms_compat.train._export.source.recording import Recorder
-
-Tensors = Sequence[torch.Tensor]
-
-_MODES = {False: "evaluation", True: "training"}
-_ROUNDINGS = 4
-"""How many times the effect of rounding the inputs a difference may be, and still be put down to rounding."""
-_MAX_ROUNDING = 5e-2
 
 
 def weights_path(path: Path) -> Path:
@@ -63,26 +56,28 @@ def write_source(
     with _left_as_found(network), override(exporting=True):
         announce("running the network")
         expected = {}
-        for training, name in _MODES.items():
+        for training, name in MODES.items():
             with explained(f"the network does not run on these inputs in {name} mode"):
                 network.set_train(training)
                 expected[training] = checking.outcome(run, recorded[0], weights, backward=True)
         if not expected[False].outputs:
             raise ExportError("the network returns no Tensor")
-        announce("writing")
-        with explained("cannot write the network as source"):
-            writer, source = _written(network, recorded, shapes, weights)
         usual = _usual_tolerance(network, [*inputs, *expected[False].outputs])
-        result = Exported(str(path), 0.0, usual if tolerance is None else tolerance, [], [])
-        files = {path: source.encode(), weights_path(path): _saved(writer.state)}
-        announce("checking")
-        module = _loaded(files, path).to(inputs[0].device)
-        check = _Check(network, weights, module, writer, result)
-        for training in _MODES:
-            check.compare(training, recorded[0], expected[training])
-        if others:
-            check.compare(True, others[0])
-            check.compare(False, others[1] if check.runs(others[1]) else others[0])
+        for flattens in (False, True):
+            announce("writing")
+            with explained("cannot write the network as source"):
+                writer, source = _written(network, recorded, shapes, weights, flattens)
+            announce("checking")
+            result = Exported(str(path), 0.0, usual if tolerance is None else tolerance, [], [])
+            files = {path: source.encode(), weights_path(path): _saved(writer.state)}
+            check = Check(network, weights, _loaded(files, path).to(inputs[0].device), writer.weights, result)
+            for training in MODES:
+                check.compare(training, recorded[0], expected[training])
+            if others:
+                check.compare(True, others[0])
+                check.compare_if_it_runs(others[1])
+            if result.matches or "nn.BatchNorm2d(" not in source:
+                break
     if result.matches:
         kept = {id(t) for t in writer.weights.values()}
         if unread := [name for name, x in network.parameters_and_names() if id(x._p) not in kept]:
@@ -94,7 +89,11 @@ def write_source(
 
 
 def _written(
-    network: Cell, trials: Sequence[Tensors], shapes: Sequence[Sequence[int | None]], weights: checking.Weights
+    network: Cell,
+    trials: Sequence[Tensors],
+    shapes: Sequence[Sequence[int | None]],
+    weights: checking.Weights,
+    flattens: bool,
 ) -> tuple[Writer, str]:
     inlined: set[torch.nn.Module] = set()
     while True:
@@ -104,12 +103,12 @@ def _written(
             calls.extend(Recorder(members, inlined, training).run(network, inputs))  # noqa: B023
 
         try:
-            for training in _MODES:
+            for training in MODES:
                 network.set_train(training)
                 for inputs in trials:
                     with _attributes_watched(network, lambda: Cell.forward(network, *inputs), weights):  # noqa: B023
                         checking.outcome(functools.partial(record, training), inputs, weights, backward=False)
-            writer = Writer(members, calls, shapes)
+            writer = Writer(members, calls, shapes, flattens)
             return writer, writer.source()
         except Entangled as error:
             if not (more := set(error.cells) - inlined - {network}):
@@ -178,57 +177,3 @@ def _loaded(files: dict[Path, bytes], path: Path) -> Any:
             return runpy.run_path(str(folder / path.name))["load"]()
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
-
-
-class _Check:
-    def __init__(
-        self, network: Cell, weights: checking.Weights, module: torch.nn.Module, writer: Writer, result: Exported
-    ) -> None:
-        self._network, self._weights, self._module, self._result = network, weights, module, result
-        own = module.state_dict(keep_vars=True)
-        twins = {id(t): own[key] for key, t in writer.weights.items() if id(t) in weights.tensors}
-        self._twins = checking.Weights(twins, weights.values)
-        self._names: dict[Any, str] = {id(t): key for key, t in writer.weights.items() if id(t) in weights.tensors}
-        if not changes.unbiased_moving_variance.holds:  # torch's is always the unbiased one
-            self._names = {t: key for t, key in self._names.items() if not key.endswith(("running_var", "variance"))}
-
-    def compare(self, training: bool, inputs: Tensors, expected: checking.Outcome | None = None) -> None:
-        """With no `expected`, of the outputs and the state alone."""
-        result, backward, shapes = self._result, expected is not None, [list(t.shape) for t in inputs]
-        if not result.matches:
-            return
-        self._network.set_train(training)
-        run, where = functools.partial(Cell.forward, self._network), f"in {_MODES[training]} mode, at shapes {shapes}"
-        with explained(f"the network does not run {where}"):
-            expected = expected or checking.outcome(run, inputs, self._weights, backward)
-        with explained(f"the written network does not run {where}"):
-            actual = checking.outcome(self._module.train(training), inputs, self._twins, backward)
-        names = {at: f"input {at}" for at in range(len(inputs))} | self._names
-        errors = checking.errors(actual, expected, names)
-        worst = max(errors, key=errors.__getitem__)
-        if result.tolerance < errors[worst] <= _MAX_ROUNDING and self._is_rounding(inputs, expected, errors[worst]):
-            result.warnings.append(
-                f"{where}, {worst} differs by {errors[worst]:.1e}. Rounding the inputs moves the network about as much"
-            )
-            errors = {worst: min(errors["the outputs"], result.tolerance)}
-        result.checked_shapes += [shapes] * (shapes not in result.checked_shapes)
-        result.error = max(result.error or 0.0, errors[worst])
-        if not result.matches:
-            result.warnings.append(f"the largest difference is in {worst}, {where}")
-
-    def runs(self, inputs: Tensors) -> bool:
-        """Whether the network takes `inputs` in evaluation mode."""
-        try:
-            checking.outcome(
-                functools.partial(Cell.forward, self._network.set_train(False)), inputs, self._weights, False
-            )
-        except (IndexError, RuntimeError, TypeError, ValueError):
-            return False
-        return True
-
-    def _is_rounding(self, inputs: Tensors, expected: checking.Outcome, error: float) -> bool:
-        """Batch statistics of few values, and kinks, make much of the last bit."""
-        nudged = [t * (1 + 2 * torch.finfo(t.dtype).eps) if t.is_floating_point() else t for t in inputs]
-        run = functools.partial(Cell.forward, self._network)
-        moved = checking.outcome(run, nudged, self._weights, backward=bool(expected.gradients))
-        return error <= _ROUNDINGS * max(checking.errors(moved, expected, self._names).values())
