@@ -144,6 +144,7 @@ DEEP_PATHS = {
     **_each("parallel", "_auto_parallel_context _cost_model_context _utils algo_parameter_config", "parallel"),
     **_each("parallel", "_transformer nn", "nn.transformer"),
     **_each("parallel", "checkpoint_convert checkpoint_transform transform_safetensors", "train._sliced"),
+    "parallel.auto_parallel": "nn.wrap.auto_parallel",
     "nn.transformer.transformer": "nn.transformer",
     "nn.transformer.op_parallel_config": "nn.transformer.config",
     **_each("train", "amp loss_scale_manager", "amp"),
@@ -217,6 +218,7 @@ _DEEP_NAMES = {
     **{f"ops.{name}": f"ops.function.attention_parts.{name}" for name in _ATTENTION_NAMES.split()},
     "run_check": "common._run_check.run_check",
     "Layout": "parallel.Layout",
+    **dict.fromkeys(["shard", "ops.shard"], "parallel.shard.shard"),
     **{f"common.{name}": f"autodiff.{name}" for name in _TRANSFORM_NAMES.split()},
     "ops.primitives.identity": "ops.Identity",
 }

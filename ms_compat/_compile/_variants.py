@@ -23,7 +23,7 @@ MAX_VARIANTS = 16
 
 def may_compile() -> bool:
     """Whether a graph that starts here is the outermost."""
-    if not settings.compile or torch.compiler.is_compiling():
+    if not settings.compile or settings.splits or torch.compiler.is_compiling():
         return False
     return not (state.in_program or state.graph or state.rehearsal)
 

@@ -13,14 +13,24 @@ __all__ = [
     "aten",
     "gives_no_tensor",
     "is_known_to_inductor",
+    "is_operator",
     "is_view",
     "named",
+    "names",
     "out_of_place",
     "signature",
     "written",
 ]
 
 aten: Any = torch.ops.aten
+
+
+def is_operator(function: object) -> bool:
+    return isinstance(function, Operator)
+
+
+def names(operator: Operator) -> list[str]:
+    return [arg.name for arg in operator._schema.arguments]
 
 
 def named(operator: Operator, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import weakref
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 import torch
@@ -72,14 +72,23 @@ class ParameterBase(TensorBase):
     _is_member = True
     requires_grad: bool
 
+    # These belong to `_split`.
+    _layout: Any = None
+    """Which piece `_p` is, once a split model has used this Parameter."""
+    _leader: weakref.ref[ParameterBase] | None = None
+    """The Parameter that this is a clone of, if that had no layout then."""
+
     @property
     def _form(self) -> torch.Tensor:  # type: ignore[override]
         if (recipe := self._recipe) is not None:
             return recipe.form
+        if self._layout is not None and state.in_network:
+            return self._p.new_empty(self._layout.shape, device="meta")
         return self._p if state.tape is None else self._t  # under `vmap`, that lacks an axis
 
-    @property
-    def _t(self) -> torch.Tensor:  # type: ignore[override]
+    def _hand_out(self, as_stored: bool = False) -> torch.Tensor:
+        if settings.splits and not as_stored:
+            return splitting.handed_out(self)
         tape = state.tape
         if tape is not None:
             stand_in = tape.get(id(self))
@@ -90,6 +99,8 @@ class ParameterBase(TensorBase):
         elif open_tapes:
             return self._for_another_thread()
         return self._p.detach()
+
+    _t = property(_hand_out)  # type: ignore[assignment]
 
     def _for_another_thread(self) -> torch.Tensor:
         """This thread may be the helper of any that is taking a gradient, so it gets a value on all their tapes."""
@@ -102,6 +113,14 @@ class ParameterBase(TensorBase):
             else:
                 value = value + (stand_in - stand_in.detach())
         return value
+
+
+class splitting:
+    """What `_split` does for a Parameter. It fills this in."""
+
+    handed_out: Callable[[ParameterBase], torch.Tensor]
+    to_store: Callable[[ParameterBase, torch.Tensor | None], torch.Tensor]
+    """Its piece of a value that the network writes to it. With no value, all that the network may write to."""
 
 
 class NotATensor(TypeError):

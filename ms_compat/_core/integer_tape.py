@@ -13,6 +13,7 @@ import torch
 
 from ms_compat._core import tree
 from ms_compat._core.dtypes import is_inexact
+from ms_compat._core.slot import ordinary
 from ms_compat._core.torch_internals import may_be_taped
 
 _CASTS = (torch.Tensor.to, torch.Tensor.bool, torch.Tensor.int, torch.Tensor.long)
@@ -68,6 +69,7 @@ def attach(t: torch.Tensor, source: torch.Tensor) -> torch.Tensor:
 
 
 def pair(t: torch.Tensor, twin: torch.Tensor) -> TapedInteger:
+    t = ordinary(t)
     taped = t.as_subclass(TapedInteger)
     taped.plain, taped.twin = t, twin
     return taped

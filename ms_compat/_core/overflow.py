@@ -20,7 +20,8 @@ _verdicts: dict[torch.device, torch.Tensor] = {}
 def all_finite(tensors: Sequence[torch.Tensor]) -> torch.Tensor:
     """A scalar, found without waiting for the device."""
     verdicts = [torch.isfinite(t.detach()).all() for t in tensors]
-    return torch.stack(verdicts).all() if verdicts else torch.tensor(True, device=device.current())
+    verdict = torch.stack(verdicts).all() if verdicts else torch.tensor(True, device=device.current())
+    return verdict.in_every_process() if hasattr(verdict, "in_every_process") else verdict
 
 
 def watch() -> None:

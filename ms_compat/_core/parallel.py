@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import Any
 
 import torch.distributed as dist
@@ -9,6 +10,7 @@ import torch.distributed as dist
 from ms_compat._core import checks, options
 from ms_compat._core.errors import api
 from ms_compat._core.options import Option, among, choice, entries, of_type, only, read_only, switch, typed, whole
+from ms_compat._core.state import settings
 
 
 class ParallelMode:
@@ -49,7 +51,6 @@ _OPTIONS = {
     "global_rank": Option(None, whole(0, 4095)),
     **typed(False, "gradients_mean parameter_broadcast"),
     **dict.fromkeys(["grad_accumulation_step", "pipeline_segments", "pipeline_stages"], only(1)),
-    # The rest tune how gradients are sent, or how a model is split, which it never is here.
     "search_mode": Option(_SEARCHES[0], choice(*_SEARCHES)),
     "comm_fusion": Option(_FUSION, _fusion),
     "communi_parallel_mode": Option(_GROUPS[0], choice(*_GROUPS)),
@@ -87,14 +88,13 @@ def world_size() -> int:
 def set_auto_parallel_context(**kwargs: Any) -> None:
     """Change settings. If one of them is refused, none changes."""
     given = options.checked(_OPTIONS, {_OLD_NAMES.get(name, name): value for name, value in kwargs.items()})
-    if "parallel_mode" in given:
-        check_mode(given["parallel_mode"], world_size())
     if isinstance(given.get("dataset_strategy"), str):  # two spellings of one setting
         given["full_batch"] = given["dataset_strategy"] == "full_batch"
     if "full_batch" in given:
         given.setdefault("dataset_strategy", "full_batch" if given["full_batch"] else "data_parallel")
         given["full_batch_is_set"] = True
     _values.update(given, **given.get("pipeline_config", {}))
+    note_processes()
 
 
 @api
@@ -108,14 +108,18 @@ def get_auto_parallel_context(attr_key: str) -> Any:
 
 def reset_auto_parallel_context() -> None:
     _values.update(options.defaults(_OPTIONS))
+    note_processes()
 
 
-def check_mode(mode: str, processes: int) -> None:
-    """With one process there is nothing to split, so every mode gives the numbers of "stand_alone"."""
-    if processes > 1 and mode in (ParallelMode.SEMI_AUTO_PARALLEL, ParallelMode.AUTO_PARALLEL):
-        raise NotImplementedError(
-            f"ms_compat does not support 'parallel_mode' {mode!r} on {processes} processes, since it does not split "
-            "models. Use 'data_parallel'."
+def note_processes() -> None:
+    """Call this when the mode or the group changes. One process has nothing to split, whatever the mode."""
+    mode, was_split = _values["parallel_mode"], settings.splits
+    settings.splits = world_size() > 1 and mode in (ParallelMode.SEMI_AUTO_PARALLEL, ParallelMode.AUTO_PARALLEL)
+    if settings.splits and not was_split and mode == ParallelMode.AUTO_PARALLEL and dist.get_rank() == 0:
+        print(
+            "ms_compat: 'auto_parallel' searches for no strategy. It cuts the batch, the weights and the optimizer's "
+            "state over the processes, and follows any 'shard'.",
+            file=sys.stderr,
         )
 
 

@@ -66,6 +66,17 @@ def get_seed() -> int | None:
     return _seed
 
 
+@contextlib.contextmanager
+def seeded_as(seed: int | None) -> Iterator[None]:
+    """A block in which the streams that are begun follow from another global seed."""
+    global _seed
+    own, _seed = _seed, seed
+    try:
+        yield
+    finally:
+        _seed = own
+
+
 def fixed(*seeds: int) -> Stream:
     """A stream that depends on `seeds` alone."""
     return Stream(_mixed(*(seed % 2**64 for seed in seeds)))
@@ -102,6 +113,12 @@ def _generators() -> list[torch.Generator]:
     device.current()  # which starts CUDA, if the program uses it
     on_gpu = torch.cuda.default_generators if torch.cuda.is_initialized() else ()
     return [torch.default_generator, *on_gpu, *_tracked]
+
+
+def defaults() -> list[torch.Generator]:
+    """torch's own generators: the CPU's, and that of the program's GPU."""
+    place = device.of_program()
+    return [torch.default_generator, *([torch.cuda.default_generators[place.index]] if place.type == "cuda" else [])]
 
 
 @contextlib.contextmanager

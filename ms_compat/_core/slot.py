@@ -67,7 +67,12 @@ def fill(parameter: ParameterBase, values: torch.Tensor) -> None:
     """Give `parameter` a new `torch.nn.Parameter` over the memory of `values`."""
     with outside_transforms():
         is_trained = parameter.requires_grad and (values.is_floating_point() or values.is_complex())
-        hold(parameter, torch.nn.Parameter(values, is_trained))
+        hold(parameter, torch.nn.Parameter(ordinary(values), is_trained))
+
+
+def ordinary(t: torch.Tensor) -> torch.Tensor:
+    """`t`, as a tensor that a Parameter can hold. A split model has other kinds."""
+    return t.ordinary() if hasattr(t, "ordinary") else t
 
 
 def hold(parameter: ParameterBase, tensor: torch.Tensor) -> None:

@@ -58,6 +58,9 @@ class State(threading.local):
     amp_strategy: Any = None
     """That of a Cell around this call in a graph, if it has every floating operand cast to `precision`."""
 
+    in_network: bool = False
+    """Inside the forward network of a model that is split over processes, where tensors have their whole shapes."""
+
     rehearsal: bool = False
     """The call is a repeat or a trial, and must leave the members of Cells as they are."""
 
@@ -97,6 +100,9 @@ class Settings:
 
     mode_was_set: bool = False
     """Until then, the mode is the default of the release."""
+
+    splits: bool = False
+    """Whether there are several processes, under a parallel mode that splits the model over them."""
 
     several_devices: bool = False
     """Whether the program has put anything on another device than its own."""

@@ -168,6 +168,22 @@ def outside_transforms() -> Iterator[None]:
         yield
 
 
+def tensor_without_values(kind: Any, form: torch.Tensor, place: torch.device) -> Any:
+    """An instance of a subclass that computes in `__torch_dispatch__`, with the geometry and the type of `form`."""
+    geometry = {"strides": form.stride(), "storage_offset": form.storage_offset()}
+    return torch.Tensor._make_wrapper_subclass(kind, form.shape, **geometry, dtype=form.dtype, device=place)  # type: ignore[arg-type]
+
+
+def reshape_in_place(operator: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> None:
+    """Give such an instance the geometry that an operator like `squeeze_` would."""
+    torch.utils._python_dispatch.return_and_correct_aliasing(operator, tuple(args), kwargs, args[0])
+
+
+def without_torch_function() -> Any:
+    """A block in which the `__torch_function__` of subclasses is not called."""
+    return torch._C.DisableTorchFunctionSubclass()
+
+
 def while_loop(
     goes_on: Callable[..., torch.Tensor],
     step: Callable[..., tuple[torch.Tensor, ...]],

@@ -81,7 +81,8 @@ def signature(value: Any, objects: list[Any], with_shapes: bool = True) -> Any:
     """What two arguments share if one graph serves both. `objects` gets the parts that count by identity."""
     if isinstance(value, TensorBase):
         if isinstance(value, ParameterBase):
-            return value._p.shape, value._p.dtype, ParameterBase
+            form = value._p if value._recipe is None else value._form
+            return form.shape, form.dtype, ParameterBase
         if value._is_placeholder:
             return None
         t = value._t

@@ -9,11 +9,12 @@ from typing import Any
 
 import torch
 
+from ms_compat import _split
 from ms_compat._core import aliasing, changes, integer_tape, overflow, tree
 from ms_compat._core.base import TensorBase, rebind, unwrap_exact, wrap, wrap_all
 from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.integer_tape import differentiable, on_both, untaped
-from ms_compat._core.state import Tape, open_tapes, override, state
+from ms_compat._core.state import Tape, open_tapes, override, settings, state
 from ms_compat._core.survivors import Survivors
 from ms_compat._core.torch_internals import GradLevel, in_functorch_transform
 from ms_compat.autodiff._series import leave_taylor_mode
@@ -67,6 +68,8 @@ class Recording:
     def __init__(self, function: Callable[[list[Tensor]], Any], targets: Sequence[Tensor]) -> None:
         if torch.is_inference_mode_enabled():
             raise RuntimeError("A gradient cannot be taken under torch.inference_mode(). Use torch.no_grad().")
+        if settings.splits:
+            _split.rehearse(lambda: function([x if isinstance(x, Parameter) else x.copy() for x in targets]), targets)
         if state.graph is not None:
             state.graph.recordings.append(weakref.ref(self))
         # A Parameter that is named twice has one place on the tape. Any other tensor has one for each naming.
@@ -134,6 +137,8 @@ class Recording:
         self.is_spent = not again and not self._nested
         taken = {id(_owner(seed)) for seed in seeds if seed is not None}
         gradients = [_finish(found.get(i), x, self._sources[i], taken) for i, x in enumerate(self._targets)]
+        if settings.splits and not state.in_network:
+            gradients = list(map(_split.marked, gradients, self._targets))
         if overflow.watching and not in_functorch_transform():
             overflow.report(gradients)
         return wrap_all(gradients[place] for place in self._places)

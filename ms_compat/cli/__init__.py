@@ -4,6 +4,7 @@ import click
 
 from ms_compat.cli._code import check, convert
 from ms_compat.cli._files import ckpt, summary
+from ms_compat.cli._msrun import msrun
 from ms_compat.cli._networks import export, verify
 from ms_compat.cli._run import run
 from ms_compat.cli._training import compare
@@ -11,7 +12,7 @@ from ms_compat.cli._training import compare
 
 @click.group(
     context_settings={"help_option_names": ["-h", "--help"]},
-    commands=[run, check, convert, ckpt, summary, export, verify, compare],
+    commands=[run, msrun, check, convert, ckpt, summary, export, verify, compare],
 )
 @click.version_option(package_name="ms-compat")
 def main() -> None:

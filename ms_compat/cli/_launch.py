@@ -11,17 +11,18 @@ from typing import NoReturn
 from ms_compat._core import torch_internals
 
 _LAUNCHER = "MS_COMPAT_LAUNCHER"
+LOG_FOLDER = "MS_COMPAT_WORKER_LOGS"
 
 
-def launch(count: int, program: Sequence[str]) -> NoReturn:
-    """Run `program` in `count` processes."""
+def launch(count: int, program: Sequence[str], machines: Sequence[str] = ()) -> NoReturn:
+    """Run `program` in `count` processes. `machines` has torchrun's options for meeting those of other machines."""
     from torch.distributed import run as torchrun
 
     os.environ[_LAUNCHER] = str(os.getpid())
     if sys.platform == "linux":
         for number in (signal.SIGUSR1, signal.SIGUSR2):
             signal.signal(number, _pass_on)
-    options = ["--standalone", "--local-addr=127.0.0.1", f"--nproc-per-node={count}"]
+    options = [*(machines or ["--standalone", "--local-addr=127.0.0.1"]), f"--nproc-per-node={count}"]
     torchrun.main([*options, "-m", "ms_compat", "run", *program])
     sys.exit()
 
@@ -53,3 +54,8 @@ def enter_rank() -> None:
     os.environ.setdefault("DEVICE_NUM", os.environ["RANK_SIZE"])
     if os.environ["RANK_ID"] != "0":  # only the first writes to `--logdir`
         os.environ.pop("MS_COMPAT_LOGDIR", None)
+    if folder := os.environ.pop(LOG_FOLDER, None):  # as under msrun
+        os.environ["MS_NODE_ID"] = os.environ["RANK"]
+        with open(os.path.join(folder, f"worker_{os.environ['RANK']}.log"), "wb") as log:
+            for stream in (sys.stdout, sys.stderr):
+                os.dup2(log.fileno(), stream.fileno())

@@ -75,7 +75,7 @@ def run(
             os.environ["MS_COMPAT_LOGDIR"] = str(writable_folder(logdir))
         except (ValueError, OSError) as error:
             raise click.BadParameter(str(error), param_hint="--logdir") from None
-    version = _choose_release(api, program)
+    version = choose_release(api, program)
     if nproc is not None:
         _launch.launch(nproc, program)
     _launch.enter_rank()
@@ -84,7 +84,7 @@ def run(
     _become_python(program)
 
 
-def _choose_release(api: str | None, program: Sequence[str]) -> release.Version:
+def choose_release(api: str | None, program: Sequence[str]) -> release.Version:
     """For the program and all its processes, which find it in the environment."""
     if api is not None:
         os.environ["MS_COMPAT_API"] = api

@@ -12,11 +12,13 @@ from typing import Any
 import numpy as np
 import torch
 
-from ms_compat._core import aliasing, changes, checks, placement
+from ms_compat import _split
+from ms_compat._core import aliasing, changes, checks, parallel, placement
 from ms_compat._core.base import ParameterBase, wrap
 from ms_compat._core.dtypes import int32, is_inexact
 from ms_compat._core.errors import api, summarize
-from ms_compat._core.state import state
+from ms_compat._core.slot import Recipe, ordinary
+from ms_compat._core.state import settings, state
 from ms_compat.common.initializer import Init, initializer
 from ms_compat.common.tensor import Tensor
 from ms_compat.common.tensor._tensor import Undrawn
@@ -90,7 +92,11 @@ class Parameter(ParameterBase, Tensor):
         self.parallel_optimizer = checks.flag("parallel_optimizer", parallel_optimizer)
 
     def _take(self, values: torch.Tensor) -> None:
-        self._p = torch.nn.Parameter(values, requires_grad=False)
+        self._p = torch.nn.Parameter(ordinary(values), requires_grad=False)
+
+    @classmethod
+    def _later(cls, recipe: Recipe, name: str) -> Parameter:
+        return cls(Undrawn.of(recipe, None), name)
 
     @classmethod
     def _around(cls, values: Tensor, name: str) -> Parameter:
@@ -197,6 +203,9 @@ class Parameter(ParameterBase, Tensor):
     def set_data(self, data: Tensor | float, slice_shape: bool = False) -> Parameter:
         """Take the values of `data`, in this Parameter's type."""
         checks.instance("data", data, Tensor, int, float, bool)
+        may_cut = settings.splits and not state.in_network and (slice_shape or self._layout is not None)
+        if may_cut and isinstance(data, Tensor) and _split.load(self, data):
+            return self
         dtype = self._form.dtype
         if isinstance(data, float) and not is_inexact(dtype):
             raise TypeError(f"'data' must not be a float, since {self.name!r} has type {self.dtype}.")
@@ -238,6 +247,8 @@ class Parameter(ParameterBase, Tensor):
             twin = Parameter(values, self.name, self.requires_grad, self.layerwise_parallel, self.parallel_optimizer)
         if twin.dtype is not self.dtype:
             twin.set_dtype(self.dtype)
+        if parallel.world_size() > 1:
+            _split.follow(twin, self)
         return twin
 
     def copy(self) -> Parameter:
@@ -254,7 +265,10 @@ class Parameter(ParameterBase, Tensor):
     def __reduce__(self) -> tuple[Any, ...]:
         self._await_name()
         values = self._p  # a recipe cannot be pickled
-        return object.__new__, (type(self),), {**vars(self), "_p": values}
+        return object.__new__, (type(self),), {**self._own_attributes(), "_p": values}
+
+    def _own_attributes(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in ("_clones", "_leader")}
 
     def __copy__(self) -> Parameter:
         return self.clone()
@@ -262,7 +276,7 @@ class Parameter(ParameterBase, Tensor):
     def __deepcopy__(self, memo: dict[int, Any]) -> Parameter:
         self._await_name()
         twin = memo[id(self)] = object.__new__(type(self))
-        vars(twin).update(copy.deepcopy(vars(self), memo))
+        vars(twin).update(copy.deepcopy(self._own_attributes(), memo))
         return twin
 
 

@@ -13,6 +13,7 @@ import torch.distributed as dist
 from ms_compat import context
 from ms_compat._core import changes, checks, device, parallel, torch_internals
 from ms_compat._core.errors import api
+from ms_compat.communication import _scheduler
 
 __all__ = [
     "HCCL_WORLD_COMM_GROUP",
@@ -65,8 +66,9 @@ def join(backend_name: str | None, timeout: timedelta | None, meeting: tuple[Any
     if checks.instance("backend_name", backend_name, str, type(None)) not in (None, *_BACKENDS.values()):
         raise RuntimeError(f"For 'init', 'backend_name' must be 'hccl', 'nccl' or 'mccl', but got {backend_name!r}.")
     if not dist.is_initialized():
+        if meeting is None and os.environ.get("MS_ROLE") and "TORCHELASTIC_RUN_ID" not in os.environ:
+            meeting = _scheduler.meet()
         store, rank, size = meeting or (None, *_place_in_launcher())
-        parallel.check_mode(parallel.get_auto_parallel_context("parallel_mode"), size)
         if (local_rank := device.local_rank()) is not None:  # whatever the script has asked for, as in MindSpore
             context.set_context(device_id=local_rank)
         # A script may choose the CPU after this call, so gloo is always there.
@@ -83,13 +85,12 @@ def join(backend_name: str | None, timeout: timedelta | None, meeting: tuple[Any
     GlobalComm.BACKEND = backend_name or _BACKENDS[device.target()]
     GlobalComm.WORLD_COMM_GROUP = f"{GlobalComm.BACKEND}_world_group"
     GlobalComm.INITED = True
+    parallel.note_processes()
     device_id = context.get_context("device_id")
     os.environ.update(RANK_ID=str(dist.get_rank()), RANK_SIZE=str(dist.get_world_size()), DEVICE_ID=str(device_id))
 
 
 def _place_in_launcher() -> tuple[int, int]:
-    if os.environ.get("MS_ROLE"):
-        raise NotImplementedError("ms_compat does not support msrun or 'MS_ROLE'. Use 'ms-compat run --nproc N'.")
     for rank, size in _LAUNCHERS:
         if os.environ.get(size):
             return int(os.environ.get(rank, 0)), int(os.environ[size])
@@ -102,6 +103,7 @@ def release() -> None:
         dist.destroy_process_group()
     _groups.clear()
     GlobalComm.INITED = False
+    parallel.note_processes()
 
 
 def process_group(group: str) -> dist.ProcessGroup:

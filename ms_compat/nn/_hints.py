@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing import Any, TypeVar
 
+from ms_compat import _split
 from ms_compat._core import checks
 from ms_compat._core.errors import api
 from ms_compat._core.old_calls import renamed
+from ms_compat._core.state import settings
 from ms_compat.autodiff import JitConfig
 
 H = TypeVar("H", bound="Hints")
@@ -25,6 +27,7 @@ class Hints:
     pipeline_segment: int | None = None
     pipeline_stage: int | None = None
     param_prefix = ""
+    _has_strategy = False
     _scope: str | None = None
     _amp_level = ""
     _dynamic_shape_inputs: Any = None
@@ -35,12 +38,12 @@ class Hints:
 
     @property
     def parameter_layout_dict(self) -> dict[str, Any]:
-        """How each split Parameter is laid out. None is split."""
-        return {}
+        """How each Parameter is laid out over the processes, once a split model has run."""
+        return _split.layouts(self.get_parameters()) if settings.splits else {}  # type: ignore[attr-defined]
 
     @property
     def parallel_parameter_name_list(self) -> tuple[str, ...]:
-        return ()
+        return tuple(self.parameter_layout_dict)
 
     @api
     def set_jit_config(self, jit_config: JitConfig) -> None:
@@ -68,7 +71,9 @@ class Hints:
         device: str = "Ascend",
         level: int = 0,
     ) -> Any:
-        """Say how to split this Cell over devices. Each process here holds it whole."""
+        """Say how a split model is to cut this Cell's inputs, its outputs and the Parameters in the plan."""
+        vars(self).update(in_strategy=in_strategy, out_strategy=out_strategy, parameter_plan=parameter_plan)
+        self._has_strategy = True
         return self
 
     @api

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import torch
 from torch.utils.hooks import RemovableHandle
 
-from ms_compat import _compile
+from ms_compat import _compile, _split
 from ms_compat._core import changes, checks, dtypes, tree
 from ms_compat._core.base import ParameterBase, TensorBase, unwrap_exact, wrap
 from ms_compat._core.dtypes import Type
@@ -123,6 +123,7 @@ class Cell(Hints, State):
             and self._cell_hooks is None
             and self.bprop is None
             and self._recompute_options is None
+            and not settings.splits
         ):
             return self.construct(*args, **kwargs)
         return self._run_in_float_type(*args, **kwargs)
@@ -141,7 +142,7 @@ class Cell(Hints, State):
             with override(amp_strategy=self.amp_strategy, precision=half):
                 return self._run_in_graph(*args, **kwargs)
         old = state.graph.constants.settings(self) or {}  # type: ignore[union-attr]
-        if not old and self._float_type is None:
+        if not old and self._float_type is None and not settings.splits:
             if self._cell_hooks is None and self.bprop is None and self._recompute_options is None:
                 if (form := compiled_form(construct := self.construct)) is construct:
                     state.graph.constants.note_plain(self, _WAYS_OF_CALLING)  # type: ignore[union-attr]
@@ -158,12 +159,16 @@ class Cell(Hints, State):
             vars(self).update(present)
 
     def _run_with_hooks(self, /, *args: Any, **kwargs: Any) -> Any:
+        if settings.splits and not state.in_network and _split.is_network(self, (args, kwargs)):
+            return _split.call_network(self, self._run_with_hooks, args, kwargs)
         if self._cell_hooks is not None and not changes.graphs_skip_hooks:
             return self._cell_hooks.around(self, self._run_construct, args, kwargs)
         return self._run_construct(args, kwargs)
 
     def _run_construct(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         construct = self.construct if state.graph is None else compiled_form(self.construct)
+        if self._has_strategy and state.in_network:
+            construct = functools.partial(_split.call_with_strategy, self, construct)
         if self.bprop is not None and (state.tape is not None or state.taylor):
             return call_with_bprop(construct, self.bprop, args, kwargs, self.trainable_params())
         if self._recompute_options is not None:

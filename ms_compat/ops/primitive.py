@@ -9,9 +9,11 @@ from typing import Any, TypeVar
 
 from typing_extensions import Self
 
-from ms_compat._core import checks, naming
+from ms_compat import _split
+from ms_compat._core import checks, naming, parallel
+from ms_compat._core.base import wrap
 from ms_compat._core.errors import api
-from ms_compat._core.state import state
+from ms_compat._core.state import settings, state
 from ms_compat.autodiff import constexpr as constexpr
 from ms_compat.autodiff._custom import call_with_bprop
 from ms_compat.ops._registries import get_bprop_fn
@@ -78,6 +80,9 @@ class Primitive:
             if (name in vars(self) or name in _KERNEL_ATTRS) and vars(self).get(name) != value:
                 raise NotImplementedError(f"For {self.name!r}, ms_compat cannot set {name!r}. Use the constructor.")
             self._hints = self._hints | {name}
+        if name in ("in_strategy", "grad_scale") and parallel.world_size() > 1 and "_is_split" not in vars(type(self)):
+            kind: Any = type(self)
+            kind.__call__, kind._is_split = _honouring_strategy(inspect.getattr_static(kind, "__call__")), True
         setattr(self, name, value)
         return self
 
@@ -105,7 +110,7 @@ class Primitive:
     def shard(
         self, in_strategy: tuple[Any, ...] | None = None, out_strategy: tuple[Any, ...] | None = None
     ) -> Primitive:
-        """Say how to split the operands over devices. Each process here holds them whole."""
+        """Say how a split model is to cut the operands, and the results."""
         if in_strategy is None and out_strategy is not None:
             raise ValueError("'in_strategy' must be given if 'out_strategy' is.")
         for name, strategy in (("in_strategy", in_strategy), ("out_strategy", out_strategy)):
@@ -148,6 +153,20 @@ class PrimitiveWithInfer(Primitive):
 
 
 PrimitiveWithCheck = PrimitiveWithInfer
+
+
+def _honouring_strategy(method: Any) -> Any:
+    """`grad_scale` marks the `ExpandDims` of a hand-written global norm, whose input MindSpore adds up over pieces."""
+
+    def __call__(self: Primitive, *args: Any, **kwargs: Any) -> Any:
+        forward = method.__get__(self, type(self))
+        if state.in_network and "in_strategy" in vars(self):
+            return _split.call_with_strategy(self, forward, *args, **kwargs)
+        if settings.splits and vars(self).get("grad_scale"):
+            return wrap(*_split.total_over_pieces([forward(*args, **kwargs)._t]))
+        return forward(*args, **kwargs)
+
+    return __call__
 
 
 def _honouring_bprop(method: Any) -> Any:

@@ -56,7 +56,7 @@ _search_settings = options.defaults(_SEARCH_OPTIONS)
 
 @api
 def set_algo_parameters(**kwargs: Any) -> None:
-    """Settings of the search for a way to split a model. They are kept, and no model is split here."""
+    """Settings of the search for a way to split a model. They are kept, and there is no search here."""
     _search_settings.update(options.checked(_SEARCH_OPTIONS, kwargs))
 
 

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import copy
+import dataclasses
 import math
+from collections.abc import Callable
 from typing import Any
 
+from ms_compat import _split
 from ms_compat._core import checks
 from ms_compat._core.errors import api
+from ms_compat._core.state import state
 
 _WHOLE, _INTERLEAVED = "None", "interleaved_parallel"
 
@@ -72,3 +76,32 @@ class Layout:
         lengths = (*self._device_shape[::-1], 1)
         groups = (x if isinstance(x, tuple) else (x,) for x in self.to_dict()["tensor_map"])
         return [math.prod(lengths[axis] for axis in group) for group in groups]
+
+
+@dataclasses.dataclass
+class _Sharded:
+    function: Callable[..., Any]
+    in_strategy: Any
+    out_strategy: Any
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if not state.in_network:
+            return self.function(*args, **kwargs)
+        return _split.call_with_strategy(self, self.function, *args, **kwargs)
+
+
+@api
+def shard(
+    fn: Any,
+    in_strategy: Any,
+    out_strategy: Any = None,
+    parameter_plan: Any = None,
+    device: str = "Ascend",
+    level: int = 0,
+) -> Any:
+    """`Cell.shard`, for a function too."""
+    checks.instance("in_strategy", in_strategy, tuple)
+    if hasattr(fn, "parameters_and_names"):
+        return fn.shard(in_strategy, out_strategy, parameter_plan)
+    checks.unsupported("parameter_plan", parameter_plan)
+    return _Sharded(fn, in_strategy, out_strategy)

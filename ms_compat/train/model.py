@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ms_compat import amp, context, nn
+from ms_compat import _split, amp, context, nn
 from ms_compat._core import changes, checks, naming, parallel
 from ms_compat._core.errors import api, summarize
 from ms_compat._core.old_calls import old_form
@@ -119,6 +119,14 @@ class Model:
         sink_mode: bool = True,
     ) -> None:
         """Nothing to do: there is no graph to compile ahead of time."""
+
+    def infer_train_layout(self, train_dataset: Any, dataset_sink_mode: bool = True, sink_size: int = -1) -> Any:
+        """Cut the Parameters of a split model now, by trying its first batch, and return their layouts."""
+        return _laid_out(self._train_network, next(train_dataset.create_tuple_iterator(num_epochs=1)))
+
+    def infer_predict_layout(self, *predict_data: Any, skip_backend_compile: bool = False) -> Any:
+        """`infer_train_layout`, for `predict`."""
+        return _laid_out(self._predict_network.set_train(False), predict_data)
 
     @old_form(changes.sinks_by_default, dataset_sink_mode=True)
     def train(
@@ -318,3 +326,9 @@ class Model:
 
 def _is_ours(callback: Callback) -> bool:
     return naming.is_ours(type(callback))
+
+
+def _laid_out(network: nn.Cell, inputs: Any) -> dict[str, Any]:
+    if settings.splits:
+        _split.rehearse(lambda: network(*inputs), list(network.get_parameters()))
+    return network.parameter_layout_dict

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import importlib
 import logging
 import os
@@ -17,11 +18,13 @@ from typing import Any
 import numpy as np
 import torch
 
+from ms_compat import _split
 from ms_compat import context as context  # scripts import it from here
 from ms_compat._checkparam import Validator as Validator
 from ms_compat._core import aliasing, changes, checks, dtypes
 from ms_compat._core.base import wrap
 from ms_compat._core.errors import api, summarize
+from ms_compat._core.state import settings
 from ms_compat.common import dtype as mstype
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
@@ -29,6 +32,7 @@ from ms_compat.formats.atomic import replacing
 from ms_compat.formats.kinds import kind_of
 from ms_compat.nn._borrowed import check_all_state_is_borrowed
 from ms_compat.nn.cell import Cell
+from ms_compat.train import _late_values
 from ms_compat.train._export import export as export
 from ms_compat.train._mindir import load as load
 
@@ -74,9 +78,17 @@ def save_checkpoint(
         values[checks.instance("a key of append_dict", name, str)] = (
             value if isinstance(value, str | Tensor) else Tensor(value)
         )
-    arrays = ((name, value if isinstance(value, str) else value.asnumpy()) for name, value in values.items())
     with replacing(path, stat.S_IRUSR) as scratch:
-        codec.write(scratch, arrays, checks.flag("crc_check", crc_check))
+        if not settings.splits:
+            arrays = ((name, x if isinstance(x, str) else x.asnumpy()) for name, x in values.items())
+            return codec.write(scratch, arrays, checks.flag("crc_check", crc_check))
+        stored = [
+            (name, x if isinstance(x, str) else _late_values.to_save(x, integrated_save)) for name, x in values.items()
+        ]
+        if checks.flag("crc_check", crc_check):
+            return codec.write(scratch, ((name, x if isinstance(x, str) else x.array()) for name, x in stored), True)
+        with scratch.open("wb") as file:
+            return codec.stream(file, stored)
 
 
 @api
@@ -110,10 +122,13 @@ def load_checkpoint(
         if not path.is_file():
             raise ValueError("there is no such file")
         with path.open("rb") as file:
-            loaded = {
-                name: value if isinstance(value, str) else Parameter._around(Tensor.from_numpy(value.array()), name)
-                for name, value in codec.read(file, wanted, checks.flag("crc_check", crc_check))
-            }
+            contents = codec.read(file, wanted, checks.flag("crc_check", crc_check))
+            if settings.splits:  # they are read after the file is closed
+                from ms_compat.formats import sliced
+
+                reopening = sliced.index(path)
+                contents = [(name, reopening[name]) for name, _ in contents]
+            loaded = {name: x if isinstance(x, str) else _late_values.loaded(name, x, path) for name, x in contents}
             is_a_share = format == "safetensors" and codec.is_a_share(file)
         if not loaded:
             raise ValueError("it is empty, or the filters leave nothing of it")
@@ -167,7 +182,17 @@ def load_param_into_net(
 def _update_param(param: Parameter, new_param: Parameter, strict_load: bool = False) -> None:
     """Load one value. Scripts with loaders of their own import this."""
     _check_fit(param, new_param, strict_load)
-    aliasing.replace(param, new_param._t.reshape(param.shape).to(param._form.dtype))
+    if settings.splits and _split.load(param, new_param):
+        return
+    if (
+        settings.splits
+        and new_param._recipe is not None
+        and param._recipe is not None
+        and param.shape == new_param.shape
+    ):
+        param._recipe = new_param._recipe.then(functools.partial(torch.Tensor.to, dtype=param._form.dtype))
+    else:
+        aliasing.replace(param, new_param._t.reshape(param.shape).to(param._form.dtype))
 
 
 def _load_dismatch_prefix_params(
@@ -299,6 +324,10 @@ def _match(names: list[str], keys: list[str], strict: bool) -> dict[str, str]:
 def _check_fit(parameter: Parameter, value: Parameter, strict: bool) -> None:
     same_shape = value.shape == parameter.shape + (1,) * (value.ndim - parameter.ndim)
     same_shape |= (value.shape, parameter.shape) == ((), (1,))  # releases differ so in the state of Adam
+    if settings.splits and parameter._layout is None:
+        same_shape |= _split.may_be_piece(value.shape, parameter.shape)
+    elif settings.splits:
+        same_shape |= value.shape == parameter._layout.shape
     convertible = not strict and any(
         {type(value.dtype), type(parameter.dtype)} <= kinds for kinds in ({dtypes.Float, dtypes.BFloat}, {dtypes.Int})
     )

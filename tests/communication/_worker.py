@@ -74,15 +74,10 @@ def main():
         if rank:
             os.kill(os.getpid(), signal.SIGKILL)
         ops.AllReduce()(Tensor([1.0])).asnumpy()
-    try:
-        ms.set_auto_parallel_context(parallel_mode="semi_auto_parallel")
-    except NotImplementedError as error:
-        refusal = str(error)
     ms.set_auto_parallel_context(parallel_mode="data_parallel", gradients_mean=True, parameter_broadcast=True)
     report = {
         "variables": [os.environ[name] for name in ("RANK_ID", "RANK_SIZE", "DEVICE_ID")],
         "sizes": [management.get_group_size(), management.get_local_rank_size(), management.get_local_rank()],
-        "refusal": refusal,
         "weights": train(slice(4 * rank, 4 * rank + 4), seed=rank),
         **collectives(rank),
         "gave up": waits_in_vain(rank),

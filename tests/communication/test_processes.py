@@ -56,7 +56,6 @@ def test_each_process_knows_its_place(reports):
     assert [report["variables"] for report in reports] == [["0", "2", "0"], ["1", "2", "1"]]
     assert [report["sizes"] for report in reports] == [[2, 2, 0], [2, 2, 1]]
     assert (reports[1]["group"], reports[1]["sent"]) == (1, X[0].tolist())
-    assert "'parallel_mode' 'semi_auto_parallel' on 2 processes" in reports[0]["refusal"]
 
 
 def test_two_processes_reach_the_weights_of_one_with_twice_the_batch(reports):

@@ -5,8 +5,8 @@ import torch
 from ms_compat._core import changes, indices, integer_tape, placement, slot, torch_internals
 from ms_compat._core.aliasing import _origins, _taped
 from ms_compat._core.aliasing._links import family, root_in, unlink
-from ms_compat._core.base import ParameterBase, TensorBase, rebind
-from ms_compat._core.state import open_tapes, state
+from ms_compat._core.base import ParameterBase, TensorBase, rebind, splitting
+from ms_compat._core.state import open_tapes, override, settings, state
 
 
 def storage(parameter: ParameterBase) -> torch.Tensor:
@@ -15,6 +15,8 @@ def storage(parameter: ParameterBase) -> torch.Tensor:
     `.data` skips torch's version check, so a backward pass that comes after the update sees the new value, as in
     eager MindSpore. A tracer would silently drop a write to `.data`, and gets the Parameter's own tensor.
     """
+    if settings.splits and state.in_network:
+        splitting.to_store(parameter, None)
     if state.rehearsal:
         return parameter._p.detach().clone()
     if state.graph is not None:
@@ -61,6 +63,10 @@ def assign(target: TensorBase, value: torch.Tensor) -> bool:
     """Give `target` the contents of `value`, which has its shape. Returns False if that took a new torch tensor."""
     if state.rehearsal and target._is_member:
         return True
+    if settings.splits and state.in_network and isinstance(target, ParameterBase):
+        value = splitting.to_store(target, value)
+        with override(in_network=False):
+            return assign(target, value)
     if isinstance(target, ParameterBase):
         if is_never_drawn(target):
             replace(target, value.to(target._form.dtype).expand(target._form.shape))
@@ -128,6 +134,8 @@ def replace(target: TensorBase, value: torch.Tensor) -> None:
     if not isinstance(target, ParameterBase):
         unlink(target)
         rebind(target, value)
+    elif settings.splits and state.in_network:
+        assign(target, value)
     elif state.tape is None and value.is_meta is not (placement.of(target).type == "meta"):
         slot.fill(target, value.detach().clone(memory_format=torch.contiguous_format))
     elif is_never_drawn(target):
@@ -141,5 +149,5 @@ def replace(target: TensorBase, value: torch.Tensor) -> None:
             state.graph.passes.note_write(target._p, "data")
         if not value.is_floating_point() and not value.is_complex():
             target._p.requires_grad_(False)
-        target._p.data = value.detach().to(target._p.device)  # frees the old memory before the copy takes any
+        target._p.data = slot.ordinary(value.detach()).to(target._p.device)  # frees the old memory before the copy
         target._p.data = target._p.data.clone(memory_format=torch.contiguous_format)

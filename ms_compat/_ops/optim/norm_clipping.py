@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Any
 
 import torch
 
+from ms_compat import _split
 from ms_compat._core import checks
 from ms_compat._core.base import TensorBase, unwrap, wrap, wrap_all
 from ms_compat._core.checks import Axes
 from ms_compat._core.errors import api, op
 from ms_compat._core.promotion import operand
+from ms_compat._core.state import settings
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -37,6 +40,10 @@ def clip_by_norm(x: Any, max_norm: float, norm_type: float = 2.0, error_if_nonfi
     if not ts:
         return ()
     norms = [torch.linalg.vector_norm(t, order, dtype=torch.promote_types(t.dtype, torch.float32)) for t in ts]
+    if settings.splits and math.isinf(order):
+        checks.unsupported("norm_type", norm_type, 2.0)
+    elif settings.splits:
+        norms = [total ** (1 / order) for total in _split.total_over_pieces([norm**order for norm in norms])]
     total = torch.linalg.vector_norm(torch.stack(norms), order)
     if checks.flag("error_if_nonfinite", error_if_nonfinite) and not total.isfinite():
         raise RuntimeError(f"For 'clip_by_norm', the norm of order {order} of 'x' is {float(total.detach())}.")
@@ -53,7 +60,7 @@ def clip_by_global_norm(x: Any, clip_norm: float = 1.0, use_norm: None = None) -
     ts = [unwrap(item) for item in (x if isinstance(x, list | tuple) else [x])]
     if not ts:
         return ()
-    squared_norm = torch.stack([t.square().sum().float() for t in ts]).sum(0, keepdim=True)
+    squared_norm = torch.stack(_split.total_over_pieces([t.square().sum().float() for t in ts])).sum(0, keepdim=True)
     scale = clip_norm / squared_norm.clamp_min(clip_norm**2).sqrt()  # of shape (1,), as scalars then are in MindSpore
     clipped = tuple(wrap((t * scale).to(t.dtype)) for t in ts)
     return clipped if isinstance(x, list | tuple) else clipped[0]

@@ -8,7 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from ms_compat import _split
 from ms_compat._core import checks
+from ms_compat._core.base import wrap
 from ms_compat._core.errors import api
 from ms_compat.common import Tensor
 from ms_compat.formats import ckpt
@@ -48,5 +50,7 @@ def _parse_ckpt_proto(
 
 
 def _get_merged_param_data(net: Any, *arguments: Any) -> Tensor:
-    """The last arguments are `param_data` and `integrated_save`. A process holds each Parameter whole."""
-    return arguments[-2]
+    """The last arguments are `param_data`, which is a piece, and `integrated_save`. The name comes before them."""
+    *_, name, piece, is_gathered = arguments
+    parameter = net.parameters_dict().get(name)
+    return wrap(_split.whole_values(parameter)) if is_gathered and _split.cut_of(parameter) is not None else piece

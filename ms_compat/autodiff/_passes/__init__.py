@@ -8,7 +8,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from ms_compat._core.state import state
+import torch
+
+from ms_compat import _split
+from ms_compat._core.state import settings, state
 from ms_compat._graph import graph_form
 from ms_compat.autodiff._passes._eager import kept
 from ms_compat.autodiff._passes._graph import GraphPasses
@@ -23,6 +26,8 @@ def recording(
 ) -> Recording:
     """That of the forward pass that `fn` has just made on these arguments, or else that of a new call."""
     form, found = graph_form(fn), None
+    if settings.splits and not isinstance(fn, torch.nn.Module):  # a Cell sees to this itself
+        form = _split.as_network(fn, form)
     if may_share and state.graph is not None:
         found = state.graph.passes.take(fn, form, args, kwargs, targets)
     elif may_share and state.tape is None:

@@ -95,7 +95,7 @@ def _weights(cell: torch.nn.Module) -> list[Tensor]:
     found = {id(weight): weight for member in cells for weight in vars(member).get("_params", {}).values()}
     if any(len(member._parameters) > len(vars(member).get("_params", ())) for member in cells):
         found = {id(x): x for _, x in cell.parameters_and_names()}  # type: ignore[operator]  # with torch Modules'
-    return [weight for weight in found.values() if weight._p.is_floating_point() or weight.requires_grad]
+    return [weight for weight in found.values() if weight._form.is_floating_point() or weight.requires_grad]
 
 
 kept = _KeptPasses()

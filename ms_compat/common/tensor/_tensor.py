@@ -198,7 +198,7 @@ class Undrawn(Tensor):
     __slots__ = ()
 
     @classmethod
-    def of(cls, recipe: slot.Recipe, init: Callable[[np.ndarray], Any]) -> Tensor:
+    def of(cls, recipe: slot.Recipe, init: Callable[[np.ndarray], Any] | None) -> Tensor:
         x = object.__new__(cls)
         x._recipe, x.init = recipe, init
         return x

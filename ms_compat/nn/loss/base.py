@@ -21,6 +21,8 @@ __all__ = ["LossBase", "_Loss"]
 class LossBase(Cell):
     """The base of loss layers. A subclass passes its losses to `get_loss`."""
 
+    _is_loss = True
+
     mul = on_demand(primitives.Mul)
     reduce_mean, reduce_sum = on_demand(primitives.ReduceMean), on_demand(primitives.ReduceSum)
 

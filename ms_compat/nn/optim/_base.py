@@ -138,6 +138,12 @@ class OptimizerBase(HoldsParameters):
                 first.check_update(self.global_step, self.cls_name)
         return super().__call__(*args, **kwargs)
 
+    _takes_norms = False
+
+    def _needed_whole(self) -> list[Parameter]:
+        flags = getattr(self, "grad_centralization_flags", ())
+        return [weight for weight, flag in zip(self.parameters, flags, strict=False) if flag or self._takes_norms]
+
     # The settings of this step.
 
     def get_lr(self) -> Any:

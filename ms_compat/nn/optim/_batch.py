@@ -9,6 +9,7 @@ from typing import Any, TypeGuard
 
 import torch
 
+from ms_compat import _split
 from ms_compat._core import aliasing, checks, device, naming, placement, summaries, torch_internals
 from ms_compat._core.base import TensorBase, unwrap_exact
 from ms_compat._core.state import after_graph, is_free_to_read, override, settings, state
@@ -34,12 +35,18 @@ class Stepping(Cell):
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if settings.several_devices:
             self._join_the_weights()
+        if settings.splits:
+            _split.refuse_pieces(self.cls_name, self._needed_whole())
         if not summaries.after_update or state.updating or state.rehearsal:
             return super().__call__(*args, **kwargs)
         with override(updating=True):
             result = super().__call__(*args, **kwargs)
         after_graph(summaries.announce_update)
         return result
+
+    def _needed_whole(self) -> Iterable[Parameter]:
+        """The weights whose update is not element by element."""
+        return ()
 
     def _join_the_weights(self) -> None:
         """The state and the settings go where the weights are, which may have moved since the last step."""

@@ -24,6 +24,8 @@ from ms_compat.nn.optim.optimizer import Optimizer, opt_init_args_register
 class AdaFactor(Optimizer):
     """With `relative_step` the rate follows the step number. One `weight_decay` applies to every Parameter."""
 
+    _takes_norms = True
+
     supports_memory_efficient_fp16 = True
     supports_flat_params = False
 

@@ -207,6 +207,8 @@ class AdaMax(_WithBetas):
 class Lamb(_WithBetas):
     """Adam with decoupled weight decay, and each Parameter's step scaled to `lr` times the norm of its weights."""
 
+    _takes_norms = True
+
     _reads_step = True
     _decays_weight = AdamWeightDecay._decays_weight
 

@@ -26,6 +26,8 @@ class LARS(Optimizer):
     It takes over that optimizer's `loss_scale` and weight decay. A Parameter that is not chosen does not decay.
     """
 
+    _takes_norms = True
+
     @api
     @opt_init_args_register
     def __init__(

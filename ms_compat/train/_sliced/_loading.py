@@ -12,6 +12,7 @@ from typing import Any
 from ms_compat._core import checks, parallel
 from ms_compat._core.cuts import Cut
 from ms_compat._core.errors import api, summarize
+from ms_compat._core.state import settings
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
 from ms_compat.communication import GlobalComm, get_rank
@@ -19,6 +20,7 @@ from ms_compat.formats import sliced, strategy
 from ms_compat.formats.stored import Stored
 from ms_compat.formats.strategy import WHOLE, Strategy
 from ms_compat.nn.cell import Cell
+from ms_compat.train import _late_values
 from ms_compat.train._sliced._files import (
     INDEX,
     OTHERS,
@@ -124,15 +126,13 @@ def _load_ranks(network: Any, files: Any, layouts: Any, strategy_file: StrPath |
 
 
 def _for_network(network: Cell, run: sliced.Run, target: Strategy) -> dict[str, Any]:
-    """A Parameter that has the whole shape gets the whole, and any other gets this rank's piece under `target`."""
+    """A Parameter that has the whole shape, or can cut it, gets that. Any other gets this rank's piece."""
     rank, held = get_rank() if GlobalComm.INITED else 0, network.parameters_dict()
     pieces, loaded = dict(run.contents(target, rank)), dict[str, Any]()
     for name, whole in run.contents():
-        is_whole = name in held and held[name].shape == getattr(whole, "shape", None)
+        is_whole = settings.splits or (name in held and held[name].shape == getattr(whole, "shape", None))
         if (value := whole if is_whole else pieces.get(name)) is not None:
-            loaded[name] = (
-                value if isinstance(value, str) else Parameter._around(Tensor.from_numpy(value.array()), name)
-            )
+            loaded[name] = value if isinstance(value, str) else _late_values.loaded(name, value)
     return loaded
 
 
