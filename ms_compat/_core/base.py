@@ -100,7 +100,7 @@ class ParameterBase(TensorBase):
             return self._for_another_thread()
         return self._p.detach()
 
-    _t = property(_hand_out)  # type: ignore[assignment]
+    _t = property(_hand_out)
 
     def _for_another_thread(self) -> torch.Tensor:
         """This thread may be the helper of any that is taking a gradient, so it gets a value on all their tapes."""

@@ -32,8 +32,8 @@ def _dense(x: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None = No
         return None
 
     def on_pieces(dims: Any, x: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None = None) -> torch.Tensor:
-        is_added = bias is None or _mesh.position(dims.get("inner", ())) == 0  # to one of the terms
-        return F.linear(x, weight, bias if is_added else bias * 0)  # type: ignore[operator]
+        is_first_term = _mesh.position(dims.get("inner", ())) == 0
+        return F.linear(x, weight, bias if bias is None or is_first_term else bias * 0)
 
     rows = range(x.ndim - 1)
     operands: dict[int, Any] = {0: [*rows, _inner(x)], 1: ["columns", _inner(x)]}
@@ -92,18 +92,26 @@ def _normalizing(t: torch.Tensor, shape: Sequence[int], *args: Any, **kwargs: An
 
 
 @rule_for(F.layer_norm, F.rms_norm)
-def _normalizing_by_keywords(t: torch.Tensor, shape: Sequence[int], **kwargs: Any) -> Plan:
+def _normalizing_by_keywords(t: torch.Tensor, shape: Sequence[int], **kwargs: Any) -> Plan | None:
     return _normalizing(t, shape)
 
 
 @rule_for(F.scaled_dot_product_attention)
-def _attending(*operands: Any, dropout_p: float = 0.0, **options: Any) -> Plan | None:
+def _attending(
+    query: torch.Tensor,
+    key: torch.Tensor,
+    value: torch.Tensor,
+    mask: Any = None,
+    dropout_p: float = 0.0,
+    *rest: Any,
+    **options: Any,
+) -> Plan | None:
     """Each batch and each head by itself."""
-    query, key, value, mask, dropout_p = (*operands, *(None, dropout_p)[len(operands) - 3 :])[:5]
     if dropout_p or options.get("attn_mask") is not None or not query.shape[:-2] == key.shape[:-2] == value.shape[:-2]:
         return None
-    labels = {i: [*broadcast(t.shape[:-2]), None, None] for i, t in enumerate(operands[:4]) if t is not None}
-    return None if mask is not None and mask.ndim < 2 else Plan(labels, [labels[0]])
+    operands = [query, key, value, *([] if mask is None else [mask])]
+    labels = {i: [*broadcast(t.shape[:-2]), None, None][-t.ndim :] for i, t in enumerate(operands)}
+    return Plan(labels, [labels[0]])
 
 
 @rule_for(F.conv2d, F.conv_transpose2d, F.max_pool2d, F.avg_pool2d, F.adaptive_avg_pool2d, F.interpolate)

@@ -41,7 +41,7 @@ class Piece(torch.Tensor):
 
 def _as_piece(t: torch.Tensor, dims: Dims | None) -> torch.Tensor:
     piece = t.as_subclass(Piece)
-    piece.dims = dims  # type: ignore[attr-defined]
+    piece.dims = dims
     return piece
 
 

@@ -72,7 +72,9 @@ class Spread(torch.Tensor):
     @staticmethod
     def of(piece: torch.Tensor, axes: Axes) -> Spread:
         order = (
-            range(piece.ndim) if piece.is_contiguous() else sorted(range(piece.ndim), key=lambda i: -piece.stride(i))
+            range(piece.ndim)
+            if piece.is_contiguous()
+            else sorted(range(piece.ndim), key=piece.stride().__getitem__, reverse=True)
         )
         form = torch.empty_permuted(_mesh.whole_shape(piece.shape, axes), list(order), dtype=piece.dtype, device="meta")
         t = Spread.within(_Memory(form), form, piece.device, (piece, axes))
@@ -245,7 +247,7 @@ def _plan(operator: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Plan | 
     if tree.holds(kwargs, torch.Tensor):
         return None
     rule = RULES.get(operator) or (elementwise if _is_elementwise(operator) else None)
-    return rule and rule(*args, **kwargs)  # type: ignore[return-value]
+    return rule and rule(*args, **kwargs)
 
 
 def _is_elementwise(operator: Any) -> bool:

@@ -11,7 +11,9 @@ import time
 from datetime import timedelta
 from typing import Any, NoReturn
 
-import torch.distributed as dist
+import torch.distributed
+
+dist: Any = torch.distributed
 
 _BEAT_SECONDS, _SILENCE_SECONDS = 2, 60
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -27,7 +28,8 @@ def loaded(name: str, value: Stored, path: Path | None = None) -> Parameter:
     def source(box: Box) -> torch.Tensor:
         if path is not None and _version(path) != before:
             raise RuntimeError(f"{path} has changed since it was loaded, and {name!r} had not been read from it yet.")
-        return arrays.on_host(value.array()[(*(slice(span.start, span.stop) for span in box), ...)], copy=True)
+        index: Any = (*(slice(span.start, span.stop) for span in box), ...)
+        return arrays.on_host(value.array()[index], copy=True)
 
     dtype = dtypes.torch_dtype(dtypes.from_numpy_dtype(value.dtype))
     return Parameter._later(
