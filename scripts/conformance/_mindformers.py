@@ -117,15 +117,20 @@ class _Losses(ms.train.Callback):
         self.values.append(float(run_context.original_args().net_outputs[0]))
 
 
-def _trained(path: str, rows: Any = None, first: float | None = None, share: float = 0.5) -> str:
-    """It must bring the loss on one batch below that `share` of the first, and leave a checkpoint."""
+def losses_of(path: str, rows: Any = None) -> list[float]:
     config, losses = MindFormerConfig(path), _Losses()
     build_context(config)
     Trainer(config, train_dataset=rows, callbacks=[losses]).train()
-    assert losses.values[-1] < losses.values[0] * share, losses.values
-    assert first is None or abs(losses.values[0] - first) < 1e-4 * first, (losses.values[0], first)
+    return losses.values
+
+
+def _trained(path: str, rows: Any = None, first: float | None = None, share: float = 0.5) -> str:
+    """It must bring the loss on one batch below that `share` of the first, and leave a checkpoint."""
+    losses = losses_of(path, rows)
+    assert losses[-1] < losses[0] * share, losses
+    assert first is None or abs(losses[0] - first) < 1e-4 * first, (losses[0], first)
     assert any(path.suffix in (".ckpt", ".safetensors") for path in Path("output/checkpoint").rglob("*"))
-    return f"loss {losses.values[0]:.2f} to {losses.values[-1]:.2f}"
+    return f"loss {losses[0]:.2f} to {losses[-1]:.2f}"
 
 
 _STEPS = 30
@@ -134,6 +139,10 @@ _RUNNER = {"epochs": 1, "batch_size": len(IDS), "gradient_accumulation_steps": 1
 
 
 def llama_trainer(model: dict[str, Any] | None = None, share: float = 0.5, **changes: Any) -> str:
+    return _trained(llama_yaml(model, **changes), first=None if model else _loss_of(hugging_face("Llama")), share=share)
+
+
+def llama_yaml(model: dict[str, Any] | None = None, **changes: Any) -> str:
     """From Hugging Face's weights in a checkpoint, on a MindRecord file."""
     theirs = hugging_face("Llama")
     ms.save_checkpoint({_renamed(k): ms.Parameter(v.numpy()) for k, v in theirs.state_dict().items()}, "start.ckpt")
@@ -156,8 +165,8 @@ def llama_trainer(model: dict[str, Any] | None = None, share: float = 0.5, **cha
         path = _yaml("llama2/pretrain_llama2_7b.yaml", **changes)
     else:  # it has no file for Llama
         older = {"use_legacy": True, "load_ckpt_format": "ckpt", "auto_trans_ckpt": False, "pretrained_model_dir": None}
-        path = _yaml("qwen3/finetune_qwen3.yaml", context__ascend_config=None, **older, **changes)
-    return _trained(path, first=None if model else _loss_of(theirs), share=share)
+        path = _yaml("qwen3/finetune_qwen3.yaml", context__ascend_config=None, **older | changes)
+    return path
 
 
 def _loss_of(theirs: Any) -> float:

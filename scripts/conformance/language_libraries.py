@@ -36,14 +36,18 @@ def run_cases(library: str, pattern: str) -> int:
     return failures
 
 
+def environment_of(library: str) -> dict[str, str]:
+    folders = [REFERENCES / library, REFERENCES / "language-libraries"]
+    if not all(folder.is_dir() for folder in folders):
+        sys.exit(f"{library} is not in {REFERENCES}. Run scripts/conformance/setup_language_libraries.sh first.")
+    path = os.pathsep.join([*map(str, folders), *filter(None, [os.environ.get("PYTHONPATH")])])
+    return {**os.environ, "PYTHONPATH": path, "MS_COMPAT_API": LIBRARIES[library], "HF_HUB_OFFLINE": "1"}
+
+
 def main(libraries: str = "", cases: str = "") -> int:
     failures = 0
     for library in filter(re.compile(libraries).search, LIBRARIES):
-        folders = [REFERENCES / library, REFERENCES / "language-libraries"]
-        if not all(folder.is_dir() for folder in folders):
-            sys.exit(f"{library} is not in {REFERENCES}. Run scripts/conformance/setup_language_libraries.sh first.")
-        path = os.pathsep.join([*map(str, folders), *filter(None, [os.environ.get("PYTHONPATH")])])
-        environment = {**os.environ, "PYTHONPATH": path, "MS_COMPAT_API": LIBRARIES[library], "HF_HUB_OFFLINE": "1"}
+        environment = environment_of(library)
         with tempfile.TemporaryDirectory() as folder:  # importing MindFormers makes a folder of logs
             command = [sys.executable, os.path.abspath(__file__), "--inside", library, cases]
             failures += subprocess.run(command, env=environment, cwd=folder, check=False).returncode != 0
