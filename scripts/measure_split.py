@@ -2,8 +2,8 @@
 
     ms-compat run --nproc 4 scripts/measure_split.py
 
-It builds the test suite's GPT under Adam, trains, saves, builds it again and loads. Each figure is resident memory above
-that after a step of a tiny model, as a share of the whole model's weights and state.
+It builds the test suite's GPT under Adam, trains, saves, builds it again and loads. Each figure is resident memory
+above that after a step of a tiny model, as a share of the whole model's weights and state.
 """
 
 import ctypes

@@ -45,9 +45,11 @@ def _cut_all(values: Any, strategy: Sequence[Axes | None], may_cut_state: bool) 
         axes = _fitted(next(wanted, None), x._form.shape)
         if axes is None or (isinstance(x, ParameterBase) and not (x.requires_grad or may_cut_state)):
             return x  # which the operator may write to
+        if isinstance(x, ParameterBase) and _weights.place(x, axes).axes == axes:
+            return x
         moved = wrap(recut(x._t, axes))
         moved._is_member = x._is_member
-        return x if isinstance(x, ParameterBase) and x._layout.axes == axes else moved
+        return moved
 
     return tree.map_leaves(cut, values, TensorBase) if strategy else values
 

@@ -80,7 +80,9 @@ class Primitive:
             if (name in vars(self) or name in _KERNEL_ATTRS) and vars(self).get(name) != value:
                 raise NotImplementedError(f"For {self.name!r}, ms_compat cannot set {name!r}. Use the constructor.")
             self._hints = self._hints | {name}
-        if name in ("in_strategy", "grad_scale") and parallel.world_size() > 1 and "_is_split" not in vars(type(self)):
+        # Libraries set `grad_scale` when they are imported, before there is a group of processes.
+        counts = name == "grad_scale" or (name == "in_strategy" and parallel.world_size() > 1)
+        if counts and "_is_split" not in vars(type(self)):
             kind: Any = type(self)
             kind.__call__, kind._is_split = _honouring_strategy(inspect.getattr_static(kind, "__call__")), True
         setattr(self, name, value)

@@ -13,6 +13,7 @@ from mindspore.parallel.auto_parallel import AutoParallel
 from tests.split._gpt import GPT, ClippedStep, batch, by_columns, by_rows
 
 CUT_STATE = {"enable_parallel_optimizer": True, "parallel_optimizer_config": {"parallel_optimizer_threshold": 0}}
+EXPAND = ops.ExpandDims().add_prim_attr("grad_scale", True)
 X = np.random.default_rng(0).normal(size=(8, 4)).astype(np.float32)
 
 
@@ -80,14 +81,13 @@ def a_function_with_layouts_and_a_hand_written_norm():
     layout, net = ms.Layout((dp, mp), ("dp", "mp")), nn.SequentialCell(nn.Dense(4, 8), nn.Tanh(), nn.Dense(8, 4))
     net[0].matmul.shard((layout(("dp", "mp"), "None"), layout("None", "None")))
     net[2].shard((layout("dp", "None"),), parameter_plan={"self.weight": (dp, mp)})
-    optimizer, expand = nn.SGD(net.trainable_params(), 0.1), ops.ExpandDims().add_prim_attr("grad_scale", True)
-    squash = ms.shard(ops.sigmoid, ((1, mp),))
+    optimizer, squash = nn.SGD(net.trainable_params(), 0.1), ms.shard(ops.sigmoid, ((1, mp),))
     gradient = ms.value_and_grad(lambda x: squash(net(x)).square().mean(), None, optimizer.parameters)
 
     @ms.jit
     def train(x):
         loss, gradients = gradient(x)
-        norm = ops.addn([expand(each.square().sum(), 0) for each in gradients]).sqrt()
+        norm = ops.addn([EXPAND(each.square().sum(), 0) for each in gradients]).sqrt()
         optimizer(ops.clip_by_norm(gradients, 0.01))
         return loss, norm
 
