@@ -7,7 +7,7 @@ strategy changes where the work is done and never its result. DTensor moves the 
 
 from ms_compat._split._gradients import marked, total_over_pieces
 from ms_compat._split._network import as_network, call_network, is_network, rehearse
-from ms_compat._split._strategies import call_with_strategy
+from ms_compat._split._strategies import call_with_strategy, with_own_gradient
 from ms_compat._split._weights import cut_of, follow, layouts, load, may_be_piece, refuse_pieces, whole_values
 
 __all__ = [
@@ -25,4 +25,5 @@ __all__ = [
     "rehearse",
     "total_over_pieces",
     "whole_values",
+    "with_own_gradient",
 ]

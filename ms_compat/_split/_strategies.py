@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
+
+import torch
 
 from ms_compat._core import tree
 from ms_compat._core.base import ParameterBase, TensorBase, wrap
 from ms_compat._split import _mesh, _weights
 from ms_compat._split._mesh import Axes
-from ms_compat._split._spread import recut
+from ms_compat._split._spread import axes_of, recut
 
 _PRODUCTS = ("MatMul", "BatchMatMul", "MatMulExt", "BatchMatMulExt", "Dense")
 _LOOKUPS = ("Gather", "SparseGatherV2", "EmbeddingLookup")
+_SUMS = ("ReduceSum", "ReduceMean", "SumExt", "MeanExt")
+
+_summed: list[set[int]] = []
+"""For each open call of a Cell with a `bprop`, the dims that cut the operands of its sums."""
 
 
 def call_with_strategy(owner: Any, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
@@ -23,10 +30,30 @@ def call_with_strategy(owner: Any, function: Callable[..., Any], /, *args: Any, 
             _place_by_plan(owner, path, cuts)
         may_cut_state = name in (*_PRODUCTS, *_LOOKUPS)
         args = _cut_all(args, _axes_of(owner.in_strategy, owner, is_cell), may_cut_state)
+        if _summed and name.startswith(_SUMS):
+            _summed[-1].update(dim for dims in axes_of(args[0]._t) for dim in dims)
         out_axes = _axes_of(getattr(owner, "out_strategy", None), None, is_cell)
     except ValueError as error:
         raise ValueError(f"For {name!r}, {error}") from None
     return _cut_all(function(*args, **kwargs), out_axes, False)
+
+
+def with_own_gradient(call: Callable[[], Any]) -> Any:
+    """Make the `call` of a Cell with a `bprop`.
+
+    In MindSpore, the copies of a sum over a cut axis each get a share of its cotangent, and the sum's own gradient adds
+    those up. A `bprop` takes the place of that, so it sees the share, and MindFormers' loss multiplies it back.
+    """
+    _summed.append(dims := set[int]())
+    try:
+        output = call()
+    finally:
+        _summed.pop()
+    for t in (x._t for x in tree.leaves(output, TensorBase)):
+        copies = _mesh.count(dims.intersection(_mesh.spare(axes_of(t))))
+        if copies > 1 and t.requires_grad:
+            t.register_hook(functools.partial(torch.div, other=copies))
+    return output
 
 
 def _place_by_plan(cell: Any, path: str, cuts: Any) -> None:

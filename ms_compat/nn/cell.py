@@ -170,7 +170,8 @@ class Cell(Hints, State):
         if self._has_strategy and state.in_network:
             construct = functools.partial(_split.call_with_strategy, self, construct)
         if self.bprop is not None and (state.tape is not None or state.taylor):
-            return call_with_bprop(construct, self.bprop, args, kwargs, self.trainable_params())
+            call = functools.partial(call_with_bprop, construct, self.bprop, args, kwargs, self.trainable_params())
+            return _split.with_own_gradient(call) if state.in_network else call()
         if self._recompute_options is not None:
             return recompute(functools.partial(self.construct, **kwargs), *args, **self._recompute_options)
         return construct(*args, **kwargs)

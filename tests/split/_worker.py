@@ -96,6 +96,25 @@ def a_function_with_layouts_and_a_hand_written_norm():
     return [x.item() for _ in range(3) for x in step(own(X, rank, ranks))]
 
 
+def a_bprop_in_place_of_a_cut_sum():
+    """It must multiply its cotangent back, as MindFormers' does."""
+    _, _, dp, mp = start(full_batch=True)
+
+    class Total(nn.Cell):
+        def __init__(self):
+            super().__init__()
+            self.sum = ops.ReduceSum().shard(((dp, mp),))
+
+        def construct(self, x):
+            return self.sum(x, -1)
+
+        def bprop(self, x, out, dout):
+            return (ops.ones_like(x) * dout[:, None] * mp,)
+
+    total = Total()
+    return ms.grad(lambda x: total(x).square().sum())(Tensor(X)).tolist()
+
+
 def views_and_writes():
     """Random programs of views and of writes in place."""
     start(ms.PYNATIVE_MODE, full_batch=True)
@@ -179,6 +198,7 @@ AS_ALONE = [
     accumulating_by_a_dataset_strategy,
     convolutions_under_auto_parallel,
     a_function_with_layouts_and_a_hand_written_norm,
+    a_bprop_in_place_of_a_cut_sum,
     views_and_writes,
 ]
 
@@ -186,4 +206,4 @@ if __name__ == "__main__":
     communication.init()
     report = {name: globals()[name]() for name in sys.argv[1:]}
     if communication.get_rank() == 0:
-        Path("report.json").write_text(json.dumps(report))
+        Path("report.json").write_text(json.dumps(report, default=float))
