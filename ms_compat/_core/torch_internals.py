@@ -184,6 +184,11 @@ def without_torch_function() -> Any:
     return torch._C.DisableTorchFunctionSubclass()
 
 
+def drop_groups(mesh: Any) -> None:
+    """DTensor's caches keep a mesh alive for good, and would keep its process groups."""
+    vars(mesh).get("_pg_registry", {}).clear()
+
+
 def while_loop(
     goes_on: Callable[..., torch.Tensor],
     step: Callable[..., tuple[torch.Tensor, ...]],

@@ -6,6 +6,7 @@ strategy changes where the work is done and never its result. DTensor moves the 
 """
 
 from ms_compat._split._gradients import marked, total_over_pieces
+from ms_compat._split._mesh import forget_meshes
 from ms_compat._split._network import as_network, call_network, is_network, rehearse
 from ms_compat._split._strategies import call_with_strategy, with_own_gradient
 from ms_compat._split._weights import cut_of, follow, layouts, load, may_be_piece, refuse_pieces, whole_values
@@ -16,6 +17,7 @@ __all__ = [
     "call_with_strategy",
     "cut_of",
     "follow",
+    "forget_meshes",
     "is_network",
     "layouts",
     "load",

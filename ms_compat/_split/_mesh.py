@@ -17,11 +17,13 @@ from typing import Any, TypeAlias
 import torch
 import torch.distributed as dist
 
+from ms_compat._core import torch_internals
 from ms_compat._core.cuts import Cut
 
 Dims: TypeAlias = tuple[int, ...]
 Axes: TypeAlias = tuple[Dims, ...]
 
+_meshes: dict[tuple[str, tuple[int, ...]], Any] = {}
 _checks: list[None] = []
 """An entry for each block of `checking` that is open."""
 
@@ -122,17 +124,24 @@ def _through_dtensor(local: torch.Tensor, source: Axes, target: Axes, partial: D
         return Partial() if dim in partial else placement(source, dim), placement(target, dim)
 
     runs = {tuple(dims): change for change, dims in itertools.groupby(range(len(grid())), step)}  # one collective each
-    mesh = _device_mesh(dist.group.WORLD, "cuda" if local.is_cuda else "cpu", tuple(map(count, runs)))
+    mesh = _device_mesh("cuda" if local.is_cuda else "cpu", tuple(map(count, runs)))
     before, after = zip(*runs.values(), strict=True)
     moved = DTensor.from_local(local.detach().contiguous(), mesh, before).redistribute(mesh, after).to_local()
     return moved.contiguous()
 
 
-@functools.cache
-def _device_mesh(world: object, device_type: str, shape: tuple[int, ...]) -> Any:
+def _device_mesh(device_type: str, shape: tuple[int, ...]) -> Any:
     from torch.distributed.device_mesh import init_device_mesh
 
-    return init_device_mesh(device_type, shape)
+    if (device_type, shape) not in _meshes:
+        _meshes[device_type, shape] = init_device_mesh(device_type, shape)
+    return _meshes[device_type, shape]
+
+
+def forget_meshes() -> None:
+    """A group that outlives Python has threads that abort the process."""
+    while _meshes:
+        torch_internals.drop_groups(_meshes.popitem()[1])
 
 
 def from_first_copy(local: torch.Tensor, axes: Axes) -> torch.Tensor:

@@ -10,7 +10,7 @@ from typing import Any
 
 import torch.distributed as dist
 
-from ms_compat import context
+from ms_compat import _split, context
 from ms_compat._core import changes, checks, device, parallel, torch_internals
 from ms_compat._core.errors import api
 from ms_compat.communication import _scheduler
@@ -99,6 +99,7 @@ def _place_in_launcher() -> tuple[int, int]:
 
 def release() -> None:
     """Leave the group."""
+    _split.forget_meshes()
     if dist.is_initialized():
         dist.destroy_process_group()
     _groups.clear()

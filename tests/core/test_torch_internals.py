@@ -5,6 +5,7 @@ import math
 import multiprocessing
 import signal
 import sys
+import weakref
 
 import pytest
 import torch
@@ -232,3 +233,43 @@ def test_outside_transforms():
     with torch.inference_mode(), torch.device("meta"), torch._subclasses.FakeTensorMode():
         function(torch.ones(2))
     assert [(t.tolist(), internals.is_wrapped(t), t.is_inference()) for t in made] == [([2, 2], False, False)] * 2
+
+
+class Hollow(torch.Tensor):
+    @classmethod
+    def __torch_function__(cls, function, types, args=(), kwargs=None):
+        raise LookupError
+
+    @classmethod
+    def __torch_dispatch__(cls, operator, types, args=(), kwargs=None):
+        internals.reshape_in_place(operator, args, kwargs or {})
+        return args[0]
+
+
+def test_tensor_without_values():
+    form = torch.empty(4, 6, dtype=torch.int8, device="meta")[1:].T
+    t = internals.tensor_without_values(Hollow, form, torch.device("cpu"))
+    with internals.without_torch_function():
+        assert (t.shape, t.stride(), t.storage_offset(), t.dtype, t.is_cpu) == ((6, 3), (1, 6), 6, torch.int8, True)
+
+
+def test_reshape_in_place():
+    t = internals.tensor_without_values(Hollow, torch.empty(2, 3, device="meta"), torch.device("cpu"))
+    with internals.without_torch_function():
+        assert (t.t_().shape, t.stride()) == ((3, 2), (1, 3))
+
+
+def test_without_torch_function():
+    t = torch.ones(2).as_subclass(type("Refusing", (torch.Tensor,), {"__torch_function__": Hollow.__torch_function__}))
+    with internals.without_torch_function():
+        assert t.sum() == 2
+    with pytest.raises(LookupError):
+        t.sum()
+
+
+def test_drop_groups():
+    dist.init_process_group("gloo", store=dist.HashStore(), rank=0, world_size=1)
+    mesh, group = dist.init_device_mesh("cpu", (1,)), weakref.ref(dist.group.WORLD)
+    internals.drop_groups(mesh)
+    dist.destroy_process_group()
+    assert group() is None
