@@ -23,6 +23,7 @@ from ms_compat._core.base import from_torch as from_torch
 from ms_compat._core.base import to_torch as to_torch
 from ms_compat._core.state import set_compile as set_compile
 from ms_compat._imports import install as install
+from ms_compat._imports import load_ipython_extension as load_ipython_extension
 from ms_compat._project import set_api as set_api
 from ms_compat.autodiff import JitConfig as JitConfig
 from ms_compat.autodiff import _no_grad as _no_grad
@@ -111,6 +112,21 @@ from ms_compat.utils import to_dlpack as to_dlpack
 from_numpy = Tensor.from_numpy
 
 if TYPE_CHECKING:
+    from ms_compat import boost as boost
+    from ms_compat import dataset as dataset
+    from ms_compat import device_context as device_context
+    from ms_compat import experimental as experimental
+    from ms_compat import mindrecord as mindrecord
+    from ms_compat import mint as mint
+    from ms_compat import multiprocessing as multiprocessing
+    from ms_compat import numpy as numpy
+    from ms_compat import porting as porting
+    from ms_compat import prim as prim
+    from ms_compat import rewrite as rewrite
+    from ms_compat import scipy as scipy
+    from ms_compat import version as version
+
+    hal = runtime
     __version__: str
 else:
 

@@ -236,6 +236,11 @@ def install() -> None:
         settle()
 
 
+def load_ipython_extension(shell: object) -> None:
+    """`%load_ext ms_compat` is `install()`."""
+    install()
+
+
 def settle() -> None:
     """Make the choice that `install` has put off, if it has."""
     if _finder.program is not None:

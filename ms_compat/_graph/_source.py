@@ -29,8 +29,9 @@ class Definition(NamedTuple):
 
 def find(code: CodeType, namespace: dict[str, Any]) -> Definition | None:
     """The source of `code`, in a file or a notebook's cell. That of a function edited since its import is lost."""
-    text = "".join(linecache.getlines(code.co_filename, namespace))
-    named = _definitions(text).get(code.co_name, [])
+    is_timed = code.co_filename.startswith("<timed ")
+    texts = _timed_cells(namespace) if is_timed else ["".join(linecache.getlines(code.co_filename, namespace))]
+    named = [found for text in texts for found in _definitions(text).get(code.co_name, [])]
     for line, node, class_name in sorted(named, key=lambda found: abs(found[0] - code.co_firstlineno)):
         definition = Definition(_bare(node, line, code), class_name)
         if _outline(compile_alone(definition, code, code.co_freevars)) == _outline(code):
@@ -41,6 +42,14 @@ def find(code: CodeType, namespace: dict[str, Any]) -> Definition | None:
         line, node, class_name = in_place[0]
         return Definition(_bare(node, line, code), class_name)
     return None
+
+
+def _timed_cells(namespace: dict[str, Any]) -> Iterator[str]:
+    """IPython keeps no lines for the body of `%%time`. Its history has them, as an argument of the magic's call."""
+    for entry in reversed(namespace.get("_ih", ())):
+        if entry.lstrip().startswith("get_ipython().run_cell_magic('time'"):
+            call: Any = ast.parse(entry.strip(), mode="eval").body
+            yield namespace["get_ipython"]().transform_cell(call.args[-1].value)
 
 
 def compile_alone(definition: Definition, like: CodeType, free_names: Sequence[str]) -> CodeType:

@@ -111,6 +111,6 @@ def _chosen_by_the_code(project: Project) -> Choice | None:
     for _, code in sorted(project.program.items()):
         for text, position in code.calls_of_set_api():
             if code.runs_on_import(position):
-                reason = f"{project.shown(code.path)}:{code.line(position)} calls set_api"
+                reason = f"{project.shown(code.path)}:{code.place(position)} calls set_api"
                 return Choice(max(release.version_in(text) or NEWEST, OLDEST), reason=reason, is_left_to_the_code=True)
     return None

@@ -14,6 +14,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ms_compat._project._notebook import Notebook, is_notebook
+
 MAX_BYTES = 2 << 20
 """Only so much of a file is read."""
 
@@ -62,6 +64,9 @@ class Import(NamedTuple):
 
 class Code:
     def __init__(self, path: Path, text: str | None = None) -> None:
+        self.notebook = Notebook(path) if is_notebook(path) else None
+        if self.notebook is not None:
+            text = self.notebook.text
         if text is None:
             with path.open(encoding="utf-8-sig", errors="replace") as file:
                 text = file.read(MAX_BYTES)
@@ -72,6 +77,11 @@ class Code:
 
     def line(self, position: int) -> int:
         return self.text.count("\n", 0, position) + self.text.count(_JOINED_LINE, 0, position)
+
+    def place(self, position: int) -> str:
+        """Such as "3" or, in a notebook, "cell 2:3"."""
+        line = self.line(position)
+        return "cell {}:{}".format(*self.notebook.place(line)) if self.notebook else str(line)
 
     def dotted_names(self, first: str) -> dict[str, list[int]]:
         """Where each name that starts with the variable `first` is written, by what follows that."""

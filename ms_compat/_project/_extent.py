@@ -127,7 +127,7 @@ class Project:
                 continue
             if file not in self._seen:
                 self._seen[file] = None
-                with contextlib.suppress(OSError):  # Python says so, if the program needs the file
+                with contextlib.suppress(OSError, ValueError):  # Python says so, if the program needs the file
                     self._seen[file] = Code(file) if file.is_file() else None
             if (code := self._seen[file]) is not None:
                 into[file] = code

@@ -31,7 +31,7 @@ def clues(project: Project) -> Iterator[Clue]:
             known.add((DATES[name], weight))
             first, last = DATES[name]
             when = f"new in {first}" if last == NEWEST else f"last in {last}"
-            place = f"{project.shown(code.path)}:{code.line(position)}"
+            place = f"{project.shown(code.path)}:{code.place(position)}"
             yield Clue(between(first, last), f"{place} uses {name} ({when})", weight)
 
 

@@ -38,11 +38,16 @@ class Pin(NamedTuple):
 
 
 def clues(project: Project) -> list[Clue]:
-    """From the nearest folder that has any. Pins that do not apply here count only alone, and as alternatives."""
-    for home in project.homes:
+    """From what a notebook installs, or else from the nearest folder that has any.
+
+    Pins that do not apply here count only alone, and as alternatives.
+    """
+    books = [(code.notebook, code.path) for code in project.program.values() if code.notebook]
+    installed = [Line(text, path, len(books) > 1) for book, path in books for text in book.requirements()]
+    for lines in (installed, *map(lines_in, project.homes)):
         found = [
             (pin.applies, clue(pin.specifier, f"{project.shown(pin.line.file)} asks for {_shortened(pin.line.text)}"))
-            for pin in pins(lines_in(home), MINDSPORE)
+            for pin in pins(lines, MINDSPORE)
         ]
         if firm := [clue for applies, clue in found if applies]:
             return firm

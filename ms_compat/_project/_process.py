@@ -16,6 +16,7 @@ from ms_compat._core import release
 from ms_compat._core.release import Version
 from ms_compat._project._choice import Choice, weigh
 from ms_compat._project._extent import Project, Start
+from ms_compat._project._notebook import is_notebook
 
 VARIABLE = "MS_COMPAT_FOUND"
 
@@ -41,7 +42,11 @@ _inherited: _Record | None = None
 
 
 def this_program() -> Start:
-    """The script that is running. In a notebook, a REPL or a tool such as pytest, the working folder."""
+    """The script that is running, or the notebook if its kernel was told. Otherwise, the working folder."""
+    for variable in ("__session__", "__vsc_ipynb_file__"):  # from Jupyter's server, and from VS Code
+        book = Path(str(getattr(sys.modules["__main__"], variable, "")))
+        if is_notebook(book) and (book.is_file() or (book := Path(book.name)).is_file()):
+            return Start.of_files(book)
     main = sys.modules.get("__mp_main__") or sys.modules["__main__"]
     if (spec := getattr(main, "__spec__", None)) and spec.name != "__main__":
         return Start.of_module(spec.name)

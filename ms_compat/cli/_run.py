@@ -4,12 +4,14 @@ import os
 import subprocess
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NoReturn
 
 import click
 
 from ms_compat import _imports, _metadata, _project
 from ms_compat._core import device, release
+from ms_compat._project._notebook import is_notebook, read_cells
 from ms_compat.cli import _launch
 from ms_compat.cli._job import api_option
 from ms_compat.train.summary.summary_record import writable_folder
@@ -43,7 +45,7 @@ from ms_compat.train.summary.summary_record import writable_folder
     is_flag=True,
     help="Trace jit functions, graph-mode Cells and training steps, for inductor. Default: MS_COMPAT_COMPILE.",
 )
-@click.argument("program", nargs=-1, type=click.UNPROCESSED, metavar="(SCRIPT | -m MODULE) [ARGS]...")
+@click.argument("program", nargs=-1, type=click.UNPROCESSED, metavar="(SCRIPT | NOTEBOOK | -m MODULE) [ARGS]...")
 def run(
     api: str | None,
     device_name: str | None,
@@ -52,7 +54,7 @@ def run(
     compiles: bool,
     program: tuple[str, ...],
 ) -> None:
-    """Run a Python program in which `import mindspore` gives ms_compat.
+    """Run a Python program or a notebook in which `import mindspore` gives ms_compat.
 
     \b
     Example:
@@ -62,6 +64,8 @@ def run(
         raise click.UsageError("Name a script, or a module after -m.")
     if program[0].startswith("-") and program[0] != "-m":
         raise click.NoSuchOption(program[0])
+    if is_notebook(program[0]):
+        _check_notebook(program[0])
     if compiles:
         os.environ["MS_COMPAT_COMPILE"] = "1"
     if device_name is not None:
@@ -81,7 +85,15 @@ def run(
     _launch.enter_rank()
     paths = [str(_imports.SITE), str(_metadata.folder_for(version)), os.environ.get("PYTHONPATH")]
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
-    _become_python(program)
+    _become_python(("-m", "ms_compat.cli._notebook", *program) if is_notebook(program[0]) else program)
+
+
+def _check_notebook(name: str) -> None:
+    try:
+        if not any(cell.is_code for cell in read_cells(Path(name))):
+            raise ValueError("it has no cell of Python")
+    except (ValueError, OSError) as error:
+        raise click.UsageError(f"Cannot run {name}: {getattr(error, 'strerror', None) or error}.") from None
 
 
 def choose_release(api: str | None, program: Sequence[str]) -> release.Version:

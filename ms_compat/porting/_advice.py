@@ -31,7 +31,7 @@ class Adviser:
             for name in meanings:
                 if isinstance(name, str) and root_of(name) in ROOTS:
                     yield from self._by_call.get(_short(name), ())
-        elif isinstance(call.func, ast.Attribute) and not _is_foreign(call.func.value, scope):
+        elif isinstance(call.func, ast.Attribute) and not is_foreign(call.func.value, scope):
             is_plain = any(keyword.arg in ("axis", "keepdims") for keyword in call.keywords)
             form = f"x.{called_name(call)}({','.join('_' * len(call.args))})"
             yield from () if is_plain else self._by_call.get(form, ())
@@ -41,7 +41,7 @@ def _short(name: str) -> str:
     return re.sub(r"^ops\.(operations|functional|composite|function)\.", "ops.", name.partition(".")[2])
 
 
-def _is_foreign(owner: ast.expr, scope: Scope) -> bool:
+def is_foreign(owner: ast.expr, scope: Scope) -> bool:
     """Whether `owner` plainly comes from NumPy or another library."""
     while isinstance(owner, ast.Subscript):
         owner = owner.value
@@ -50,4 +50,4 @@ def _is_foreign(owner: ast.expr, scope: Scope) -> bool:
     libraries = {root_of(name) for name in scope.meanings(owner.func) if isinstance(name, str)}
     if called_name(owner) in ("asnumpy", "numpy") or libraries - set(ROOTS):
         return True
-    return isinstance(owner.func, ast.Attribute) and _is_foreign(owner.func.value, scope)
+    return isinstance(owner.func, ast.Attribute) and is_foreign(owner.func.value, scope)

@@ -16,6 +16,7 @@ from ms_compat._core import left_out, release
 from ms_compat._core.release import Version
 from ms_compat._project import Contradiction
 from ms_compat.porting._advice import Adviser
+from ms_compat.porting._calls import lacks_in_calls
 from ms_compat.porting._export_calls import export_notes
 from ms_compat.porting._jobs import Note, Progress, StrPath, existing, silent, tracked, walk
 from ms_compat.porting._reach import Reach, Stops
@@ -36,6 +37,10 @@ class Finding:
     """No recorded release has the name either."""
     left_out: str = ""
     """For a name that imports here and refuses when it is run, the reason."""
+    refused: str = ""
+    """For a call with an argument or a setting that is refused, the error."""
+    cell: int | None = None
+    """In a notebook, the cell that `line` counts in."""
 
 
 @dataclasses.dataclass
@@ -43,7 +48,7 @@ class CheckReport:
     files: int = 0
     lines: int = 0
     findings: list[Finding] = dataclasses.field(default_factory=list)
-    """Each use of a name that we lack."""
+    """Each use of a name that we lack, and each argument that we refuse."""
     advice: list[Note] = dataclasses.field(default_factory=list)
     """Each call whose meaning differs between `api` and one of `rivals`."""
     exports: list[Note] = dataclasses.field(default_factory=list)
@@ -58,7 +63,7 @@ class CheckReport:
 
 
 def check(*paths: StrPath, api: str | None = None, progress: Progress = silent) -> CheckReport:
-    """Check Python files, and those in folders. Hidden folders and virtual environments are left out."""
+    """Check Python files and notebooks, and those in folders. Hidden folders and virtual environments are left out."""
     report, project = CheckReport(), Project(lambda name: root_of(name) in ROOTS and _exists(name))
     files: dict[Path, Path] = {}
     for path in map(Path, paths):
@@ -73,9 +78,13 @@ def check(*paths: StrPath, api: str | None = None, progress: Progress = silent) 
         try:
             module = project.take(file)
             uses = set(module.uses())
-            report.findings += _findings(file, module, uses)
-            report.advice += [Note(str(file), *advice) for advice in adviser.advice(module)] if uses else []
-            report.exports += [Note(str(file), *note) for note in export_notes(module)] if uses else []
+            for finding in sorted([*_findings(file, module, uses), *(_of_calls(file, module) if uses else ())]):
+                cell, line = module.place(finding.line)
+                report.findings.append(dataclasses.replace(finding, line=line, cell=cell))
+            report.advice += _notes(file, module, adviser.advice(module)) if uses else []
+            report.exports += _notes(file, module, export_notes(module)) if uses else []
+            faults = module.notebook.faults if module.notebook else {}
+            report.errors += [Note.of(file, fault, cell) for cell, fault in faults.items()]
         except (*FAULTS, RecursionError) as error:
             report.errors.append(Note.of(file, error))
             continue
@@ -93,6 +102,22 @@ def _choose(report: CheckReport, paths: list[Path], files: list[Path], api: str 
         return release.RELEASES
     report.api, report.reason, report.rivals = str(choice.release), choice.reason, list(map(str, choice.rivals))
     return [choice.release, *choice.rivals]
+
+
+def _notes(file: Path, module: Module, notes: list[tuple[int, str]]) -> list[Note]:
+    placed = ((*module.place(line), message) for line, message in notes)
+    return [Note(str(file), line, message, cell) for cell, line, message in placed]
+
+
+def _of_calls(file: Path, module: Module) -> set[Finding]:
+    if not (lacks := list(lacks_in_calls(module))):
+        return set()
+    reach, findings = Reach(module.tree), set()
+    for call, name, error, refused, why in lacks:
+        stops = reach.stops(call, {kind.__name__ for kind in error.__mro__})
+        is_in_none = error is AttributeError and is_in_no_release(name)
+        findings.add(Finding(str(file), call.lineno, name, stops, is_in_none, why, refused))
+    return findings
 
 
 def _findings(file: Path, module: Module, uses: set[Use]) -> list[Finding]:

@@ -7,10 +7,12 @@ import shutil
 import stat
 from pathlib import Path
 
+from ms_compat._project._notebook import Notebook, is_notebook, lines_of
 from ms_compat.formats import atomic
+from ms_compat.porting import _notebooks
 from ms_compat.porting._jobs import Note, Progress, StrPath, existing, output_path, silent, tracked, walk
 from ms_compat.porting._release import choice_for
-from ms_compat.porting._rewrite import left_alone, rewrite
+from ms_compat.porting._rewrite import edits, left_alone, rewrite
 from ms_compat.porting._source import FAULTS, ROOTS, Source, is_project_folder, is_python, read_source
 
 
@@ -76,10 +78,6 @@ def _convert_tree(root: Path, target: Path | None, api: str | None, report: Conv
                 continue
             elif path.parent in own_folders and is_python(path):
                 data = _converted(path, api, report)
-            elif path.parent in own_folders and path.suffix.lower() == ".ipynb":
-                report.warnings.append(
-                    Note(str(path), None, "a notebook is only copied. Call ms_compat.install() in it")
-                )
             report.files += path != folders[-1]
             if scratch is not None:
                 _copy(path, scratch / path.relative_to(root), data)
@@ -116,6 +114,8 @@ def _copy(path: Path, copy: Path, data: bytes | None) -> None:
 def _converted(path: Path, api: str | None, report: ConvertReport) -> bytes | None:
     """The new contents, or None if the file stays as it is."""
     try:
+        if is_notebook(path):
+            return _converted_notebook(path, api, report)
         old = read_source(path)
         if b"\0" not in old and not any(root.encode() in old for root in ROOTS):
             return None
@@ -131,8 +131,27 @@ def _converted(path: Path, api: str | None, report: ConvertReport) -> bytes | No
         before, after = (
             [line.decode(source.encoding, "replace") for line in data.splitlines(True)] for data in (old, new)
         )
-        lines = difflib.unified_diff(before, after, str(path), str(path))
-        report.diff += "".join(
-            line if line[-1] in "\r\n" else f"{line}\n\\ No newline at end of file\n" for line in lines
-        )
+        report.diff += _diff(str(path), before, after)
     return new
+
+
+def _converted_notebook(path: Path, api: str | None, report: ConvertReport) -> bytes | None:
+    book = Notebook(path)
+    source = Source(book.text.encode())
+    notes = [(*book.place(line), message) for line, message in left_alone(source)]
+    hidden = "this import is in a magic, a shell line or a cell that Python cannot read, and stays"
+    notes += [(cell, line, hidden) for cell, line in _notebooks.hidden_imports(book)]
+    report.warnings += [Note(str(path), line, message, cell) for cell, line, message in sorted(notes)]
+    if not (sources := _notebooks.edited_sources(book, edits(source, api))):
+        return None
+    new = _notebooks.with_sources(path.read_bytes(), book, sources)
+    report.changed.append(str(path))
+    for cell in sorted(sources) if report.output is None else ():
+        before, after = (lines_of(f"{text}\n") for text in (book.cells[cell - 1].source, sources[cell]))
+        report.diff += _diff(f"{path}:cell {cell}", before, after)
+    return new
+
+
+def _diff(name: str, before: list[str], after: list[str]) -> str:
+    lines = difflib.unified_diff(before, after, name, name)
+    return "".join(line if line[-1] in "\r\n" else f"{line}\n\\ No newline at end of file\n" for line in lines)

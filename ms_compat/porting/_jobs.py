@@ -32,15 +32,21 @@ class Note:
     file: str
     line: int | None
     message: str
+    cell: int | None = None
+    """In a notebook, the cell that `line` counts in."""
 
     @classmethod
-    def of(cls, path: StrPath, error: Exception) -> Note:
+    def of(cls, path: StrPath, error: Exception, cell: int | None = None) -> Note:
         if isinstance(error, SyntaxError):
-            return cls(str(path), error.lineno, f"Python cannot read it: {error.msg}")
+            return cls(str(path), error.lineno, f"Python cannot read it: {error.msg}", cell)
         return cls(str(path), None, getattr(error, "strerror", None) or str(error))
 
     def __str__(self) -> str:
-        return f"{self.file}{'' if self.line is None else f':{self.line}'}: {self.message}"
+        return f"{place(self.file, self.cell, self.line)}: {self.message}"
+
+
+def place(file: str, cell: int | None, line: int | None) -> str:
+    return file + ("" if cell is None else f":cell {cell}") + ("" if line is None else f":{line}")
 
 
 def existing(path: StrPath) -> Path:

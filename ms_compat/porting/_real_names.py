@@ -11,6 +11,13 @@ def _index() -> dict[str, str]:
     return json.loads(lzma.decompress(Path(__file__).with_name("mindspore_names.json.xz").read_bytes()))
 
 
+def members_of(kind: str) -> list[str]:
+    """Those that any release gives the class, if it is one that the index lists."""
+    module, _, name = kind.rpartition(".")
+    homes = [entry.partition("=")[2] for entry in _index()[module].split() if entry.startswith(f"{name}=")]
+    return [member for home in homes for member in _index()[home].split()]
+
+
 @functools.cache
 def is_in_no_release(name: str) -> bool:
     """False too where the index cannot tell, as for the members of most classes."""

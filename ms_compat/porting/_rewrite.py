@@ -13,11 +13,15 @@ _LOOKED_UP_BY_NAME = ("version", "distribution", "metadata", "get_distribution",
 
 
 def rewrite(source: Source, api: str | None) -> bytes:
-    edits = [edit for node in ast.walk(source.tree) for edit in _renamed(node, source)]
     data = source.data
-    for start, end, text in sorted([*edits, *(_pinned(source, api) if api else ())], reverse=True):
+    for start, end, text in sorted(edits(source, api), reverse=True):
         data = data[:start] + text + data[end:]
     return data
+
+
+def edits(source: Source, api: str | None) -> list[Edit]:
+    renamed = [edit for node in ast.walk(source.tree) for edit in _renamed(node, source)]
+    return [*renamed, *(_pinned(source, api) if api else ())]
 
 
 def left_alone(source: Source) -> Iterator[tuple[int, str]]:

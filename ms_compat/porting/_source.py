@@ -56,8 +56,6 @@ class Source:
 
 
 def read_source(path: Path) -> bytes:
-    if path.suffix.lower() == ".ipynb":
-        raise ValueError("it is a notebook. `jupyter nbconvert --to python` makes a script of it")
     if path.exists() and not path.is_file():
         raise ValueError("it is not a regular file")
     if path.stat().st_size > MAX_BYTES:
@@ -66,9 +64,9 @@ def read_source(path: Path) -> bytes:
 
 
 def is_python(path: Path) -> bool:
-    """By its suffix or, if it has none, by its `#!` line."""
+    """A notebook counts. It goes by the suffix or, if there is none, by the `#!` line."""
     if path.suffix:
-        return path.suffix.lower() in (".py", ".pyi", ".pyw") and not path.is_dir()
+        return path.suffix.lower() in (".py", ".pyi", ".pyw", ".ipynb") and not path.is_dir()
     with contextlib.suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:

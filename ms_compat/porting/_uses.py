@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import ast
 import builtins
+import collections
 import dataclasses
 import functools
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from ms_compat._project._notebook import Notebook, is_notebook
 from ms_compat.porting._source import FAULTS, IMPORTERS, ROOTS, Source, called_name, read_source, root_of
 
 Meaning = str | Path
@@ -41,6 +43,15 @@ class Scope:
     is_class: bool = False
     bindings: dict[str, list[Callable[[], list[Meaning]]]] = dataclasses.field(default_factory=dict)
     starred: list[Meaning] = dataclasses.field(default_factory=list)
+    stores: collections.Counter[str] = dataclasses.field(default_factory=collections.Counter)
+    assigned: dict[str, list[ast.expr]] = dataclasses.field(default_factory=dict)
+
+    def values_of(self, name: str) -> list[tuple[ast.expr, Scope]]:
+        """All that a variable is assigned. Nothing, if it is also bound otherwise, as by a loop or as a parameter."""
+        if name not in self.bindings:
+            return self.parent.values_of(name) if self.parent else []
+        values = self.assigned.get(name, [])
+        return [(value, self) for value in values] if len(values) == self.stores[name] else []
 
     def look_up(self, name: str) -> list[Meaning]:
         return self.project.answer(self, name)
@@ -95,6 +106,7 @@ class Scope:
                 self._assign(target, value)
             case ast.Name(name, ast.Store()) | ast.arg(name) | ast.ExceptHandler(_, str(name)):
                 self.bindings.setdefault(name, [])
+                self.stores[name] += 1
             case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
                 self.bindings.setdefault(name, [])
             case ast.MatchAs(_, str(name)) | ast.MatchStar(str(name)):
@@ -102,11 +114,13 @@ class Scope:
             case ast.Global(names) if self.parent is not None:
                 self.parent.bind(node)
                 for name in names:
+                    self.parent.stores[name] += 1
                     self.parent._add(name, functools.partial(self.look_up, name))
 
     def _assign(self, target: ast.expr, value: ast.expr) -> None:
         if isinstance(target, ast.Name) and isinstance(value, ast.Name | ast.Attribute | ast.Call):
             self._add(target.id, functools.partial(self.meanings, value))
+            self.assigned.setdefault(target.id, []).append(value)
         elif isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple) and len(target.elts) == len(value.elts):
             for pair in zip(target.elts, value.elts, strict=True):
                 self._assign(*pair)
@@ -124,6 +138,12 @@ class Module:
     """The imports, attributes and calls, each with the scope that it is evaluated in."""
     names: list[tuple[ast.Name, Scope]] = dataclasses.field(default_factory=list)
     """The plain names that are read."""
+    classes: list[ast.ClassDef] = dataclasses.field(default_factory=list)
+    notebook: Notebook | None = None
+
+    def place(self, line: int) -> tuple[int | None, int]:
+        """The cell, if this is a notebook, and the line as its author counts it."""
+        return self.notebook.place(line) if self.notebook else (None, line)
 
     def scan(self) -> None:
         pending: list[tuple[ast.AST, Scope]] = [(self.tree, self.top)]
@@ -140,6 +160,8 @@ class Module:
                 scope.bind(node)
             if kind in _LISTED:
                 self.nodes.append((node, scope))
+            if isinstance(node, ast.ClassDef):
+                self.classes.append(node)
             if kind in _SCOPES:
                 pending += _parts_of_scope(node, scope)
             elif kind is not ast.Constant:
@@ -224,8 +246,11 @@ class Project:
         return [submodule] if submodule else []
 
     def _read(self, file: Path) -> Module:
-        source = Source(read_source(file))
-        module = Module(Scope(self, file), source.tree, source.line_count)
+        book = Notebook(file) if is_notebook(file) else None
+        source = Source(book.text.encode() if book else read_source(file))
+        module = Module(
+            Scope(self, file), source.tree, source.line_count - len(book.code if book else ()), notebook=book
+        )
         module.scan()
         self._scopes[file] = module.top
         return module

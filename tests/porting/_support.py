@@ -1,6 +1,7 @@
 """What the tests of the porting jobs and of their commands share."""
 
 import contextlib
+import json
 import resource
 import signal
 import sys
@@ -57,3 +58,16 @@ def forget_users_modules(monkeypatch, tmp_path):
     for name in set(sys.modules) - before:
         if str(tmp_path) in str(getattr(sys.modules[name], "__spec__", "")):
             del sys.modules[name]
+
+
+def notebook(name, *sources, as_lines=True, newline="\n", encoding="utf-8", indent=1, ensure_ascii=False):
+    """None stands for a cell of Markdown."""
+
+    def cell(number, source):
+        kind = dict(cell_type="markdown") if source is None else dict(cell_type="code", execution_count=1, outputs=[])
+        source = "import mindspore as ms" if source is None else source
+        return dict(kind, id=str(number), source=source.splitlines(True) if as_lines else source, metadata={})
+
+    book = dict(nbformat=4, nbformat_minor=5, metadata={}, cells=[cell(*pair) for pair in enumerate(sources)])
+    text = json.dumps(book, indent=indent, ensure_ascii=ensure_ascii)
+    return write(name, text.replace("\n", newline).encode(encoding))

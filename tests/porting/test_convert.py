@@ -115,8 +115,8 @@ def test_what_cannot_be_converted_is_named_and_copied():
     write("src/c.py", "import mindspore as ms\nversion('mindspore')\n")
     Path("src/d.py").symlink_to(write("outside.py", "import mindspore").resolve())
     report = porting.convert("src", "out")
-    assert [(note.file, note.line) for note in report.errors] == [("src/a.py", 2)]
-    assert [note.file for note in report.warnings] == ["src/b.ipynb", "src/c.py", "src/d.py"]
+    assert [(note.file, note.line) for note in report.errors] == [("src/a.py", 2), ("src/b.ipynb", None)]
+    assert [note.file for note in report.warnings] == ["src/c.py", "src/d.py"]
     assert files_in("out") == files_in("src") | {"c.py": b"import ms_compat as ms\nversion('mindspore')\n"}
     with pytest.raises(ValueError, match=r"a\.py:2"):
         porting.convert("src/a.py", "single.py")
