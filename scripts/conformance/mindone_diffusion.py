@@ -178,7 +178,8 @@ MODELS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     ),
     "VQModel": (VAE, IMAGE),
     "WanTransformer3DModel": (
-        LAYERS | {"out_channels": 4, "text_dim": 16, "freq_dim": 16, "ffn_dim": 32, "rope_max_seq_len": 8},
+        LAYERS | {"out_channels": 4, "text_dim": 16, "freq_dim": 16, "ffn_dim": 32, "rope_max_seq_len": 8}
+        | {"attention_head_dim": 12},  # Hugging Face splits the rotary embedding wrongly for 16
         TEXT | {"hidden_states": CLIP},
     ),
 }  # fmt: skip

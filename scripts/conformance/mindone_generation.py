@@ -21,6 +21,8 @@ from mindone.transformers.models.auto import modeling_auto as auto
 TOLERANCE = 1e-3
 LISTED = auto.MODEL_FOR_CAUSAL_LM_MAPPING_NAMES | auto.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING_NAMES
 CLASSES = {kind: name for kind, name in sorted(LISTED.items()) if hasattr(mindone.transformers, str(name))}
+BANNED = -6e4
+"""A token with a score below this is ruled out. MindONE uses the least float16 in place of -inf."""
 GREEDY = {"max_new_tokens": 5, "min_new_tokens": 5, "do_sample": False, "use_cache": True, "pad_token_id": 0}
 WAYS: dict[str, dict[str, Any]] = {
     "beams": {"num_beams": 3},
@@ -50,6 +52,8 @@ BROKEN_CACHES = {
 
 def compare(kind: str, **options: Any) -> str:
     options = GREEDY | options | {"return_dict_in_generate": True, "output_scores": True}
+    if why := _mindone.row(kind, BROKEN_CACHES):
+        options["use_cache"] = False
     prompt = {"input_ids": tiny.tokens(2, 8), "attention_mask": np.array([[1] * 8, [0] * 2 + [1] * 6])}
     with _mindone.on_torch():
         theirs = tiny.torch_model(kind, CLASSES[kind], Path())
@@ -58,10 +62,9 @@ def compare(kind: str, **options: Any) -> str:
         expected = theirs.generate(**_mindone.as_tensors(prompt, torch.tensor), **options)
 
     ours = getattr(mindone.transformers, CLASSES[kind]).from_pretrained(".", attn_implementation="eager")
-    if why := _mindone.row(kind, BROKEN_CACHES):
-        options["use_cache"] = False
     found = ours.generate(**_mindone.as_tensors(prompt, ms.tensor), **options)
-    scores = (np.nan_to_num([step.numpy() for step in result.scores], neginf=0) for result in (found, expected))
+    scores = [np.stack([step.numpy() for step in result.scores]) for result in (found, expected)]
+    scores = [np.where(x < BANNED, 0, x) for x in scores]
     account = _mindone.agree("scores", *scores, TOLERANCE)
     assert found.sequences.tolist() == expected.sequences.tolist(), "the tokens differ"
     return account + (f"; with no cache, since {why}" if why else "")

@@ -6,6 +6,8 @@ docs/language-models.md says how to install MindONE. Each line that you type is 
 """
 
 import argparse
+import contextlib
+import io
 
 import mindspore as ms
 from mindone.transformers import AutoModelForCausalLM
@@ -34,7 +36,8 @@ def main() -> None:
         turns.append({"role": "user", "content": question})
         prompt = tokenizer.apply_chat_template(turns, add_generation_prompt=True, return_dict=True, return_tensors="np")
         inputs = {name: ms.tensor(values) for name, values in prompt.items()}
-        tokens = model.generate(**inputs, **sampling, max_new_tokens=args.max_new_tokens)[0]
+        with contextlib.redirect_stdout(io.StringIO()):  # MindONE prints its speed at each token
+            tokens = model.generate(**inputs, **sampling, max_new_tokens=args.max_new_tokens)[0]
         answer = tokenizer.decode(tokens[prompt.input_ids.size :].tolist(), skip_special_tokens=True)
         turns.append({"role": "assistant", "content": answer})
         print(answer, flush=True)
