@@ -43,6 +43,7 @@ SETTINGS: dict[str, dict[str, Any]] = {
     "align": {"vision_config.width_coefficient": 0.1, "vision_config.depth_coefficient": 0.1},
     "audio-spectrogram-transformer": {"max_length": 32, "num_mel_bins": 32},
     "bamba": {"attn_layer_indices": [1]},
+    "blt": {"encoder_hash_byte_group_vocab": 64},
     "bros": {
         "hidden_size": 64,
         "dim_bbox_sinusoid_emb_2d": 16,
@@ -78,6 +79,7 @@ SETTINGS: dict[str, dict[str, Any]] = {
     "mobilevit": {"hidden_sizes": [16, 16, 16], "neck_hidden_sizes": [8, 8, 8, 16, 16, 16, 32]},
     "mobilevitv2": {"width_multiplier": 0.125},
     "nemotron": {"num_key_value_heads": 2},
+    "perceiver": {"d_latents": 32, "num_latents": 4, "num_self_attends_per_block": 2},
     "pvt": {"hidden_sizes": _STAGES, "num_attention_heads": [1, 2, 2, 2]},
     "qwen2_vl|qwen2_5_vl|qwen3_vl|qwen3_vl_moe": {"text_config.rope_scaling": _MROPE},
     "qwen2_vl|qwen2_5_vl|qwen3_vl_text|qwen3_vl_moe_text": {"rope_scaling": _MROPE},
@@ -160,6 +162,7 @@ INPUTS: dict[str, dict[str, Any]] = {
     # For one image, the gradient of torch's own batch norm is wrong in these.
     "cvt|levit": {"pixel_values": normal(2, 3, 64, 64)},
     "parakeet_ctc|parakeet_encoder|speech_to_text": {"input_features": normal(2, 40, 80)},
+    "perceiver": {"inputs": normal(2, 8, 32)},
     "seggpt": dict.fromkeys(["pixel_values", "prompt_pixel_values", "prompt_masks"], normal(1, 3, 32, 32)),
     "siglip2|siglip2_vision_model": _PATCHES,
     "speecht5": {"input_values": normal(2, 6, 32), "decoder_input_values": normal(2, 5, 32)},
