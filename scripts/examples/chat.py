@@ -22,7 +22,7 @@ def main() -> None:
     args = parser.parse_args()
 
     tokenizer = AutoTokenizer.from_pretrained(args.model)
-    model = AutoModelForCausalLM.from_pretrained(args.model, mindspore_dtype=ms.float32)
+    model = AutoModelForCausalLM.from_pretrained(args.model, dtype=ms.float32)
     sampling = {"do_sample": True, "temperature": args.temperature} if args.temperature else {"do_sample": False}
     turns = []
     while True:
