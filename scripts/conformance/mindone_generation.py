@@ -39,13 +39,14 @@ MINDONES_BUGS = {
     "got_ocr2": "it puts a prefix on the checkpoint's names before it maps them, and so loads no weight",
     "trocr": "its `construct` does not take the `cache_position` that `generate` passes",
     "qwen2:static": "its Qwen2 does not take the dict of masks that `generate` makes for a static cache",
+    "zamba": "its cache does not call the constructor of its base class",
     "llama:beams": "its Llama turns the cache into a tuple when it reorders the beams",
 }
 BROKEN_CACHES = {
     "bert-generation|biogpt|blenderbot|blenderbot-small|camembert|data2vec-text|fsmt|fuyu|gpt2|led|m2m_100|mbart"
     "|megatron-bert|mpt|mvp|pegasus|pegasus_x|prophetnet|qwen3|rembert|roberta|roberta-prelayernorm|roc_bert|roformer"
     "|seamless_m4t|seamless_m4t_v2|xglm|xlm-roberta|xlm-roberta-xl|xmod": "it indexes its Cache as if that were tuples",
-    "glm|longt5|marian|plbart|t5|zamba": "it uses a member that its Cache no longer has",
+    "glm|longt5|marian|plbart|t5": "it uses a member that its Cache no longer has",
     "granitemoehybrid": "it passes the cache to its attention under the wrong keyword",
     "jamba": "its cache has the length 0, so the test that there is one fails",
 }
