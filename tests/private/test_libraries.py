@@ -102,7 +102,9 @@ def test_a_checkpoint_with_mindnlps_names_of_types_loads(tmp_path):
     loaded = ms.load_checkpoint(tmp_path / "a.ckpt")["w"]
     assert (loaded.dtype, loaded.tolist()) == (ms.float16, [[1, 2]])
     assert (
-        _get_merged_param_data(None, "w", loaded, True) is _get_merged_param_data(None, {}, "w", loaded, True) is loaded
+        _get_merged_param_data(nn.Identity(), "w", loaded, True)
+        is _get_merged_param_data(nn.Identity(), {}, "w", loaded, True)
+        is loaded
     )
 
 
