@@ -21,7 +21,7 @@ report("Burgers residual", residual(points))
 train("Burgers", net, lambda x: (residual(x) ** 2).mean(), points)
 
 fno = filled(FNO1D(1, 1, 4, 16, hidden_channels=4, projection_channels=8, n_layers=2, fno_compute_dtype=ms.float32))
-fno.update_parameters_name()  # two of them have one name
+fno.update_parameters_name("fno.")  # two of them have one name
 fields, loss = tensor(2, 16, 1), RelativeRMSELoss()
 report("FNO output", fno(fields))
 train("FNO", fno, lambda x: loss(fno(x), x * x), fields)

@@ -27,11 +27,11 @@ class Linear(ms.nn.Cell):
 
 
 def rounded(x, low, high):
-    """To 256 levels over a range, of which 0 is one, and whether each value was within them."""
+    """To 256 levels over a range, of which 0 is one, with ties going up; and whether each value was within them."""
     scale = (high - low) / np.float32(255)
     zero = np.floor(-low / scale + np.float32(0.5))
     low, high = -zero * scale, (255 - zero) * scale
-    return np.round((x.clip(low, high) - low) / scale) * scale + low, (low <= x) & (x <= high)
+    return np.floor((x.clip(low, high) - low) / scale + 0.5) * scale + low, (low <= x) & (x <= high)
 
 
 def simulate():
