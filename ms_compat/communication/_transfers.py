@@ -80,12 +80,10 @@ def batch(transfers: list[Any], kind: type[Transfer]) -> list[Any]:
 def start(transfers: Sequence[Transfer], tensors: Sequence[torch.Tensor]) -> CommHandle:
     """Start a batch, where `tensors` holds what each transfer sends or fills."""
     group = members(transfers[0].group)
-    operations = [
-        dist.P2POp(
-            *((dist.isend, _copied(t)) if x.sends else (dist.irecv, t)), peer("peer", x.peer, group), group, x.tag
-        )
-        for x, t in zip(transfers, tensors, strict=True)
-    ]
+    operations = []
+    for x, t in zip(transfers, tensors, strict=True):
+        call: Any = dist.isend if x.sends else dist.irecv
+        operations.append(dist.P2POp(call, _copied(t) if x.sends else t, peer("peer", x.peer, group), group, x.tag))
     return _handle(dist.batch_isend_irecv(operations), tensors[0])
 
 
