@@ -114,13 +114,18 @@ def reset_auto_parallel_context() -> None:
 def note_processes() -> None:
     """Call this when the mode or the group changes. One process has nothing to split, whatever the mode."""
     mode, was_split = _values["parallel_mode"], settings.splits
-    settings.splits = world_size() > 1 and mode in (ParallelMode.SEMI_AUTO_PARALLEL, ParallelMode.AUTO_PARALLEL)
+    settings.splits = world_size() > 1 and is_automatic()
     if settings.splits and not was_split and mode == ParallelMode.AUTO_PARALLEL and dist.get_rank() == 0:
         print(
             "ms_compat: 'auto_parallel' searches for no strategy. It cuts the batch, the weights and the optimizer's "
             "state over the processes, and follows any 'shard'.",
             file=sys.stderr,
         )
+
+
+def is_automatic() -> bool:
+    """Whether MindSpore's compiler would be splitting the model, and accumulating its gradients."""
+    return _values["parallel_mode"] in (ParallelMode.SEMI_AUTO_PARALLEL, ParallelMode.AUTO_PARALLEL)
 
 
 def reduces_gradients() -> bool:

@@ -17,6 +17,9 @@ class Tape(dict[int, torch.Tensor]):
     missed = False
     """Another thread used one of those Parameters, whose tensor belongs to a `torch.func` transform of this one."""
 
+    has_micro_batches = False
+    """A Cell that accumulates gradients has cut the batch."""
+
     def __init__(self, outer: dict[int, torch.Tensor] | None, stand_ins: dict[int, torch.Tensor]) -> None:
         super().__init__({**(outer or {}), **stand_ins})
         self.depth: int = getattr(outer, "depth", 0) + 1

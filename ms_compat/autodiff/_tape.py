@@ -112,6 +112,7 @@ class Recording:
         with self._survivors, substituted(self._targets, tensors) as stand_ins:
             output = function([stand_ins[place] for place in self._places])
             output = tree.map_leaves(unwrap_exact, output, TENSORS)
+            self._accumulates = getattr(state.tape, "has_micro_batches", False)
             for x, stand_in, t in zip(self._targets, stand_ins, tensors, strict=True):
                 if stand_in is not x and stand_in._t is not t and not in_functorch_transform():
                     aliasing.replace(x, stand_in._t)  # the caller sees a write to an input
@@ -139,6 +140,9 @@ class Recording:
         gradients = [_finish(found.get(i), x, self._sources[i], taken) for i, x in enumerate(self._targets)]
         if settings.splits and not state.in_network:
             gradients = list(map(_split.marked, gradients, self._targets))
+        for target, gradient in zip(self._targets, gradients, strict=True) if self._accumulates else ():
+            if (total := getattr(target, "_accumulator", None)) is not None:
+                aliasing.storage(total).add_(gradient)
         if overflow.watching and not in_functorch_transform():
             overflow.report(gradients)
         return wrap_all(gradients[place] for place in self._places)

@@ -58,6 +58,8 @@ class Parameter(ParameterBase, Tensor):
     _renamer: Callable[[], None] | None = None
     """What gives this Parameter its name, if its container has put that off."""
 
+    _accumulator: Parameter | None = None
+    """The clone to which MindSpore's compiler adds the gradient of each micro-batch. It goes by the clone's name."""
     _deferred: Callable[[np.ndarray], Any] | None = None
     """Its initializer, if it was made under `no_init_parameters`."""
 
@@ -268,7 +270,7 @@ class Parameter(ParameterBase, Tensor):
         return object.__new__, (type(self),), {**self._own_attributes(), "_p": values}
 
     def _own_attributes(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("_clones", "_leader")}
+        return {name: value for name, value in vars(self).items() if name not in ("_accumulator", "_clones", "_leader")}
 
     def __copy__(self) -> Parameter:
         return self.clone()
@@ -296,6 +298,8 @@ class ParameterTuple(tuple[Parameter, ...]):
     def clone(self, prefix: str, init: Init = "same") -> ParameterTuple:
         """Clones of the Parameters, each named `prefix.name`."""
         clones = [parameter.clone(init) for parameter in self]
-        for clone in clones:
+        for parameter, clone in zip(self, clones, strict=True):
             clone.name = f"{prefix}.{clone.name}"
+            if prefix == "accu_grads" and parallel.is_automatic():
+                parameter._accumulator = clone
         return ParameterTuple(clones)

@@ -20,31 +20,37 @@ import numpy as np
 from language_libraries import LIBRARIES, environment_of
 
 STEPS = 20
-DEGREES = {"2": (1, 2), "4": (2, 2)}
+DEGREES = {"2": (1, 2, 1), "4": (2, 2, 1), "2, accumulating": (1, 2, 2)}
+"""For data, for the model, and the micro-batches."""
 
 
-def train(data: int, model: int) -> None:
+def train(data: int, model: int, parts: int) -> None:
     """In each process."""
     from _mindformers import IDS, llama_yaml, losses_of
 
-    os.makedirs(folder := f"{data * model}-{os.environ.get('RANK', 0)}")
+    os.makedirs(folder := f"{data}{model}{parts}-{os.environ.get('RANK', 0)}")
     os.chdir(folder)
     path = llama_yaml(
         use_parallel=data * model > 1,
         parallel_config={"data_parallel": data, "model_parallel": model, "pipeline_stage": 1, "micro_batch_num": 1},
         parallel={
             "full_batch": True,
-            "enable_parallel_optimizer": True,
+            "enable_parallel_optimizer": parts == 1,
             "parallel_optimizer_config": {"parallel_optimizer_threshold": 0},
         },
-        runner_config={"epochs": 1, "batch_size": len(IDS) // data, "gradient_accumulation_steps": 1, "sink_size": 1},
+        runner_config={
+            "epochs": 1,
+            "batch_size": len(IDS) // data // parts,
+            "gradient_accumulation_steps": parts,
+            "sink_size": 1,
+        },
         auto_trans_ckpt=False,
         lr_schedule__learning_rate=0.005,
     )
     Path("losses.json").write_text(json.dumps(losses_of(path)[:STEPS]))
 
 
-def losses(library: str, folder: str, data: int, model: int) -> np.ndarray:
+def losses(library: str, folder: str, data: int, model: int, parts: int) -> np.ndarray:
     count = data * model
     launcher = ["msrun", f"--worker_num={count}", "--log_dir=logs"] if count > 1 else ["run"]
     command = [
@@ -56,22 +62,25 @@ def losses(library: str, folder: str, data: int, model: int) -> np.ndarray:
         "--inside",
         str(data),
         str(model),
+        str(parts),
     ]
     done = subprocess.run(command, env=environment_of(library), cwd=folder, capture_output=True, text=True, check=False)
     if done.returncode:
         sys.exit("".join(log.read_text()[-6000:] for log in Path(folder).glob("logs/worker_0.log")) or done.stderr)
-    return np.array([json.loads(Path(folder, f"{count}-{rank}/losses.json").read_text()) for rank in range(count)])
+    return np.array(
+        [json.loads(Path(folder, f"{data}{model}{parts}-{rank}/losses.json").read_text()) for rank in range(count)]
+    )
 
 
 def main(libraries: str = "", processes: str = "") -> bool:
     errors = []
     for library in (name for name in LIBRARIES if "formers" in name and re.search(libraries, name)):
         with tempfile.TemporaryDirectory() as folder:
-            (alone,) = losses(library, folder, 1, 1)
+            (alone,) = losses(library, folder, 1, 1, 1)
             for count in filter(re.compile(processes).search, DEGREES):
                 errors.append(np.abs(losses(library, folder, *DEGREES[count]) - alone).max())
                 trend = f"{len(alone)} losses from {alone[0]:.2f} to {alone[-1]:.2f}"
-                print(f"{library}, {count} processes: {trend}, within {errors[-1]:.0e}", flush=True)
+                print(f"{library}, on {count}: {trend}, within {errors[-1]:.0e}", flush=True)
     return not max(errors) < 1e-4
 
 

@@ -56,11 +56,27 @@ def gpt_eager_recomputed_on_a_full_batch():
     return [step(*batch(i)).item() for i in range(3)]
 
 
+class AccumulatingStep(nn.TrainOneStepCell):
+    """As in MindFormers, it finds the gradients in clones that it never adds to."""
+
+    def __init__(self, network, optimizer):
+        super().__init__(network, optimizer)
+        self.sums = self.weights.clone("accu_grads", "zeros")
+
+    def construct(self, *inputs):
+        loss = self.network(*inputs)
+        self.grad(self.network, self.weights)(*inputs, ops.ones_like(loss))
+        self.optimizer([total * 1 for total in self.sums])
+        for total in self.sums:
+            ops.assign(total, ops.zeros_like(total))
+        return loss
+
+
 def accumulating_by_a_dataset_strategy():
     rank, _, dp, mp = start(**CUT_STATE)
     ms.set_auto_parallel_context(dataset_strategy=((dp, 1), (dp, 1)))
     net = nn.GradAccumulationCell(GPT(dp, mp, depth=1), 2)
-    step = nn.TrainOneStepCell(net, nn.Momentum(net.trainable_params(), 0.1, 0.9)).set_train()
+    step = AccumulatingStep(net, nn.Momentum(net.trainable_params(), 0.1, 0.9)).set_train()
     return [step(*batch(i, rank // mp, dp)).item() for i in range(3)]
 
 

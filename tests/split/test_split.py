@@ -53,6 +53,12 @@ def test_four_processes_give_the_numbers_of_one(four, case):
     np.testing.assert_allclose(four[case.__name__], case(), rtol=1e-5, atol=1e-5)
 
 
+def test_accumulated_gradients_are_those_of_a_plain_step(four, monkeypatch):
+    monkeypatch.setattr(_worker, "AccumulatingStep", ms.nn.TrainOneStepCell)
+    expected = _worker.accumulating_by_a_dataset_strategy()
+    np.testing.assert_allclose(four["accumulating_by_a_dataset_strategy"], expected, rtol=1e-5)
+
+
 def test_so_do_two(two):
     np.testing.assert_allclose(two["gpt"], _worker.gpt(), rtol=1e-5)
 

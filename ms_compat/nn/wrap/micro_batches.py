@@ -4,13 +4,25 @@ from __future__ import annotations
 
 import functools
 import operator
+from collections.abc import Sequence
 from typing import Any
 
 from ms_compat._core import checks
 from ms_compat._core.errors import api
+from ms_compat._core.state import Tape, state
 from ms_compat.nn.cell import Cell
 
 __all__ = ["GradAccumulationCell", "MicroBatchInterleaved", "PipelineCell"]
+
+
+def micro_batch(cell: Any, i: int, inputs: Sequence[Any]) -> tuple[Any, ...]:
+    """Part `i` of `cell.micro_size` equal parts of each input's first axis."""
+    count = cell.micro_size
+    if uneven := [len(x) for x in inputs if len(x) % count]:
+        raise ValueError(f"For {cell.cls_name!r}, a batch of {uneven[0]} cannot be cut into {count} equal parts.")
+    if isinstance(state.tape, Tape) and not isinstance(cell, MicroBatchInterleaved):
+        state.tape.has_micro_batches = True
+    return tuple(x[i * len(x) // count : (i + 1) * len(x) // count] for x in inputs)
 
 
 class GradAccumulationCell(Cell):
@@ -23,10 +35,7 @@ class GradAccumulationCell(Cell):
         self.micro_size = checks.integer("micro_size", micro_size, at_least=1)
 
     def construct(self, *inputs: Any) -> Any:
-        count = self.micro_size
-        if uneven := [len(x) for x in inputs if len(x) % count]:
-            raise ValueError(f"For {self.cls_name!r}, a batch of {uneven[0]} cannot be cut into {count} equal parts.")
-        parts = ([x[i * len(x) // count : (i + 1) * len(x) // count] for x in inputs] for i in range(count))
+        parts = (micro_batch(self, i, inputs) for i in range(self.micro_size))
         return functools.reduce(operator.add, (self.network(*part) for part in parts))
 
 

@@ -2,6 +2,8 @@
 
 from ms_compat.common import Tensor
 from ms_compat.nn import Cell
+from ms_compat.nn.wrap.micro_batches import micro_batch
+from ms_compat.ops import StridedSlice
 
 __all__ = ["_MicroBatch"]
 
@@ -12,9 +14,7 @@ class _MicroBatch(Cell):
     def __init__(self, micro_size: int) -> None:
         super().__init__()
         self.micro_size = micro_size
+        self.strided_slice = StridedSlice()  # on which libraries leave marks for MindSpore's compiler
 
     def construct(self, i: int, *inputs: Tensor) -> tuple[Tensor, ...]:
-        count = self.micro_size
-        if uneven := [len(x) for x in inputs if len(x) % count]:
-            raise ValueError(f"For '_MicroBatch', a batch of {uneven[0]} cannot be cut into {count} equal parts.")
-        return tuple(x[i * len(x) // count : (i + 1) * len(x) // count] for x in inputs)
+        return micro_batch(self, i, inputs)
