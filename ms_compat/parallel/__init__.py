@@ -30,6 +30,7 @@ class _AutoParallelContext:
     get_gradients_mean = staticmethod(_get_gradients_mean)
     get_parallel_mode = staticmethod(_get_parallel_mode)
     get_parameter_broadcast = staticmethod(_get_parameter_broadcast)
+    get_pipeline_stages = staticmethod(_get_pipeline_stages)
     reset = staticmethod(reset_auto_parallel_context)
 
     def get_device_num_is_set(self) -> bool:

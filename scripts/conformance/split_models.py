@@ -35,6 +35,7 @@ def train(data: int, model: int, parts: int) -> None:
         parallel_config={"data_parallel": data, "model_parallel": model, "pipeline_stage": 1, "micro_batch_num": 1},
         parallel={
             "full_batch": True,
+            "dataset_strategy": "full_batch",
             "enable_parallel_optimizer": parts == 1,
             "parallel_optimizer_config": {"parallel_optimizer_threshold": 0},
         },
