@@ -48,7 +48,7 @@ def train(data: int, model: int, parts: int) -> None:
         auto_trans_ckpt=False,
         lr_schedule__learning_rate=0.005,
     )
-    Path("losses.json").write_text(json.dumps(losses_of(path)[:STEPS]))
+    Path("losses.json").write_text(json.dumps([total / parts for total in losses_of(path)[:STEPS]]))
 
 
 def losses(library: str, folder: str, data: int, model: int, parts: int) -> np.ndarray:

@@ -1,6 +1,6 @@
 """The operator tables, with their inputs cut on each axis in turn. Each process of a launch runs this.
 
-It takes one call of each row, and with `EVERY_CASE=1` all of them.
+For each row and axis it takes the first call that divides, and with `EVERY_CASE=1` all of them.
 """
 
 import collections
@@ -61,23 +61,31 @@ def axes_to_cut(call):
 
 
 def check():
-    faults, counts = [], collections.Counter()
+    faults, cut_rows, counts = [], [], collections.Counter()
     for topic, members in TOPICS.items():
         for row in members:
             if not isinstance(row, cases.Operator) or row.has_own_test or "eager" not in row.modes:
                 continue
-            tried = 0
+            tried = []
             for call in calls(topic, row, "2.10"):
-                axes = attempt(lambda call=call: {"axes": axes_to_cut(call)}).get("axes")
-                if LEFT_OUT.search(call.spelling) or not axes or (tried and not os.environ.get("EVERY_CASE")):
-                    continue
-                if "error" not in (expected := attempt(outcome, call, None)):
+                axes = attempt(lambda call=call: {"axes": axes_to_cut(call)}).get("axes", ())
+                axes = [axis for axis in axes if axis not in tried or os.environ.get("EVERY_CASE")]
+                if (
+                    axes
+                    and not LEFT_OUT.search(call.spelling)
+                    and "error" not in (expected := attempt(outcome, call, None))
+                ):
                     for axis in axes:
                         actual = attempt(outcome, call, axis)
                         faults += outcomes.differences(without_rounding(expected), actual, f"{call}, axis {axis}")
-                    tried += len(axes)
-            counts.update(rows=1, rows_with_cuts=bool(tried), calls=tried)
-    return {"faults": faults, "counts": counts}
+                    tried += axes
+            counts.update(rows=1, calls=len(tried))
+            cut_rows += [f"{topic} {row.name}"] * bool(tried)
+    return {
+        "faults": faults,
+        "counts": {**counts, "rows with an axis that divides": len(cut_rows)},
+        "cut rows": cut_rows,
+    }
 
 
 if __name__ == "__main__":
