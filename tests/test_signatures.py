@@ -45,7 +45,9 @@ def forms(name):
     if member is None or signatures.parameters(member) is None:
         return [], {}
     start = int(is_a_body and not is_written_as_method(name))
-    found = [signatures.parameters(form)[start:] for form in (member, getattr(function, "older", None)) if form]
+    if declared := getattr(function, "forms", None):
+        function, start = declared[0], 1
+    found = [signatures.parameters(f)[start:] for f in declared or (member, getattr(function, "older", None)) if f]
     if later := getattr(function, "later_positions", None):
         defaults = {row[0]: row[2:] for row in found[0]}
         positional = [row for row in found[0] if not row[1] and row[0][0] != "*"]

@@ -48,6 +48,16 @@ def also_by_position(names: str) -> Callable[[F], F]:
     return decorate
 
 
+def in_forms(*forms: Callable[..., Any]) -> Callable[[F], F]:
+    """Declare the forms of a function that tells them apart itself. `help` shows the first, and the stubs have all."""
+
+    def decorate(body: F) -> F:
+        vars(body).update(forms=forms, __signature__=inspect.signature(forms[0]))
+        return body
+
+    return decorate
+
+
 def old_form(
     change: Change | None,
     old: Callable[..., Any] | None = None,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, cast, overload
 
 import torch
 
@@ -20,6 +20,10 @@ from ms_compat.autodiff._passes import GraphPasses
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+@overload
+def jit(fn: F, *args: Any, **kwargs: Any) -> F: ...
+@overload
+def jit(fn: None = None, *args: Any, **kwargs: Any) -> Any: ...
 @renamed(function="fn")
 @api
 def jit(fn: Callable[..., Any] | None = None, *args: Any, **kwargs: Any) -> Any:

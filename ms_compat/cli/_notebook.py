@@ -52,7 +52,7 @@ class _Shell(InteractiveShell):
     def ask_exit(self) -> None:
         sys.exit()
 
-    def system(self, cmd: str) -> None:  # type: ignore[override]
+    def system(self, cmd: str) -> None:
         sys.stdout.flush()
         self.system_raw(cmd)
 

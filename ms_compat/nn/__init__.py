@@ -1,5 +1,7 @@
 """`mindspore.nn`: Cell, layers, losses, optimizers and training wrappers."""
 
+import typing as _typing
+
 from ms_compat.nn import _spare_members as _spare_members
 from ms_compat.nn._graph_cell import GraphCell as GraphCell
 from ms_compat.nn.cell import Cell as Cell
@@ -13,3 +15,7 @@ from ms_compat.nn.metrics import *
 from ms_compat.nn.optim import *
 from ms_compat.nn.utils import no_init_parameters as no_init_parameters
 from ms_compat.nn.wrap import *
+
+if _typing.TYPE_CHECKING:  # `_imports` serves these
+    from ms_compat.nn import probability as probability
+    from ms_compat.nn import transformer as transformer

@@ -1,5 +1,7 @@
 """`mindspore.ops`: the operators, as functions and as Primitive classes."""
 
+import typing as _typing
+
 from ms_compat.autodiff import GradOperation as GradOperation
 from ms_compat.autodiff import add_flags as add_flags
 from ms_compat.autodiff import constexpr as constexpr
@@ -25,3 +27,11 @@ from ms_compat.ops.function import *
 from ms_compat.ops.op_info_register import *
 from ms_compat.ops.primitive import prim_arg_register as prim_arg_register
 from ms_compat.ops.primitives import *
+
+if _typing.TYPE_CHECKING:  # `_imports` serves these
+    from ms_compat import ops as _ops
+    from ms_compat.ops import communication as communication
+    from ms_compat.ops import primitives as _primitives
+
+    functional = _ops
+    operations = _primitives

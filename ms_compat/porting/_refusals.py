@@ -202,7 +202,7 @@ def _resolved(node: ast.expr, function: FunctionType) -> Callable[..., Any] | No
         case ast.Name(name) if name not in function.__code__.co_varnames:
             return function.__globals__.get(name)
         case ast.Attribute(ast.Call(ast.Name("super")), name) if isinstance(owner, type):
-            return getattr(super(owner, owner), name, None)  # type: ignore[arg-type]
+            return getattr(super(owner, owner), name, None)
         case ast.Attribute(value, name):
             return inspect.getattr_static(_resolved(value, function), name, None)
     return None
@@ -223,4 +223,5 @@ def _inputs(node: ast.AST, function: FunctionType) -> set[str]:
 def _definitions(file: str) -> dict[int, ast.FunctionDef]:
     """By first line. A function that Python generated, as for a dataclass, has no file."""
     nodes = ast.walk(ast.parse(Path(file).read_bytes())) if file.endswith(".py") else ()
-    return {(*node.decorator_list, node)[0].lineno: node for node in nodes if isinstance(node, ast.FunctionDef)}
+    functions = (node for node in nodes if isinstance(node, ast.FunctionDef))
+    return {node.decorator_list[0].lineno if node.decorator_list else node.lineno: node for node in functions}

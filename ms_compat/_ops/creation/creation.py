@@ -18,6 +18,7 @@ from ms_compat._core.old_calls import renamed
 from ms_compat._core.promotion import NUMBER_TYPES, Number, Operand, as_type, operand, promote
 from ms_compat._core.state import state
 from ms_compat._core.unsigned import widened
+from ms_compat._ops._naming import known_as
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -88,6 +89,7 @@ def fills(x: TensorBase, value: Operand) -> Tensor:
 
 
 @op
+@known_as("fill_")
 def fill_in_place(input: X, value: Operand) -> X:
     """Overwrite every element with `value`."""
     t = unwrap_exact(input)

@@ -78,6 +78,7 @@ def _subtract(a: torch.Tensor, b: torch.Tensor) -> torch.Tensor:
 
 @renamed(y="other")
 @op
+@known_as("add")
 def add_scaled(input: Operand, other: Operand, *, alpha: Number = 1) -> Tensor:
     """`input + alpha * other`."""
     return add(input, _scaled(other, alpha))

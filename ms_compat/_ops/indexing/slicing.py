@@ -14,6 +14,7 @@ from ms_compat._core.checks import Shape
 from ms_compat._core.errors import op
 from ms_compat._core.old_calls import renamed
 from ms_compat._core.unsigned import widened
+from ms_compat._ops._naming import known_as
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -107,6 +108,7 @@ def narrow(input: TensorBase, axis: int, start: int, length: int) -> Tensor:
 
 
 @op
+@known_as("narrow")
 def narrow_view(input: TensorBase, dim: int, start: int, length: int) -> Tensor:
     """`narrow`, where `start` may count from the end and `length` may be 0."""
     t = unwrap(input)

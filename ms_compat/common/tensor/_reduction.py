@@ -11,7 +11,7 @@ from ms_compat._core.base import TensorBase
 from ms_compat._core.checks import Axes
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api
-from ms_compat._core.old_calls import old_form, renamed
+from ms_compat._core.old_calls import also_by_position, in_forms, old_form, renamed
 from ms_compat._core.promotion import Number
 from ms_compat._core.state import state
 from ms_compat._ops import _old_forms
@@ -27,6 +27,7 @@ _keepdims_names = renamed(dim="axis", keepdim="keepdims")
 
 
 def _extremum(name: str, with_indices: Callable[..., Any], over_axes: Callable[..., Tensor]) -> Callable[..., Any]:
+    @also_by_position("initial where")
     def in_numpy_form(
         x: TensorBase,
         axis: Axes = None,
@@ -53,7 +54,7 @@ def _extremum(name: str, with_indices: Callable[..., Any], over_axes: Callable[.
         return (in_torch_form if is_torch else in_numpy_form)(self, *args, **kwargs)
 
     method.__name__ = name
-    return api(method)
+    return in_forms(in_numpy_form, in_torch_form)(api(method))
 
 
 def _named_type(dtype: Any) -> Type | None:
@@ -113,6 +114,7 @@ class ReductionMethods(TensorBase):
     unsorted_segment_min = segments.unsorted_segment_min
     unsorted_segment_prod = segments.unsorted_segment_prod
 
+    @in_forms(_sum, reduction.sum)
     @api
     def sum(self, *args: Any, **kwargs: Any) -> Tensor:
         """`(axis, dtype, keepdims, initial)`, or with a bool in second place, `(dim, keepdim, *, dtype)`."""

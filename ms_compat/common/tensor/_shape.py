@@ -10,7 +10,7 @@ from ms_compat._core.aliasing import wrap_reinterpreted, wrap_view
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.dtypes import Type, torch_dtype
 from ms_compat._core.errors import api, op
-from ms_compat._core.old_calls import old_form, renamed
+from ms_compat._core.old_calls import in_forms, old_form, renamed
 from ms_compat._ops import _old_forms
 from ms_compat._ops.indexing import slicing
 from ms_compat._ops.nn import patches
@@ -18,6 +18,24 @@ from ms_compat._ops.shape import joining, padding, reordering, shaping
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
+
+
+def _flatten(x: TensorBase, start_dim: int = 0, end_dim: int = -1) -> Tensor:
+    return shaping.flatten(x, start_dim=start_dim, end_dim=end_dim)
+
+
+def _flatten_in_order(x: TensorBase, order: str = "C", *, start_dim: int = 0, end_dim: int = -1) -> Tensor:
+    return shaping.flatten(x, order, start_dim=start_dim, end_dim=end_dim)
+
+
+def _repeat_whole(x: TensorBase, *counts: Any, repeats: Any = None) -> Tensor:
+    dims = checks.integers("repeats", _packed(counts if repeats is None else (*counts, repeats)))
+    if len(dims) < x._t.ndim:
+        raise ValueError(
+            f"For 'repeat', 'repeats' must have a count for each of the {x._t.ndim} axes, but got {dims}. "
+            "To repeat each element, as older releases do, choose release 2.0."
+        )
+    return joining.tile(x, dims)
 
 
 class ShapingMethods(TensorBase):
@@ -87,6 +105,7 @@ class ShapingMethods(TensorBase):
             total if total.dtype is t.dtype or changes.integer_reductions_widen else total.to(t.dtype), self
         )
 
+    @in_forms(_flatten, _flatten_in_order)
     def flatten(self, *args: Any, **kwargs: Any) -> Tensor:
         """`flatten(order="C", *, start_dim=0, end_dim=-1)`, or `flatten(start_dim=0, end_dim=-1)`."""
         return (_flatten_in_order if "order" in kwargs or (args and isinstance(args[0], str)) else _flatten)(
@@ -134,6 +153,7 @@ class ShapingMethods(TensorBase):
 
     expand = broadcast_to
 
+    @in_forms(_repeat_whole, joining.repeat_interleave)
     def repeat(self, *args: Any, **kwargs: Any) -> Tensor:
         """`repeat(*repeats)`, which tiles, or `repeat(repeats, axis=None)`, which repeats each element.
 
@@ -156,21 +176,3 @@ class ShapingMethods(TensorBase):
 def _packed(values: tuple[Any, ...]) -> Any:
     """The lengths or axes in `f(2, 3)` or in `f((2, 3))`."""
     return values[0] if len(values) == 1 and isinstance(values[0], tuple | list | TensorBase) else values
-
-
-def _flatten(x: TensorBase, start_dim: int = 0, end_dim: int = -1) -> Tensor:
-    return shaping.flatten(x, start_dim=start_dim, end_dim=end_dim)
-
-
-def _flatten_in_order(x: TensorBase, order: str, *, start_dim: int = 0, end_dim: int = -1) -> Tensor:
-    return shaping.flatten(x, order, start_dim=start_dim, end_dim=end_dim)
-
-
-def _repeat_whole(x: TensorBase, *counts: Any, repeats: Any = None) -> Tensor:
-    dims = checks.integers("repeats", _packed(counts if repeats is None else (*counts, repeats)))
-    if len(dims) < x._t.ndim:
-        raise ValueError(
-            f"For 'repeat', 'repeats' must have a count for each of the {x._t.ndim} axes, but got {dims}. "
-            "To repeat each element, as older releases do, choose release 2.0."
-        )
-    return joining.tile(x, dims)

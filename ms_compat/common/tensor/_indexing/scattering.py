@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from ms_compat._core import changes
 from ms_compat._core.aliasing import write_through
 from ms_compat._core.base import TensorBase
-from ms_compat._core.old_calls import renamed
+from ms_compat._core.old_calls import in_forms, renamed
 from ms_compat._core.promotion import Number, Operand
 from ms_compat._ops.indexing import scattering, slice_scattering
 
@@ -39,12 +39,14 @@ class ScatteringMethods(TensorBase):
     itemset = scattering.itemset
     put_ = scattering.put_
 
+    @in_forms(slice_scattering.tensor_scatter_add, scattering.scatter_elements)
     def scatter_add(self, *args: Any, **kwargs: Any) -> Tensor:
         """`(indices, updates)` is `ops.tensor_scatter_add`, and `(dim, index, src)` is `mint.scatter_add`."""
         if len(args) + len(kwargs) == 3:
             return scattering.scatter_elements(self, *args, **kwargs, reduce="add")  # type: ignore[misc]
         return slice_scattering.tensor_scatter_add(self, *args, **kwargs)
 
+    @in_forms(scattering.index_added, scattering.index_add)
     def index_add(self, *args: Any, **kwargs: Any) -> Tensor:
         """`(indices, y, axis)` is `ops.index_add`, and `(dim, index, source, *, alpha=1)` is `mint.index_add`."""
         if "indices" in kwargs or (args and isinstance(args[0], TensorBase)):

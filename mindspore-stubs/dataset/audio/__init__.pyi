@@ -1,0 +1,5 @@
+# Written by scripts/write_stubs.py.
+# mypy: ignore-errors
+from . import transforms as transforms
+from . import utils as utils
+from ms_compat.dataset.audio import *

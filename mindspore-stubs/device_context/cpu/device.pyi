@@ -1,0 +1,3 @@
+# Written by scripts/write_stubs.py.
+# mypy: ignore-errors
+from mindspore.device_context.cpu import *
