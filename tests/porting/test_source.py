@@ -175,6 +175,8 @@ FUNCTIONS = [
     (lambda self, x: x * Tensor(np.full((len(x), 1, 6), 3, np.float32)), "torch.full((batch, 1, 6), 3.0"),
     (lambda self, x: x * Tensor(np.tile(noise(4, 6), (len(x), 1, 1))), "self.constant.repeat(batch, 1, 1)"),
     (lambda self, x: x[Tensor(np.arange(len(x))), 1], "torch.arange(batch"),
+    (lambda self, x: ops.binary_cross_entropy(x.sigmoid(), ops.ones_like(x)), "torch.sigmoid(x)"),
+    (lambda self, x: x * ops.stop_gradient((x * 3).astype(ms.int32)), ".to(torch.int32)"),
     (overwritten, "y[:, 1] = "),
     (without_tape, ".detach()"),
 ]
@@ -226,6 +228,24 @@ def test_a_class_for_each_class_and_loops_over_containers():
         assert line in source
     assert "self.shortcut is not None" in source
     assert "batch * self.heads" in source
+
+
+def test_lengths_that_follow_both_the_batch_and_the_instance():
+    class Regroup(nn.Cell):
+        def __init__(self, sizes):
+            super().__init__()
+            self.sizes = sizes
+
+        def construct(self, x, mask=None):
+            x = x.reshape(len(x) // self.sizes[0], self.sizes[0], -1).softmax(1)
+            return x if mask is None else x.reshape(-1, mask.shape[1], mask.shape[0]) * mask.T
+
+    def construct(self, x):
+        rows = x.reshape(-1, 6)
+        return self.a(rows), self.b(rows, x[:, 0, :3]), self.c(rows, x[:, 0, :2])
+
+    net = Apply(construct, a=Regroup([2]), b=Regroup([4]), c=Regroup([2]))
+    assert classes(written(net, SEQUENCES)) == ["Regroup", "Apply"]
 
 
 def test_a_loop_that_keeps_each_result():
@@ -386,6 +406,12 @@ def count(self, x):
     return x * (self.calls > 100)
 
 
+def hooked(self, x):
+    y = x * 2
+    y.register_hook(lambda gradient: gradient.clip(-1000, 1000))
+    return y
+
+
 class OwnGradient(nn.Cell):
     def construct(self, x):
         return x
@@ -402,6 +428,9 @@ REFUSED = [
     (lambda self, x: x * np.random.rand(), "random numbers of Python or NumPy"),
     (lambda self, x: sum(x[i] for i in range(len(x))), r"range\(len\(x\)\).*with the batch size"),
     (lambda self, x: self.own(x), r"def bprop.*OwnGradient has a 'bprop'"),
+    (hooked, r"y.register_hook.*it puts a hook on a gradient"),
+    (lambda self, x: ops.InsertGradientOf(lambda dout: dout)(x), "InsertGradientOf.*a gradient of its own"),
+    (lambda self, x: x * Parameter(np.ones(6, np.float32)), "a Parameter that is no member"),
     (count, "each call changes the attribute 'calls' of Apply"),
 ]
 
@@ -415,13 +444,10 @@ def test_what_source_cannot_hold_is_refused(function, message):
 
 
 def test_a_file_with_other_gradients_is_not_kept():
-    def hooked(self, x):
-        y = x * 2
-        if ms.to_torch(y).requires_grad:
-            ms.to_torch(y).register_hook(lambda gradient: gradient * 1.01)
-        return y
+    def steeper_if_taped(self, x):
+        return x + (x - ops.stop_gradient(x)) * (0.01 * ms.to_torch(x).requires_grad)
 
-    report = porting.export(Apply(hooked), [SEQUENCES], "port.py")
+    report = porting.export(Apply(steeper_if_taped), [SEQUENCES], "port.py")
     assert report.error == pytest.approx(0.01 / 1.01, rel=1e-3)
     assert "the gradient of input 0, in evaluation mode" in report.warnings[0]
     assert not os.listdir()

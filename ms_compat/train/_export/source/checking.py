@@ -10,10 +10,10 @@ from typing import Any
 import torch
 from torch.overrides import TorchFunctionMode
 
-from ms_compat._core import changes, tree
+from ms_compat._core import changes, integer_tape, tree
 from ms_compat.nn.cell import Cell
 from ms_compat.train._export.comparing import export_error
-from ms_compat.train._export.errors import explained
+from ms_compat.train._export.errors import Refusal, explained
 from ms_compat.train._export.program import Exported, Tensors
 
 MODES = {False: "evaluation", True: "training"}
@@ -34,9 +34,11 @@ class Outcome:
 
 
 class _OneStream(TorchFunctionMode):
-    """The file draws from torch's own stream, whatever seed an operator has."""
+    """The file draws from torch's own stream, whatever seed an operator has. A hook shows only under a gradient."""
 
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if func is torch.Tensor.register_hook and args[1].__module__ != integer_tape.__name__:
+            raise Refusal("it puts a hook on a gradient, which is not written")
         return func(*args, **{name: value for name, value in (kwargs or {}).items() if name != "generator"})
 
 
@@ -68,7 +70,7 @@ def outcome(function: Callable[..., Any], inputs: Sequence[torch.Tensor], weight
             torch.manual_seed(0)
             with _OneStream():
                 outputs = tree.leaves(function(*(t.clone() for t in leaves.values())), torch.Tensor)
-            taped = [t for t in outputs if t.requires_grad and backward]
+            taped = [t for t in outputs if t.requires_grad and backward and sources]
             seeds = [torch.randn(t.shape, generator=torch.Generator().manual_seed(1)).to(t) for t in taped]
             found = torch.autograd.grad(taped, [*sources.values()], seeds, allow_unused=True) if taped else ()
         outputs = [t.detach().clone() for t in outputs]

@@ -271,7 +271,7 @@ def _batch_norm(
     if (training and x.numel() <= x.shape[1]) or any(t.dtype is not torch.float32 for t in tensors):
         return NotImplemented
     mean, var, w, b = tensors
-    mean, var = (t.detach() if t.requires_grad else t for t in (mean, var))
+    mean, var = (t if isinstance(t, torch.nn.Parameter) else t.detach() for t in (mean, var))
     y = F.batch_norm(x, mean, var, w, b, training, momentum, eps)
     return wrap(_window.restore_channels(y, data_format))
 

@@ -185,11 +185,12 @@ class Merger:
             terms = [t for t in self._terms(row, with_operand=True) if all(type(x) is int and x > 0 for x in t.values)]
             for parts, binds in _formulas(values, terms, is_bold=not follows_cell):
                 return parts if binds >= number.binds else ["(", *parts, ")"]
-            for term in terms if not follows_cell else ():
-                factors = {call: x // y for (call, x), y in zip(by_call.items(), term.values, strict=True)}
-                is_exact = all(x % y == 0 for x, y in zip(values, term.values, strict=True))
-                if is_exact and (factor := self._settings.invent(number.hint, factors)):
-                    parts = [*term.spell(), f" * {factor}"]
+            for sign, term in itertools.product(("*", "//"), () if follows_cell else terms):
+                pairs = zip(values, term.values, strict=True)
+                ratios = [divmod(x, y) if sign == "*" else divmod(y, x) for x, y in pairs]
+                factors = {call: ratio for call, (ratio, _) in zip(row, ratios, strict=True)}
+                if not any(rest for _, rest in ratios) and (factor := self._settings.invent("factor", factors)):
+                    parts = [*term.spell(), f" {sign} {factor}"]
                     return parts if number.binds <= PRODUCT else ["(", *parts, ")"]
         if follows_cell:
             return [self._settings.invent(number.hint, by_call) or ""]
@@ -207,10 +208,10 @@ class Merger:
             if all(source in each and text.is_scalar(each[source]) for each in arguments):
                 yield _Term(source, [each[source] for each in arguments])
         for variable, values in self._inputs.items():
-            if len(values) == len(self._calls):
-                for axis in range(min(len(value.shape) for value in values.values())):
-                    lengths = [values[call].shape[axis] for call in row]
-                    yield _Term(f"{variable.name}.shape[{axis}]", lengths, partial(self._input_length, variable, axis))
+            shapes = [values[call].shape if call in values else () for call in row]
+            for axis, column in enumerate(zip(*shapes, strict=False)):
+                at_top = partial(self._input_length, variable, axis) if len(values) == len(self._calls) else None
+                yield _Term(f"{variable.name}.shape[{axis}]", list(column), at_top)
         for name, known in settings.known.items():
             yield _Term(f"self.{name}", [known[call.cell] for call in calls], partial(self._attribute, name))
         columns: Any = zip(*(step.parts for step in row.values()), strict=True) if with_operand else ()

@@ -12,6 +12,7 @@ from typing import Any
 import torch
 from torch.nn import Module
 
+from ms_compat._core import tree
 from ms_compat.nn.layer.container import SequentialCell
 from ms_compat.train._export.source import idioms, specs, text
 from ms_compat.train._export.source.calls import Call, Entangled, Member
@@ -22,7 +23,7 @@ from ms_compat.train._export.source.members import Members, is_ours
 from ms_compat.train._export.source.merging import Merger
 from ms_compat.train._export.source.settings import Settings
 from ms_compat.train._export.source.specs import Argument, Constructor, Expression, Later, Spec
-from ms_compat.train._export.source.steps import Index, Path, Speller, Step
+from ms_compat.train._export.source.steps import Index, Number, Path, Speller, Step
 from ms_compat.train._export.source.text import INDENT
 
 _MAX_INVENTED_FLAGS = 3
@@ -170,12 +171,14 @@ class Writer:
         except Entangled:
             if len(cells) == 1:
                 raise
-        alike = collections.defaultdict(list)
-        for cell in cells:
-            programs = {(call.training, *(step.key for step in self._program(call))) for call in self._calls[cell]}
-            alike[frozenset(programs)].append(cell)
-        groups = list(alike.values()) if len(alike) > 1 else [[cell] for cell in cells]
-        return [made for group in groups for made in self._split(group)]
+        for describe in (lambda step: step.key, lambda step: (step.key, *tree.leaves(step.parts, Number))):
+            alike = collections.defaultdict(list)
+            for cell in cells:
+                programs = ((call.training, *map(describe, self._program(call))) for call in self._calls[cell])
+                alike[frozenset(programs)].append(cell)
+            if len(alike) > 1:
+                return [made for group in alike.values() for made in self._split(group)]
+        return [self._class([cell]) for cell in cells]
 
     def _class(self, cells: list[Module]) -> _Class:
         calls = [call for cell in cells for call in self._calls[cell]]

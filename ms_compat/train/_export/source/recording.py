@@ -9,6 +9,7 @@ import inspect
 import linecache
 import random
 import sys
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from types import FrameType
 from typing import Any
@@ -17,7 +18,7 @@ import numpy as np
 import torch
 from torch.overrides import TorchFunctionMode
 
-from ms_compat._core import aten, tree
+from ms_compat._core import aten, naming, tree
 from ms_compat._core.base import TensorBase, unwrap_exact, wrap
 from ms_compat._core.state import override
 from ms_compat.nn.cell import Cell
@@ -206,8 +207,14 @@ class Recorder(TorchFunctionMode):
         """Where the network has turned the tape off, each result is detached."""
         scope = self._scope
         scope.call.nodes.append(node)
-        is_taped = torch.is_grad_enabled() or node.target in idioms.RECURRENT  # whose tape is off if nothing needs it
-        for x in () if is_taped else tree.leaves(result, (TensorBase, torch.Tensor)):
+        if torch.is_grad_enabled() or node.target in idioms.RECURRENT:  # whose tape is off if nothing needs it
+            return
+        owner = _owner_of_autograd_function()
+        if owner.startswith("ms_compat._ops."):  # torch's own derivative may do, which the check will tell
+            return
+        if owner:
+            raise Refusal("it defines a gradient of its own, which is not written")
+        for x in tree.leaves(result, (TensorBase, torch.Tensor)):
             taped = scope.values[id(t := unwrap_exact(x))]
             scope.call.nodes.append(Node(".detach", (taped,), {}, self._define(t, scope, []), node.place))
 
@@ -234,6 +241,8 @@ class Recorder(TorchFunctionMode):
             maker = self._makers[id(t)][1].cells if id(t) in self._makers else scope.cells[:-1]
             reason = "it uses a tensor that was kept from another call, or made where no source can follow"
             raise Entangled(list({*maker} ^ {*scope.cells}), reason)
+        if isinstance(t, torch.nn.Parameter):
+            raise Refusal("it uses a Parameter that is no member of the network")
         return self._constant(t)
 
     def _constant(self, t: torch.Tensor) -> Value | Member:
@@ -268,6 +277,14 @@ class Recorder(TorchFunctionMode):
 
 
 _CALL = Recorder._call.__code__
+_APPLY = torch.autograd.Function.apply.__code__
+
+
+def _owner_of_autograd_function() -> str:
+    """The module of the `torch.autograd.Function` that is running, if one is."""
+    frames = (frame for frame, _ in traceback.walk_stack(inspect.currentframe()))
+    kinds = (frame.f_locals["cls"] for frame in frames if frame.f_code is _APPLY)
+    return next((naming.own_name(kind.__module__) for kind in kinds), "")
 
 
 def _cells_below(module: torch.nn.Module) -> Iterator[Cell]:

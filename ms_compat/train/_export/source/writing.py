@@ -57,7 +57,7 @@ def write_source(
         announce("running the network")
         expected = {}
         for training, name in MODES.items():
-            with explained(f"the network does not run on these inputs in {name} mode"):
+            with explained(f"cannot follow the network on these inputs in {name} mode"):
                 network.set_train(training)
                 expected[training] = checking.outcome(run, recorded[0], weights, backward=True)
         if not expected[False].outputs:
