@@ -260,7 +260,8 @@ class Recorder(TorchFunctionMode):
         else:
             return self._members.adopt(scope.call.cell, t)
         value: Value = self._define(t, scope, [])
-        scope.call.nodes.append(Node(*call, value, _place(self._look_at_user())))
+        target, args, kwargs = call
+        scope.call.nodes.append(Node(target, args, kwargs, value, _place(self._look_at_user())))
         return value
 
     def _look_at_user(self) -> list[FrameType]:
