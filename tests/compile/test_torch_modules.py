@@ -19,4 +19,4 @@ def test_its_weights_and_statistics_are_updated(runs):
         for _ in range(6):
             step(x, x)
     assert runs
-    assert_close(net.state_dict(), twin.state_dict())
+    assert_close(*({name: ms.to_torch(p) for name, p in cell.state_dict().items()} for cell in (net, twin)))

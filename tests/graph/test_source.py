@@ -225,7 +225,7 @@ def test_torch_trains_a_cell_in_graph_mode():
         y[0] = self.dense(x).sum()
         return (x * y).sum()
 
-    net, x = cell(construct, dense=nn.Dense(2, 1, "ones", "zeros")), torch.tensor([[1.0, 2.0]])
+    net, x = cell(construct, dense=nn.Dense(2, 1, "ones", "zeros")), ms.to_torch(ms.Tensor([[1.0, 2.0]]))
     for _ in range(2):
         net(x).backward()
     assert net.dense.weight._p.grad.tolist() == [[6, 12]]
