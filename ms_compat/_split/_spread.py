@@ -240,7 +240,8 @@ def _ask(rule: Rule, args: Sequence[Any], kwargs: dict[str, Any]) -> Plan | None
         inspect.signature(rule).bind(*args, **kwargs)
     except TypeError:
         return None
-    return rule(*args, **kwargs)
+    plan = rule(*args, **kwargs)
+    return plan if plan is not None and max(plan.operands) < len(args) else None
 
 
 def _plan(operator: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Plan | None:

@@ -142,7 +142,7 @@ def follow(clone: Any, weight: Any) -> None:
     if weight._layout is None:
         clone._leader = weakref.ref(weight)
         vars(weight).setdefault("_clones", []).append(weakref.ref(clone))
-    else:
+    elif clone.shape == weight.shape:
         clone._layout, _placed[next(_serial_numbers)] = weight._layout, clone
 
 

@@ -8,6 +8,7 @@ Both arguments are regular expressions.
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import re
@@ -27,6 +28,8 @@ DEGREES = {"2": (1, 2, 1), "4": (2, 2, 1), "2, accumulating": (1, 2, 2)}
 def train(data: int, model: int, parts: int) -> None:
     """In each process."""
     from _mindformers import IDS, llama_yaml, losses_of
+
+    from ms_compat import Parameter, _split
 
     os.makedirs(folder := f"{data}{model}{parts}-{os.environ.get('RANK', 0)}")
     os.chdir(folder)
@@ -49,6 +52,8 @@ def train(data: int, model: int, parts: int) -> None:
         lr_schedule__learning_rate=0.005,
     )
     Path("losses.json").write_text(json.dumps([total / parts for total in losses_of(path)[:STEPS]]))
+    weights = [x for x in gc.get_objects() if type(x) is Parameter and x.name.startswith("model.layers")]
+    assert data * model == 1 or any(map(_split.cut_of, weights)), "no weight was cut"
 
 
 def losses(library: str, folder: str, data: int, model: int, parts: int) -> np.ndarray:

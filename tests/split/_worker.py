@@ -180,11 +180,13 @@ def what_a_script_sees():
     net[0].register_forward_hook(lambda cell, inputs, output: seen.append([*inputs[0].shape, *cell.weight.shape]))
     ms.set_context(mode=ms.PYNATIVE_MODE)
     optimizer, loss = nn.Adam(net.trainable_params()), nn.WithLossCell(net, nn.MSELoss())
+    state = Parameter(ops.zeros(net[0].weight.shape))
+    state.param_info = net[0].weight.param_info.clone()
     is_drawn = net[0].weight._recipe is None
     gradients = [ms.grad(loss, None, net.trainable_params())(x, x)]
     ms.set_auto_parallel_context(gradients_mean=True)
     gradients.append(ms.grad(loss, None, net.trainable_params())(x, x))
-    pieces = net[0].weight, gradients[0][0], optimizer.moment1[0], net(x)
+    pieces = net[0].weight, gradients[0][0], optimizer.moment1[0], state, net(x)
     poisoned = gradients[0][0] / (rank != ranks - 1)
     return {
         "drawn before use": is_drawn,

@@ -80,7 +80,7 @@ def test_a_script_sees_whole_shapes_in_construct_and_pieces_outside(four):
     seen = four["what_a_script_sees"]
     assert not seen["drawn before use"]
     assert seen["whole shapes"] == [8, 4, 8, 4]
-    assert seen["pieces"] == [[2, 4]] * 4
+    assert seen["pieces"] == [[2, 4]] * 5
     assert seen["layout"] == [[2, 2], [0, -1], [4, 4]]
     assert seen["divisors"] == [2, 2, 4, 4, 2, 4]
     assert seen["finite"] == [True, False]

@@ -7,7 +7,8 @@ from typing import Any
 
 from typing_extensions import Self
 
-from ms_compat._core import checks
+from ms_compat import _split
+from ms_compat._core import checks, parallel
 from ms_compat._core.base import ParameterBase, TensorBase
 from ms_compat._core.errors import api
 from ms_compat.common.tensor._param_info import FIELDS, InfoOf
@@ -35,6 +36,8 @@ class GradientMethods(TensorBase):
         if isinstance(self, ParameterBase):
             for name in FIELDS:
                 setattr(self, name, getattr(info, name))
+            if parallel.world_size() > 1 and (original := getattr(info, "_cloned_from", None)) is not None:
+                _split.follow(self, original)
         else:
             self._param_info, library_weights[id(self)] = info, self
 

@@ -27,10 +27,14 @@ FIELDS = tuple(field.name for field in dataclasses.fields(ParamInfo))
 class InfoOf:
     """A Parameter's record, which reads and writes the Parameter's own fields."""
 
-    clone = ParamInfo.clone
-
     def __init__(self, parameter: ParameterBase) -> None:
         vars(self).update(_parameter=parameter, _added=vars(parameter).setdefault("_added_info", {}))
+
+    def clone(self) -> ParamInfo:
+        """A Parameter that is given this becomes a clone too, which a split model cuts as it does the original."""
+        info = ParamInfo(*(getattr(self, name) for name in FIELDS))
+        vars(info)["_cloned_from"] = self._parameter
+        return info
 
     def __getattr__(self, name: str) -> Any:
         if name in FIELDS:
