@@ -49,9 +49,6 @@ class _Shell(InteractiveShell):
     def enable_gui(self, gui: str | None = None) -> None:
         """There is no window, but `%matplotlib` asks."""
 
-    def ask_exit(self) -> None:
-        sys.exit()
-
     def system(self, cmd: str) -> None:
         sys.stdout.flush()
         self.system_raw(cmd)
@@ -67,6 +64,7 @@ def main(name: str, *arguments: str) -> None:
     warnings.filterwarnings("ignore", "To exit: use|Attempting to work in a virtualenv")
     config = Config({"HistoryManager": {"enabled": False}})
     shell: Any = _Shell.instance(config=config, compiler_class=_Compiler, displayhook_class=_Results)
+    shell.push({"exit": sys.exit, "quit": sys.exit})  # IPython's own take no status
     for cell in cells:
         shell.compile.place, shell.failure = f"{name}:cell {cell.number}", None
         result = shell.run_cell(cell.source, store_history=True)

@@ -86,6 +86,8 @@ def cli(line):
                         stops="import",
                         mindspore_lacks_it=True,
                         left_out="",
+                        refused="",
+                        cell=None,
                     )
                 ]
             ),

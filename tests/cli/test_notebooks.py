@@ -59,6 +59,20 @@ def test_run_goes_through_the_cells_until_one_fails():
     assert "IPython" not in result.stderr
 
 
+def test_tags_and_the_notebooks_own_exit_status():
+    failing = ["x = (", "%nothing", "%%time\n1 / 0", "if 1:\nx"]
+    book = notebook("a.ipynb", *failing, "print('skipped')", "import asyncio\nawait asyncio.sleep(0, 5)", "exit(7)")
+    content = json.loads(book.read_text())
+    for cell, tag in zip(content["cells"], ["raises-exception"] * len(failing) + ["skip-execution"], strict=False):
+        cell["metadata"]["tags"] = [tag]
+    book.write_text(json.dumps(content))
+    result = run("a.ipynb")
+    assert (result.returncode, result.stdout.splitlines()[-1]) == (7, "5"), result.stderr
+    assert "skipped" not in result.stdout
+    for text in ('"a.ipynb:cell 1", line 1', "`%nothing` not found", "ZeroDivisionError", "IndentationError"):
+        assert text in result.stderr
+
+
 def test_a_kernel_trains_in_graph_mode_as_a_cell_is_changed(monkeypatch):
     book = notebook(
         "book.ipynb",
