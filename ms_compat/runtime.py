@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import torch
 
 from ms_compat import context
-from ms_compat._core import checks, device, late, options
+from ms_compat._core import checks, declare, device, late, options
 from ms_compat._core.errors import api
 
 
@@ -79,6 +79,7 @@ def dispatch_threads_num(threads_num: int) -> None:
 
 
 @api
+@declare.no_effect("enable_affinity affinity_cpu_list module_to_cpu_dict bind_file", "No thread is bound to a core")
 def set_cpu_affinity(
     enable_affinity: bool, affinity_cpu_list: Any = None, module_to_cpu_dict: Any = None, bind_file: str | None = None
 ) -> None:

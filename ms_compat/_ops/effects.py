@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import torch
 
-from ms_compat._core import aliasing, changes, checks, tree
+from ms_compat._core import aliasing, changes, checks, declare, tree
 from ms_compat._core.aliasing import wrap_detached
 from ms_compat._core.base import TensorBase, unwrap_exact, wrap
 from ms_compat._core.dtypes import from_torch_dtype, is_inexact
@@ -74,6 +74,7 @@ def _in_place_of(old: torch.Tensor, new: torch.Tensor) -> torch.Tensor:
     return values
 
 
+@declare.no_effect("expr", "It has already run")
 def depend(value: T, expr: object) -> T:
     """`value`. In a graph this orders it after `expr`, which eager code has already run."""
     return value

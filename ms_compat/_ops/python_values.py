@@ -8,7 +8,7 @@ import operator
 from collections.abc import Sequence
 from typing import Any
 
-from ms_compat._core import tree
+from ms_compat._core import declare, tree
 from ms_compat._core.base import TensorBase, form_of, unwrap_exact, wrap
 from ms_compat._core.dtypes import Type, torch_dtype
 from ms_compat._core.errors import api
@@ -85,6 +85,7 @@ def is_complex(input: TensorBase) -> bool:
     return unwrap_exact(input).is_complex()
 
 
+@declare.no_effect("x", "Every value is known")
 def isconstant(x: object) -> bool:
     """True: to eager code, every value is known."""
     return True

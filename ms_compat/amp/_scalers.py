@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import aliasing, checks, dtypes, overflow, tree
+from ms_compat._core import aliasing, checks, declare, dtypes, overflow, tree
 from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.errors import api
 from ms_compat._ops.elementwise import binary_math
@@ -16,6 +16,7 @@ from ms_compat.common import Parameter, Tensor
 __all__ = ["DynamicLossScaler", "LossScaler", "StaticLossScaler", "all_finite"]
 
 
+@declare.no_effect("status", "The tensors themselves are tested")
 def all_finite(inputs: Any, status: Any = None) -> Tensor:
     """Whether every element of every tensor in `inputs` is finite."""
     return wrap(overflow.all_finite([x._t for x in tree.leaves(inputs, TensorBase)]))
@@ -59,6 +60,7 @@ class StaticLossScaler(_Scaler):
     def __init__(self, scale_value: float) -> None:
         super().__init__(scale_value)
 
+    @declare.no_effect("grads_finite", "The scale is fixed")
     def adjust(self, grads_finite: Tensor) -> bool:
         return False
 

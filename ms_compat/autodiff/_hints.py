@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import torch
 
-from ms_compat._core import changes
+from ms_compat._core import changes, declare
 from ms_compat._core.errors import api, summarize
 from ms_compat._graph import constant_call, jit_classes
 
@@ -28,6 +28,7 @@ def core(fn: Any = None, **flags: Any) -> Any:
     return add_flags(fn, core=True, **flags)
 
 
+@declare.no_effect("name check", "They are for MindSpore's compiler")
 def constexpr(
     fn: Any = None, get_instance: bool = True, name: str | None = None, reuse_result: bool = True, check: bool = True
 ) -> Any:
@@ -60,6 +61,7 @@ def ms_class(cls: type[T]) -> type[T]:
     return jit_class(cls)
 
 
+@declare.no_effect("attrs policy", "They are hints for MindSpore's compiler")
 def lazy_inline(fn: Callable[..., Any] | None = None, attrs: Any = None, policy: Any = None) -> Any:
     """Mark the `__init__` of a Cell whose instances may share one compiled graph."""
     return lazy_inline if fn is None else fn
@@ -70,6 +72,7 @@ def no_inline(fn: Callable[..., Any] | None = None) -> Any:
     return no_inline if fn is None else fn
 
 
+@declare.no_effect("placeholders", "Any shape is accepted")
 def enable_dynamic(**placeholders: Any) -> Callable[[T], T]:
     """Mark the arguments of a graph whose shapes vary."""
     return lambda fn: fn

@@ -9,7 +9,7 @@ from typing import Any
 import torch
 import torch.utils.checkpoint
 
-from ms_compat._core import rng, tree
+from ms_compat._core import declare, rng, tree
 from ms_compat._core.base import ParameterBase, TensorBase, unwrap_exact, wrap
 from ms_compat._core.errors import summarize
 from ms_compat._core.state import override, snapshot, state
@@ -19,6 +19,7 @@ from ms_compat.autodiff._repeats import torch_buffers_kept
 from ms_compat.autodiff._series import leave_taylor_mode
 
 
+@declare.no_effect("use_reentrant output_recompute", "They change only how memory is saved")
 def recompute(
     block: Callable[..., Any],
     *args: Any,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ms_compat._core import checks, tree
+from ms_compat._core import checks, declare, tree
 from ms_compat._core.base import TensorBase
 from ms_compat._core.errors import api
 
@@ -20,6 +20,7 @@ class _MutableDict(dict[Any, Any], tree.Mutable):
 
 
 @api
+@declare.no_effect("dynamic_len", "Any length is accepted")
 def mutable(input_data: Any, dynamic_len: bool = False) -> Any:
     """Mark a value as a variable of the graph. There, the tensors in such a tuple, list or dict get gradients."""
     if checks.flag("dynamic_len", dynamic_len):

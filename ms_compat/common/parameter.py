@@ -13,7 +13,7 @@ import numpy as np
 import torch
 
 from ms_compat import _split
-from ms_compat._core import aliasing, changes, checks, parallel, placement
+from ms_compat._core import aliasing, changes, checks, declare, parallel, placement
 from ms_compat._core.base import ParameterBase, wrap
 from ms_compat._core.dtypes import int32, is_inexact
 from ms_compat._core.errors import api, summarize
@@ -27,6 +27,8 @@ _UNNAMED = "Parameter"
 _serial_numbers = itertools.count(1)
 
 
+@declare.no_effect("storage_format", "It is a layout of Ascend's memory")
+@declare.no_effect("device", "In MindSpore it only offloads the Parameter between uses")
 class Parameter(ParameterBase, Tensor):
     """A named tensor that a Cell keeps and an optimizer updates."""
 
@@ -233,9 +235,11 @@ class Parameter(ParameterBase, Tensor):
     def add_pipeline_stage(self, stage: int) -> None:
         self.pipeline_stages += (checks.integer("stage", stage, at_least=0),)
 
+    @declare.no_effect("init_in_server", "There is no parameter server")
     def set_param_ps(self, init_in_server: bool = False) -> None:
         """Mark this Parameter for a parameter server. Without one it stays where it is."""
 
+    @declare.no_effect("set_sliced", "A split model is cut at its first call")
     def init_data(self, layout: None = None, set_sliced: bool = False) -> Parameter:  # type: ignore[override]
         """This Parameter, whose values were settled when it was made."""
         checks.unsupported("layout", layout)

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import torch.distributed as dist
 
 from ms_compat import log
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.errors import api
 from ms_compat.communication import management
 from ms_compat.communication._arguments import GroupName, member, members
@@ -89,6 +89,8 @@ class TCPStore:
 
 
 @api
+@declare.no_effect("device_id", "As in MindSpore")
+@declare.no_effect("backend pg_options", "They choose and tune HCCL. Here the device decides between gloo and NCCL")
 def init_process_group(
     backend: str = "hccl",
     init_method: str | None = None,
@@ -139,6 +141,8 @@ def destroy_process_group(group: GroupName = None) -> None:
 
 
 @api
+@declare.no_effect("backend pg_options", "They choose and tune HCCL. Here the device decides between gloo and NCCL")
+@declare.no_effect("use_local_synchronization group_desc", "As in MindSpore")
 def new_group(
     ranks: list[int] | None = None,
     timeout: timedelta | None = None,

@@ -9,7 +9,7 @@ from typing import Any
 import torch
 import torch.distributed as dist
 
-from ms_compat._core import aliasing, checks
+from ms_compat._core import aliasing, checks, declare
 from ms_compat._core.base import TensorBase, unwrap_exact
 from ms_compat._core.errors import api, summarize
 from ms_compat.common.tensor import Tensor
@@ -67,6 +67,7 @@ def _flat(tensors: Sequence[torch.Tensor]) -> torch.Tensor:
 
 
 @api
+@declare.no_effect("device_ids", "As in MindSpore")
 def barrier(group: GroupName = None, async_op: bool = False, device_ids: Any = None) -> Handle:
     if dist.is_initialized() or _groups.get_world_size(group) != 1:
         dist.barrier(members(group))

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch.distributed as dist
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.errors import api, summarize
 from ms_compat.communication._arguments import GroupName, member, members, peer
 
@@ -42,6 +42,7 @@ def gather_object(obj: Any, object_gather_list: list[Any] | None = None, dst: in
 
 
 @api
+@declare.no_effect("device", "As in MindSpore")
 def broadcast_object_list(object_list: list[Any], src: int = 0, group: GroupName = None, device: Any = None) -> None:
     chosen = members(group)
     root = member("src", src, chosen)
@@ -63,12 +64,14 @@ def scatter_object_list(
 
 
 @api
+@declare.no_effect("device", "As in MindSpore")
 def send_object_list(object_list: list[Any], dst: int, group: GroupName = None, device: Any = None) -> None:
     chosen = members(group)
     dist.send_object_list(_filled("object_list", object_list), peer("dst", dst, chosen), chosen)
 
 
 @api
+@declare.no_effect("device", "As in MindSpore")
 def recv_object_list(object_list: list[Any], src: int = 0, group: GroupName = None, device: Any = None) -> int:
     """0, for success."""
     chosen = members(group)

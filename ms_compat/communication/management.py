@@ -11,7 +11,7 @@ from typing import Any
 import torch.distributed as dist
 
 from ms_compat import _split, context
-from ms_compat._core import changes, checks, device, parallel, torch_internals
+from ms_compat._core import changes, checks, declare, device, parallel, torch_internals
 from ms_compat._core.errors import api
 from ms_compat.communication import _scheduler
 
@@ -166,6 +166,7 @@ def get_group_rank_from_world_rank(world_rank_id: int, group: str) -> int:
 
 
 @api
+@declare.no_effect("options", "They tune HCCL")
 def create_group(group: str, rank_ids: list[int], options: object = None) -> None:
     """Name a group of processes. Its members must call this, and others need not."""
     make_group(group, rank_ids, None)

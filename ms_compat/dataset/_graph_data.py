@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.errors import api
 from ms_compat.dataset import _arguments, _files, config
 from ms_compat.mindrecord import FileReader
@@ -73,6 +73,7 @@ class _Items:
         return results
 
 
+@declare.no_effect("hostname port num_client auto_shutdown", "They matter only with a server, which is refused")
 class GraphData:
     """The nodes and directed edges in `dataset_file`, each with a type and numbered features."""
 

@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.errors import api
 from ms_compat.dataset import _arguments, config, samplers
 from ms_compat.dataset._base import Dataset
@@ -18,6 +18,10 @@ from ms_compat.dataset._values import Values
 from ms_compat.dataset.samplers import BuiltinSampler, Population, Shuffle
 
 
+@declare.no_effect(
+    "session_id size spilling hostname port num_connections prefetch_size",
+    "There is no cache server, so each epoch reads its rows again",
+)
 class DatasetCache:
     """Names a cache server in MindSpore. Here there is none, and each epoch reads its rows again."""
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks, placement
+from ms_compat._core import checks, declare, placement
 from ms_compat._core import device as devices
 from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.checks import Shape
@@ -46,6 +46,7 @@ def full(size: Shape, fill_value: Operand, *, dtype: Type | None = None) -> Tens
 
 
 @op
+@declare.no_effect("pin_memory", "The memory is never pinned")
 def empty(
     size: Shape, *lengths: int, dtype: Type | None = None, device: str | None = None, pin_memory: bool = False
 ) -> Tensor:
@@ -55,6 +56,7 @@ def empty(
 
 
 @op
+@declare.no_effect("pin_memory", "The memory is never pinned")
 def empty_like(
     input: Tensor, *, dtype: Type | None = None, device: str | None = None, pin_memory: bool = False
 ) -> Tensor:

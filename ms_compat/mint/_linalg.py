@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks, tree
+from ms_compat._core import checks, declare, tree
 from ms_compat._core.aliasing import write_through
 from ms_compat._core.base import TensorBase
 from ms_compat._core.checks import Axes
@@ -80,6 +80,7 @@ def einsum(equation: str | Tensor, *operands: Any) -> Tensor:
     return contraction.einsum(*arguments)
 
 
+@declare.no_effect("compute_mode", "As in MindSpore, distances are always computed from differences")
 def cdist(x1: Tensor, x2: Tensor, p: float = 2.0, compute_mode: str = "use_mm_for_euclid_dist_if_necessary") -> Tensor:
     """`ops.cdist`. As in MindSpore, `compute_mode` has no effect."""
     return norms.cdist(x1, x2, p)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import unwrap, wrap_all
 from ms_compat._core.errors import op
 from ms_compat._ops.sorting import distinct, sorting
@@ -15,12 +15,14 @@ __all__ = ["argsort", "kthvalue", "searchsorted", "sort", "topk", "unique", "uni
 
 
 @op
+@declare.no_effect("stable", "The sort is always stable")
 def sort(input: Tensor, dim: int = -1, descending: bool = False, stable: bool = False) -> tuple[Tensor, ...]:
     """It is always stable."""
     checks.flag("stable", stable)
     return wrap_all(sorting.ordered(unwrap(input), dim, descending))
 
 
+@declare.no_effect("stable", "The sort is always stable")
 def argsort(input: Tensor, dim: int = -1, descending: bool = False, stable: bool = False) -> Tensor:
     return sort(input, dim, descending, stable)[1]
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks, late
+from ms_compat._core import checks, declare, late
 from ms_compat._core.base import TensorBase
 from ms_compat._core.dtypes import int32
 from ms_compat._core.errors import api
@@ -41,6 +41,7 @@ class _AdamBase(Optimizer):
         self._count_steps("state_step", Tensor([first_step]))
 
 
+@declare.no_effect("amsgrad", "As in MindSpore. It warns")
 class Adam(_AdamBase):
     """Adam, with `eps` added to the corrected root."""
 

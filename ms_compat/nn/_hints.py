@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, TypeVar
 
 from ms_compat import _split
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.errors import api
 from ms_compat._core.old_calls import renamed
 from ms_compat._core.state import settings
@@ -63,6 +63,7 @@ class Hints:
         return self._dynamic_shape_inputs
 
     @renamed(strategy="in_strategy")
+    @declare.no_effect("device level", "They guide a search for strategies, and there is none")
     def shard(
         self,
         in_strategy: Any,
@@ -92,6 +93,7 @@ class Hints:
     def set_data_parallel(self) -> None:
         """Each process holds every Cell whole already."""
 
+    @declare.no_effect("recurse init_in_server", "There is no parameter server")
     def set_param_ps(self, recurse: bool = True, init_in_server: bool = False) -> None:
         """Mark the Parameters for a parameter server. Without one they stay where they are, as in MindSpore."""
 
@@ -107,6 +109,7 @@ class Hints:
             checks.integer("backward_prefetch", backward_prefetch, at_least=0)
 
     @api
+    @declare.refused("Any call")
     def set_boost(self, boost_type: str) -> None:
         """Refused, because it has MindSpore's compiler remove batch normalizations."""
         checks.unsupported("boost_type", checks.one_of("boost_type", boost_type, ("less_bn",)))

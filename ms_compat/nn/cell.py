@@ -11,7 +11,7 @@ import torch
 from torch.utils.hooks import RemovableHandle
 
 from ms_compat import _compile, _split
-from ms_compat._core import changes, checks, dtypes, tree
+from ms_compat._core import changes, checks, declare, dtypes, tree
 from ms_compat._core.base import ParameterBase, TensorBase, unwrap_exact, wrap
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api, summarize
@@ -184,6 +184,7 @@ class Cell(Hints, State):
         """Call this Cell as a graph, whatever the mode."""
         return self._run_as_graph(args, kwargs)
 
+    @declare.no_effect("use_reentrant output_recompute", "They change only how memory is saved")
     def recompute(
         self,
         *,
@@ -349,6 +350,7 @@ class Cell(Hints, State):
         elif self._auto_prefix:
             child.update_parameters_name(prefix)
 
+    @declare.no_effect("auto_parallel_mode", "A split model is cut at its first call")
     def init_parameters_data(self, auto_parallel_mode: bool = False) -> dict[Parameter, Parameter]:
         """Map each Parameter to its initialized form, which here is itself."""
         return {parameter: parameter.init_data() for parameter in self.get_parameters()}

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.errors import api, op, summarize
 from ms_compat._core.integer_tape import untaped
@@ -49,6 +49,7 @@ def digitize(x: ArrayLike, bins: ArrayLike, right: bool = False) -> Tensor:
 
 
 @op
+@declare.no_effect("minlength", "When `length` is given, as in MindSpore")
 def bincount(x: ArrayLike, weights: ArrayLike | None = None, minlength: int = 0, length: int | None = None) -> Tensor:
     """The count or weight of each integer from 0 up to `length`, or up to the largest. Negative ones count as 0."""
     index = checks.indices("x", checks.rank("x", as_torch(x), 1)).clamp(min=0)
@@ -92,6 +93,7 @@ def histogram_bin_edges(
 
 
 @op
+@declare.refused("A named rule for `bins`, as in MindSpore")
 def histogram(
     a: ArrayLike, bins: ArrayLike = 10, range: Range = None, weights: ArrayLike | None = None, density: bool = False
 ) -> tuple[Tensor, Tensor]:

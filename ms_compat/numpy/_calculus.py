@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.checks import Axes
 from ms_compat._core.errors import op
@@ -53,6 +53,7 @@ def ediff1d(ary: TensorBase, to_end: ArrayLike | None = None, to_begin: ArrayLik
 
 
 @op
+@declare.refused("Uneven spacing, as in MindSpore")
 def gradient(f: ArrayLike, *varargs: Operand, axis: Axes = None, edge_order: int = 1) -> Any:
     """Central differences along each axis, in ascending order. `varargs` has one spacing, or one for each axis."""
     checks.unsupported("edge_order", edge_order, 1)

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks, device
+from ms_compat._core import checks, declare, device
 from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.checks import Shape
 from ms_compat._core.dtypes import Type, float32, from_torch_dtype, int32
@@ -119,18 +119,21 @@ def full_like(a: ArrayLike, fill_value: ArrayLike, dtype: DTypeLike = None, shap
 
 
 @op
+@declare.departure("It draws from torch's generator")
 def rand(*shape: Any, dtype: DTypeLike = float32) -> Tensor:
     """Uniform samples from [0, 1). With no shape, a vector of one."""
     return distributions.rand(*shape, dtype=_floating(dtype))
 
 
 @op
+@declare.departure("It draws from torch's generator")
 def randn(*shape: Any, dtype: DTypeLike = float32) -> Tensor:
     """Standard normal samples. With no shape, a vector of one."""
     return distributions.randn(*shape, dtype=_floating(dtype))
 
 
 @op
+@declare.departure("It draws from torch's generator")
 def randint(minval: int, maxval: int | None = None, shape: Shape | None = None, dtype: DTypeLike = int32) -> Tensor:
     """Uniform integers from `minval` up to `maxval`, or from 0 up to `minval`. With no shape, a vector of one."""
     low = checks.integer("minval", minval)

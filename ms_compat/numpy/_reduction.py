@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.checks import Axes
 from ms_compat._core.dtypes import float32, from_torch_dtype, is_inexact
@@ -68,6 +68,7 @@ def _keep(keepdims: bool) -> bool:
 
 
 @api
+@declare.departure("`numpy.sum(x, dtype=t)` converts before it sums, also as 2.0, which converts after")
 def sum(
     a: ArrayLike, axis: Axes = None, dtype: DTypeLike = None, keepdims: bool = False, initial: Number | None = None
 ) -> Tensor:

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.errors import api, op
 from ms_compat._core.integer_tape import untaped
@@ -52,6 +52,7 @@ def setdiff1d(ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False) -> Te
 
 
 @op
+@declare.no_effect("assume_unique", "It is a promise that only saves work")
 def intersect1d(ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False, return_indices: bool = False) -> Any:
     """The sorted values that are in both, and if asked where each first occurs in either."""
     checks.flag("assume_unique", assume_unique)  # a promise, which does not change the result

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from typing_extensions import Self
 
 from ms_compat import _split
-from ms_compat._core import checks, naming, parallel
+from ms_compat._core import checks, declare, naming, parallel
 from ms_compat._core.base import wrap
 from ms_compat._core.errors import api
 from ms_compat._core.state import settings, state
@@ -27,6 +27,7 @@ _KERNEL_ATTRS = (
 """Other names under which MindSpore's kernels read their settings."""
 
 
+@declare.no_effect("use_locking", "Updates take no lock")
 class Primitive:
     """An operator as an object: its settings go to the constructor, and its operands to the call.
 
@@ -68,6 +69,9 @@ class Primitive:
     def get_attr_dict(self) -> dict[str, Any]:
         return self.attrs
 
+    @declare.refused(
+        "A setting that one of our operators does not take in its constructor. Any other name is only kept"
+    )
     def add_prim_attr(self, name: str, value: Any) -> Primitive:
         """Set an attribute. If that is an argument of the constructor, the operator is set up again with it."""
         if naming.is_ours(type(self)) and name not in self._hints:
@@ -146,6 +150,7 @@ class Primitive:
 class PrimitiveWithInfer(Primitive):
     """The base for users' operators. One with no `__call__` of its own computes in `infer_value`."""
 
+    @declare.no_effect("args", "No value is inferred, unless a subclass does that")
     def infer_value(self, *args: Any) -> Any:
         return None
 

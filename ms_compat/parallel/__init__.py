@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from typing import Any
 
-from ms_compat._core import options
+from ms_compat._core import declare, options
 from ms_compat._core.errors import api
 from ms_compat._core.parallel import ParallelMode as ParallelMode
 from ms_compat._core.parallel import get_auto_parallel_context, reset_auto_parallel_context, set_auto_parallel_context
@@ -37,9 +37,11 @@ class _AutoParallelContext:
         """True: without a setting, `device_num` is the number of processes."""
         return True
 
+    @declare.no_effect("group", "The indices only tune communication")
     def set_all_reduce_fusion_split_indices(self, indices: list[int], group: str = "") -> None:
         set_auto_parallel_context(all_reduce_fusion_config=indices)
 
+    @declare.no_effect("group", "The indices only tune communication")
     def get_all_reduce_fusion_split_indices(self, group: str = "") -> list[int]:
         return get_auto_parallel_context("all_reduce_fusion_config")
 
@@ -70,6 +72,7 @@ def reset_algo_parameters() -> None:
     _search_settings.update(options.defaults(_SEARCH_OPTIONS))
 
 
+@declare.no_effect("kwargs", "They guide a search for strategies, and there is none")
 def set_cost_model_context(**kwargs: Any) -> None:
     """The costs by which that search ranks its candidates."""
 

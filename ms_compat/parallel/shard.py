@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ms_compat import _split
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.errors import api
 from ms_compat._core.state import state
 
@@ -91,6 +91,7 @@ class _Sharded:
 
 
 @api
+@declare.no_effect("device level", "They guide a search for strategies, and there is none")
 def shard(
     fn: Any,
     in_strategy: Any,

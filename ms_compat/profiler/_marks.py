@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.errors import api
 from ms_compat.profiler._options import _ExperimentalConfig
 
@@ -26,6 +26,7 @@ class Mstx:
 
     @staticmethod
     @api
+    @declare.no_effect("stream", "A range is recorded on the host")
     def range_start(message: str, stream: Any = None, domain: str = "default") -> int:
         """Returns the number to give to `range_end`, which is 0 if the range is not recorded."""
         if Mstx._config is None or not Mstx._config._keeps(domain):
@@ -35,6 +36,7 @@ class Mstx:
         return number
 
     @staticmethod
+    @declare.no_effect("domain", "The number identifies the range")
     def range_end(range_id: int, domain: str = "default") -> None:
         if range_id in Mstx._open:
             Mstx._open.pop(range_id).__exit__(None, None, None)

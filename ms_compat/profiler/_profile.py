@@ -17,7 +17,7 @@ from typing import Any
 import torch
 from typing_extensions import Self
 
-from ms_compat._core import checks, device
+from ms_compat._core import checks, declare, device
 from ms_compat._core.errors import api
 from ms_compat.nn._observers import observers
 from ms_compat.profiler._marks import Mstx
@@ -49,6 +49,7 @@ class _TraceHandler:
 
 
 @api
+@declare.no_effect("analyse_flag async_mode", "A trace needs no analysis")
 def tensorboard_trace_handler(
     dir_name: str | None = None, worker_name: str | None = None, analyse_flag: bool = True, async_mode: bool = False
 ) -> Callable[[Profile], None]:
@@ -59,6 +60,11 @@ def tensorboard_trace_handler(
     return _TraceHandler(Path(dir_name).resolve() if dir_name else None, worker_name)
 
 
+@declare.no_effect(
+    "data_process parallel_strategy hbm_ddr pcie sync_enable",
+    "They are for Ascend and its analysis, as is all of `_ExperimentalConfig` but `mstx`",
+)
+@declare.no_effect("activities", "The CPU and the current device are always traced")
 class Profile:
     """Time each kernel and each Cell, in the steps that `schedule` picks, or else until it is stopped."""
 
@@ -222,6 +228,7 @@ class Profiler(Profile):
             self.start()
 
     @api
+    @declare.no_effect("pretty mode", "A trace needs no analysis")
     def analyse(
         self, offline_path: None = None, pretty: bool = False, step_list: None = None, mode: str = "sync"
     ) -> None:

@@ -4,7 +4,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks, device
+from ms_compat._core import checks, declare, device
 from ms_compat._core.base import unwrap, wrap, wrap_all
 from ms_compat._core.dtypes import from_torch_dtype
 from ms_compat._core.errors import api, op
@@ -51,24 +51,28 @@ def block_diag(*arrs: Tensor) -> Tensor:
 
 
 @api
+@declare.no_effect("overwrite_a check_finite", "As in MindSpore")
 def inv(a: Tensor, overwrite_a: bool = False, check_finite: bool = True) -> Tensor:
     """The inverse."""
     return matrix_functions.inverse(_square("a", a, overwrite_a=overwrite_a, check_finite=check_finite))
 
 
 @api
+@declare.no_effect("overwrite_a check_finite", "As in MindSpore")
 def det(a: Tensor, overwrite_a: bool = False, check_finite: bool = True) -> Tensor:
     """The determinant."""
     return matrix_functions.det(_square("a", a, overwrite_a=overwrite_a, check_finite=check_finite))
 
 
 @api
+@declare.no_effect("overwrite_a check_finite", "As in MindSpore")
 def cholesky(a: Tensor, lower: bool = False, overwrite_a: bool = False, check_finite: bool = True) -> Tensor:
     """The upper or lower Cholesky factor. Either is read from the lower triangle of `a`."""
     factor = decomposition.cholesky(_square("a", a, lower=lower, overwrite_a=overwrite_a, check_finite=check_finite))
     return factor if lower else wrap(factor._t.mH.resolve_conj())
 
 
+@declare.no_effect("overwrite_a check_finite", "As in MindSpore")
 def cho_factor(
     a: Tensor, lower: bool = False, overwrite_a: bool = False, check_finite: bool = True
 ) -> tuple[Tensor, bool]:
@@ -77,6 +81,7 @@ def cho_factor(
 
 
 @api
+@declare.no_effect("overwrite_b check_finite", "As in MindSpore")
 def cho_solve(
     c_and_lower: tuple[Tensor, bool], b: Tensor, overwrite_b: bool = False, check_finite: bool = True
 ) -> Tensor:
@@ -91,6 +96,7 @@ def _columns(b: Tensor) -> Tensor:
     return wrap(t[:, None] if t.ndim == 1 else t)
 
 
+@declare.no_effect("overwrite_b check_finite debug", "As in MindSpore")
 def solve_triangular(
     a: Tensor,
     b: Tensor,
@@ -106,6 +112,9 @@ def solve_triangular(
 
 
 @api
+@declare.no_effect("overwrite_a overwrite_b check_finite turbo", "As in MindSpore")
+@declare.no_effect("type", "As in MindSpore")
+@declare.refused("`b` and `eigvals`, as in MindSpore (ValueError)")
 def eigh(
     a: Tensor,
     b: None = None,
@@ -129,12 +138,14 @@ def eigh(
 
 
 @api
+@declare.no_effect("overwrite_a check_finite", "As in MindSpore")
 def lu_factor(a: Tensor, overwrite_a: bool = False, check_finite: bool = True) -> tuple[Tensor, ...]:
     """What `lu_solve` takes: the packed LU factors, and the row swaps counted from 0."""
     return LU()(_square("a", a, overwrite_a=overwrite_a, check_finite=check_finite))[:2]
 
 
 @op
+@declare.no_effect("overwrite_a check_finite", "As in MindSpore")
 def lu(a: Tensor, permute_l: bool = False, overwrite_a: bool = False, check_finite: bool = True) -> tuple[Tensor, ...]:
     """`p`, `l` and `u`, whose product is `a`. With `permute_l`, `p @ l` and `u`."""
     t = _operand("a", a, permute_l=permute_l, overwrite_a=overwrite_a, check_finite=check_finite)._t
@@ -143,6 +154,7 @@ def lu(a: Tensor, permute_l: bool = False, overwrite_a: bool = False, check_fini
 
 
 @api
+@declare.no_effect("overwrite_b check_finite", "As in MindSpore")
 def lu_solve(
     lu_and_piv: tuple[Tensor, Tensor], b: Tensor, trans: int = 0, overwrite_b: bool = False, check_finite: bool = True
 ) -> Tensor:
@@ -162,6 +174,8 @@ def lu_pivots_to_permutation(pivots: Tensor, permutation_size: int) -> Tensor:
 
 
 @op
+@declare.no_effect("rcond", "As in MindSpore")
+@declare.departure("`lstsq` of a matrix that lacks full rank gives the shortest solution, and MindSpore another one")
 def lstsq(A: Tensor, B: Tensor, rcond: float | None = None, driver: str | None = None) -> tuple[Tensor, ...]:
     """The least-squares solution, the squared residuals, the rank and the singular values.
 

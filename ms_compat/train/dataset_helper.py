@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from ms_compat import autodiff
-from ms_compat._core import changes, checks, device
+from ms_compat._core import changes, checks, declare, device
 from ms_compat._core.errors import api
 from ms_compat._core.old_calls import old_form
 from ms_compat.common.dtype import pytype_to_dtype
@@ -69,6 +69,7 @@ class DatasetHelper:
     stop_send = release = continue_send
 
 
+@declare.no_effect("dataset_helper", "Nothing is sent ahead")
 def connect_network_with_dataset(network: Cell, dataset_helper: DatasetHelper) -> Cell:
     """`network`, which takes the batches that `dataset_helper` gives."""
     return network
@@ -84,6 +85,7 @@ def _sink_with_steps(
 
 @old_form(changes.sink_takes_steps, _sink_with_steps)
 @api
+@declare.no_effect("jit_config input_signature", "Nothing is compiled ahead")
 def data_sink(
     fn: Callable[..., Any], dataset: Any, sink_size: int = 1, jit_config: Any = None, input_signature: Any = None
 ) -> Callable[[], Any]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ms_compat import _split, amp, context, nn
-from ms_compat._core import changes, checks, naming, parallel
+from ms_compat._core import changes, checks, declare, naming, parallel
 from ms_compat._core.errors import api, summarize
 from ms_compat._core.old_calls import old_form
 from ms_compat._core.parallel import ParallelMode as ParallelMode
@@ -110,6 +110,7 @@ class Model:
     def predict_network(self) -> nn.Cell:
         return self._predict_network
 
+    @declare.no_effect("train_dataset valid_dataset sink_size epoch sink_mode", "Nothing is compiled ahead")
     def build(
         self,
         train_dataset: Any = None,
@@ -120,10 +121,12 @@ class Model:
     ) -> None:
         """Nothing to do: there is no graph to compile ahead of time."""
 
+    @declare.no_effect("dataset_sink_mode sink_size", "The layouts do not depend on them")
     def infer_train_layout(self, train_dataset: Any, dataset_sink_mode: bool = True, sink_size: int = -1) -> Any:
         """Cut the Parameters of a split model now, by trying its first batch, and return their layouts."""
         return _laid_out(self._train_network, next(train_dataset.create_tuple_iterator(num_epochs=1)))
 
+    @declare.no_effect("skip_backend_compile", "Nothing is compiled ahead")
     def infer_predict_layout(self, *predict_data: Any, skip_backend_compile: bool = False) -> Any:
         """`infer_train_layout`, for `predict`."""
         return _laid_out(self._predict_network.set_train(False), predict_data)
@@ -189,6 +192,7 @@ class Model:
         with callback:
             return self.__evaluate(valid_dataset, dataset_sink_mode, callback, cb_params)
 
+    @declare.no_effect("backend config", "MindSpore also falls back to its own kernels without Lite")
     def predict(self, *predict_data: Any, backend: str | None = None, config: Any = None) -> Any:
         """Call the network in evaluation mode."""
         checks.one_of("backend", backend, (None, "lite"))

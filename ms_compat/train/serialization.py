@@ -21,7 +21,7 @@ import torch
 from ms_compat import _split
 from ms_compat import context as context  # scripts import it from here
 from ms_compat._checkparam import Validator as Validator
-from ms_compat._core import aliasing, changes, checks, dtypes
+from ms_compat._core import aliasing, changes, checks, declare, dtypes
 from ms_compat._core.base import wrap
 from ms_compat._core.errors import api, summarize
 from ms_compat._core.state import settings
@@ -40,6 +40,8 @@ _log = logging.getLogger(__name__)
 
 
 @api
+@declare.no_effect("async_save", "The file is always written before the call returns")
+@declare.no_effect("enc_mode", "It matters only with a key, and keys are refused")
 def save_checkpoint(
     save_obj: Cell | list[Any] | dict[str, Any],
     ckpt_file_name: str | os.PathLike[str],
@@ -92,6 +94,8 @@ def save_checkpoint(
 
 
 @api
+@declare.no_effect("dec_mode", "It matters only with a key, and keys are refused")
+@declare.refused("Int4 and MapTensor entries (ValueError). Filter them out to load the rest")
 def load_checkpoint(
     ckpt_file_name: str | os.PathLike[str],
     net: Cell | None = None,

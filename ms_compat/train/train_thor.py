@@ -4,11 +4,16 @@ from __future__ import annotations
 
 from typing import Any
 
+from ms_compat._core import declare
 from ms_compat.train.model import Model
 
 
 class ConvertModelUtils:
     @staticmethod
+    @declare.no_effect(
+        "network loss_fn optimizer metrics amp_level loss_scale_manager keep_batchnorm_fp32",
+        "As in MindSpore, they matter only with THOR, which is left out",
+    )
     def convert_to_thor_model(
         model: Model,
         network: Any,

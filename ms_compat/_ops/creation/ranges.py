@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import torch
 
-from ms_compat._core import changes, checks, device
+from ms_compat._core import changes, checks, declare, device
 from ms_compat._core.base import TensorBase, unwrap, wrap, wrap_all
 from ms_compat._core.dtypes import (
     Type,
@@ -43,6 +43,7 @@ __all__ = [
 
 @renamed(limit="end", delta="step")
 @op
+@declare.no_effect("maxlen", "As in eager MindSpore")
 def range(start: Operand, end: Operand, step: Operand, maxlen: int = 1000000) -> Tensor:
     """`arange` of three values of one kind. `maxlen` only sizes a compiled graph's buffer."""
     checks.integer("maxlen", maxlen, at_least=1)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.errors import op
 from ms_compat._core.old_calls import renamed
@@ -125,6 +125,7 @@ def squared_difference(x: Operand, y: Operand) -> Tensor:
 
 @renamed(x="input", y="other")
 @op
+@declare.departure("float16 with a number gives float16, where 2.10 gives float32")
 def xlogy(input: Operand, other: Operand) -> Tensor:
     """`input * log(other)`, which is 0 wherever `input` is."""
     return binary(_xlogy, *with_room(input, other))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.errors import op
@@ -135,6 +135,7 @@ def reciprocal(input: TensorBase) -> Tensor:
 
 
 @op
+@declare.refused("The integer 0 (ValueError)")
 def inv(x: TensorBase) -> Tensor:
     """`1 / x`, in its own type."""
     return unary(lambda t: t.reciprocal() if is_inexact(t.dtype) else torch.div(1, t, rounding_mode="trunc"), x)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import torch
 
-from ms_compat._core import arrays, changes, checks
+from ms_compat._core import arrays, changes, checks, declare
 from ms_compat._core.base import TensorBase, unwrap, wrap, wrap_all
 from ms_compat._core.errors import op
 from ms_compat._core.integer_tape import untaped
@@ -117,6 +117,7 @@ def take(input: TensorBase, index: TensorBase) -> Tensor:
 
 @indexed()
 @known_as("take")
+@declare.departure('It accepts `mode="raise"`, where MindSpore raises')
 def take_along(input: TensorBase, indices: TensorBase, axis: int | None = None, mode: str = "clip") -> Tensor:
     """NumPy's `take`, except that a negative position counts from the end even under "clip"."""
     t, given = unwrap(input), checks.indices("indices", unwrap(indices))
@@ -127,6 +128,7 @@ def take_along(input: TensorBase, indices: TensorBase, axis: int | None = None, 
 
 
 @indexed(ValueError)
+@declare.departure('It accepts `mode="raise"`, where MindSpore raises')
 def choose(input: TensorBase, choices: TensorBase | Sequence[Any], mode: str = "clip") -> Tensor:
     """At each position, the element of the choice that `input` names there. All of them broadcast."""
     index = untaped(unwrap(input)).long()

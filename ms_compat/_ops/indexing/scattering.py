@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap
 from ms_compat._core.checks import Ints
 from ms_compat._core.errors import op
@@ -39,6 +39,7 @@ __all__ = [
 
 
 @op
+@declare.refused("An index out of range, where MindSpore's CPU silently stops part way (RuntimeError)")
 def tensor_scatter_elements(
     input_x: TensorBase, indices: TensorBase, updates: TensorBase, axis: int = 0, reduction: str = "none"
 ) -> Tensor:
@@ -48,6 +49,7 @@ def tensor_scatter_elements(
     return scatter_elements(input_x, axis, indices, updates, "add" if adds else None)
 
 
+@declare.refused("An index out of range, where MindSpore's CPU silently stops part way (RuntimeError)")
 def scatter(input: TensorBase, axis: int, index: TensorBase, src: Operand) -> Tensor:
     """A copy of `input`, with each element of `src` written where `index` replaces its position along `axis`."""
     return scatter_elements(input, axis, index, src, None)
@@ -88,6 +90,7 @@ def _along(combine: Combine, t: torch.Tensor, axis: int, index: torch.Tensor, sl
 
 
 @indexed()
+@declare.no_effect("use_lock check_index_bound", "Updates take no lock, and indices are always checked")
 def index_add(
     x: TensorBase, indices: TensorBase, y: TensorBase, axis: int, use_lock: bool = True, check_index_bound: bool = True
 ) -> Tensor:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.aliasing import write_through
 from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap
 from ms_compat._core.checks import Shape
@@ -125,6 +125,7 @@ def _tensor_scatter(name: str, combine: Combine, error_type: type[Exception] = R
 
 
 @indexed()
+@declare.refused("An index just past the end, which 2.0 skips (RuntimeError)")
 def scatter_nd(indices: TensorBase, updates: TensorBase, shape: Shape) -> Tensor:
     """Zeros of `shape`, with `updates` added at the coordinates in `indices`."""
     new = unwrap(updates)

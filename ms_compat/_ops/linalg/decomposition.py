@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import TensorBase, unwrap, wrap, wrap_all
 from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.errors import op
@@ -20,6 +20,7 @@ __all__ = ["cholesky", "eig", "eigvals", "geqrf", "lu_unpack", "orgqr", "ormqr",
 
 
 @op
+@declare.departure("The Cholesky factor is read from one triangle, without a test of symmetry")
 def cholesky(input_x: TensorBase, upper: bool = False) -> Tensor:
     """The triangular factor of a positive definite matrix."""
     t, upper = square("input_x", unwrap(input_x)), checks.flag("upper", upper)
@@ -63,6 +64,7 @@ def ormqr(input: TensorBase, tau: TensorBase, other: TensorBase, left: bool = Tr
 
 @renamed(a="input")
 @op
+@declare.departure("The signs and phases of the vectors are LAPACK's. MindSpore's own differ between its back ends")
 def svd(input: TensorBase, full_matrices: bool = False, compute_uv: bool = True) -> Tensor | tuple[Tensor, ...]:
     """`s`, `u` and `v`, in that order, such that `input = u @ diag(s) @ v.H`. Without `compute_uv`, `s` alone."""
     t = inexact("input", matrices("input", unwrap(input)))
@@ -83,6 +85,7 @@ def _following(basis: torch.Tensor, count: int) -> torch.Tensor:
 
 
 @op
+@declare.departure("The signs and phases of the vectors are LAPACK's. MindSpore's own differ between its back ends")
 def eig(A: TensorBase) -> tuple[Tensor, Tensor]:
     """The complex eigenvalues from the smallest in size, and the eigenvectors as columns."""
     values, vectors = torch.linalg.eig(square("A", unwrap(A)))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import TensorBase, unwrap, wrap_all
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import op
@@ -21,6 +21,7 @@ Ends: TypeAlias = TensorBase | Sequence[int] | None
 
 
 @op
+@declare.departure("The rows past the last group are zeros. Ascend leaves them unset")
 def grouped_matmul(
     x: Tensors,
     weight: Tensors,
@@ -65,6 +66,7 @@ def grouped_matmul(
 
 
 @op
+@declare.no_effect("output_dtype", "It matters only with quantized weights, which are refused")
 def grouped_matmul_v4(
     x: Tensors,
     weight: Tensors,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import TensorBase, unwrap, wrap, wrap_all
 from ms_compat._core.dtypes import from_torch_dtype, is_inexact
 from ms_compat._core.errors import op
@@ -59,6 +59,10 @@ def slogdet(input: TensorBase) -> tuple[Tensor, ...]:
 
 
 @op
+@declare.departure(
+    "The inverse of a singular matrix is not finite, and its `cond` is infinite. MindSpore's CPU gives finite "
+    "numbers that mean nothing"
+)
 def inverse(input: TensorBase, *, adjoint: bool = False) -> Tensor:
     """The inverse. That of a singular matrix is not finite, and raises nothing."""
     t = square("input", unwrap(input))
@@ -91,6 +95,10 @@ def pinv(
 
 
 @op
+@declare.departure(
+    "The inverse of a singular matrix is not finite, and its `cond` is infinite. MindSpore's CPU gives finite "
+    "numbers that mean nothing"
+)
 def cond(A: TensorBase, p: float | str | None = None) -> Tensor:
     """The `p`-norm of a matrix times that of its inverse. It is infinite for a singular matrix."""
     t, p = inexact("A", matrices("A", unwrap(A))), 2 if p is None else p

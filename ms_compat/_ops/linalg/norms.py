@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.checks import Axes
 from ms_compat._core.dtypes import Type, is_inexact, torch_dtype
@@ -29,6 +29,11 @@ LEAST_NORM = 1e-12
 
 
 @op
+@declare.departure("The gradient of a 2-norm at zero is 0, where that of `ops.norm(x)` is NaN in MindSpore")
+@declare.refused(
+    "An `ord` over more than two axes, where MindSpore returns None (ValueError). A float `ord` with no `dim` gives"
+    " the norm of all elements"
+)
 def norm(
     A: TensorBase, ord: float | str | None = None, dim: Axes = None, keepdim: bool = False, *, dtype: Type | None = None
 ) -> Tensor:

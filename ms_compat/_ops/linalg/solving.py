@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import torch
 import torch.nn.functional as F
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.errors import op
 from ms_compat._ops.linalg._matrix import in_single, inexact, matrices, pivots, refusing_singular, square
@@ -72,6 +72,7 @@ def lu_solve(b: TensorBase, LU_data: TensorBase, LU_pivots: TensorBase, *, adjoi
 
 
 @op
+@declare.departure("`lstsq` of a matrix that lacks full rank gives the shortest solution, and MindSpore another one")
 def lstsq(input: TensorBase, A: TensorBase) -> Tensor:
     """The shortest `x` that minimizes `|input @ x - A|`, always as a matrix."""
     checks.rank("input", unwrap(input), 2)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import torch
 import torch.nn.functional as F
 
-from ms_compat._core import changes, checks
+from ms_compat._core import changes, checks, declare
 from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.errors import op
 from ms_compat._core.old_calls import renamed
@@ -43,6 +43,7 @@ class _BinaryCrossEntropy(torch.autograd.Function):
 
 
 @op
+@declare.departure("`binary_cross_entropy` of a value outside [0, 1] is NaN. MindSpore's CPU kernel raises")
 def binary_cross_entropy(
     logits: TensorBase, labels: TensorBase, weight: TensorBase | None = None, reduction: str = "mean"
 ) -> Tensor:

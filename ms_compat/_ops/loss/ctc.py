@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import torch
 import torch.nn.functional as F
 
-from ms_compat._core import checks, torch_internals
+from ms_compat._core import checks, declare, torch_internals
 from ms_compat._core.base import TensorBase, unwrap, wrap, wrap_all
 from ms_compat._core.errors import op
 from ms_compat._ops import _fused
@@ -24,6 +24,10 @@ Lengths: TypeAlias = TensorBase | Sequence[int]
 
 
 @op
+@declare.departure(
+    "A CTC target longer than its input has an infinite loss in `ctc_loss`. MindSpore's CPU kernel raises"
+)
+@declare.refused("A label that is no class (ValueError)")
 def ctc_loss(
     log_probs: TensorBase,
     targets: TensorBase,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import torch
 import torch.nn.functional as F
 
-from ms_compat._core import changes, checks
+from ms_compat._core import changes, checks, declare
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.errors import op
 from ms_compat._core.old_calls import renamed
@@ -24,6 +24,8 @@ __all__ = ["cross_entropy", "kl_div", "nll_loss"]
 
 @renamed(inputs="input", ingore_index="ignore_index")
 @op
+@declare.refused("A negative class other than `ignore_index`, which MindSpore counts from the end (IndexError)")
+@declare.refused("Probabilities that only broadcast to the scores (ValueError)")
 def cross_entropy(
     input: TensorBase,
     target: TensorBase,
@@ -45,6 +47,7 @@ def cross_entropy(
 
 
 @op
+@declare.refused("A negative class other than `ignore_index`, which MindSpore counts from the end (IndexError)")
 def nll_loss(
     inputs: TensorBase,
     target: TensorBase,

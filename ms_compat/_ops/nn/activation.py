@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import torch
 import torch.nn.functional as F
 
-from ms_compat._core import changes, checks
+from ms_compat._core import changes, checks, declare
 from ms_compat._core.aliasing import overwrite
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.dtypes import Type, is_inexact, torch_dtype
@@ -89,6 +89,7 @@ def relu6(input: TensorBase) -> Tensor:
 
 
 @op
+@declare.refused("Integers (TypeError)")
 def leaky_relu(input: TensorBase, alpha: float = 0.2) -> Tensor:
     """`input`, times `alpha` where it is negative. Its slope at 0 is halfway between the two."""
     t, alpha = checks.floating("input", unwrap(input)), checks.real("alpha", alpha)
@@ -98,6 +99,7 @@ def leaky_relu(input: TensorBase, alpha: float = 0.2) -> Tensor:
 
 
 @op
+@declare.departure("It draws from torch's generator")
 def rrelu(input: TensorBase, lower: float = 1 / 8, upper: float = 1 / 3) -> Tensor:
     """`leaky_relu` with a random slope for each element, in training or not. Its slope at 0 is 0."""
     t = unwrap(input)
@@ -136,6 +138,7 @@ def celu_alpha(alpha: float) -> float:
 
 @renamed(input_x="input")
 @op
+@declare.refused("Integers (TypeError)")
 def selu(input: TensorBase) -> Tensor:
     """`elu` with the constants that make it self-normalizing."""
     return wrap(F.selu(unwrap(input)))
@@ -327,6 +330,7 @@ def _class_axis(t: torch.Tensor, dim: int | None) -> int:
 
 
 @op
+@declare.departure("It draws from torch's generator")
 def gumbel_softmax(logits: TensorBase, tau: float = 1.0, hard: bool = False, dim: int = -1) -> Tensor:
     """A relaxed draw from `softmax(logits)`. With `hard` it is one-hot, and keeps the relaxed gradient."""
     t = checks.floating("logits", unwrap(logits))

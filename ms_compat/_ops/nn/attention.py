@@ -11,7 +11,7 @@ import torch
 import torch.nn.functional as F
 
 from ms_compat import log
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, unwrap_optional, wrap
 from ms_compat._core.dtypes import Type, float32, from_torch_dtype
 from ms_compat._core.errors import op
@@ -70,6 +70,8 @@ def as_bias(hidden: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
 
 
 @op
+@declare.no_effect("dtype", "The operands decide the type")
+@declare.departure("`ops.multi_head_attention_forward` also takes `need_weights` and `batch_first`")
 def multi_head_attention_forward(
     query: TensorBase,
     key: TensorBase,

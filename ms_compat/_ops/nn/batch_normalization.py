@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import torch
 import torch.distributed as dist
 
-from ms_compat._core import aliasing, changes, checks, torch_internals
+from ms_compat._core import aliasing, changes, checks, declare, torch_internals
 from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap, wrap_all
 from ms_compat._core.errors import op
 from ms_compat._ops._replaceable import replaceable
@@ -148,6 +148,7 @@ def batch_norm_stats(input: TensorBase, eps: float) -> tuple[Tensor, ...]:
 
 
 @op
+@declare.no_effect("eps", "`invstd` already includes it")
 def batch_norm_elemt(
     input: TensorBase,
     weight: TensorBase | None = None,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from ms_compat._core import checks, rng
+from ms_compat._core import checks, declare, rng
 from ms_compat._core.aliasing import wrap_copy, wrap_same
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.errors import op
@@ -18,6 +18,7 @@ __all__ = ["dropout", "dropout1d", "dropout2d", "dropout3d"]
 
 
 @op
+@declare.departure("`ops.dropout` takes a rate of 1, and gives zeros")
 def dropout(input: TensorBase, p: float = 0.5, training: bool = True, seed: int | None = None) -> Tensor:
     """Zero each element with probability `p`, and scale the rest by `1 / (1 - p)`."""
     t = unwrap(input)

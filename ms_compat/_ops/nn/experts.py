@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import TensorBase, unwrap, wrap, wrap_all
 from ms_compat._core.errors import op
 
@@ -33,6 +33,7 @@ def moe_gating_top_k_softmax(x: TensorBase, finished: TensorBase | None = None, 
 
 
 @op
+@declare.no_effect("mapping_num mapping_table", "They matter only with `enable_expert_mapping`, which is refused")
 def fused_add_topk_div(
     x: TensorBase,
     add_num: TensorBase,
@@ -75,6 +76,7 @@ def moe_token_permute(
 
 
 @op
+@declare.no_effect("restore_shape", "It matters only with `padded_mode`, which is refused")
 def moe_token_unpermute(
     permuted_tokens: TensorBase,
     sorted_indices: TensorBase,
@@ -102,6 +104,7 @@ def moe_init_routing(x: TensorBase, row_idx: TensorBase, expert_idx: TensorBase,
 
 
 @op
+@declare.no_effect("expert_tokens_before_capacity_flag", "The counts are always filled in")
 def moe_init_routing_v2(
     x: TensorBase,
     expert_idx: TensorBase,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.errors import op
 from ms_compat._ops.nn.attention import as_bias, attend, attention_weights
@@ -25,6 +25,8 @@ _DEFAULT_MASK, _WHOLE_MASK, _CAUSAL_FROM_START, _CAUSAL_FROM_END, _BAND = range(
 
 
 @op
+@declare.no_effect("inner_precise", "It tunes Ascend's kernel")
+@declare.refused("`sparse_mode` from 5")
 def flash_attention_score(
     query: TensorBase,
     key: TensorBase,
@@ -91,6 +93,8 @@ def _bits(packed: torch.Tensor, shape: torch.Size) -> torch.Tensor:
 
 
 @op
+@declare.no_effect("inner_precise", "It tunes Ascend's kernel")
+@declare.refused("`pse_shift` with a scale other than 1, since MindSpore's manual gives both orders")
 def prompt_flash_attention(
     query: TensorBase,
     key: TensorBase,
@@ -129,6 +133,9 @@ def prompt_flash_attention(
 
 
 @op
+@declare.no_effect("inner_precise", "It tunes Ascend's kernel")
+@declare.no_effect("block_size", "It matters only with `block_table`, which is refused")
+@declare.refused("`pse_shift` with a scale other than 1, since MindSpore's manual gives both orders")
 def incre_flash_attention(
     query: TensorBase,
     key: Sequence[TensorBase],

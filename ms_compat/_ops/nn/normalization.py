@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import torch
 import torch.nn.functional as F
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, unwrap_optional, wrap, wrap_all
 from ms_compat._core.checks import Ints
 from ms_compat._core.errors import op
@@ -61,6 +61,7 @@ def layer_norm_from_axis(
 
 
 @op
+@declare.no_effect("additional_output", "The sum is always returned")
 def add_layer_norm(
     x1: TensorBase,
     x2: TensorBase,

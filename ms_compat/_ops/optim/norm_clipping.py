@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import torch
 
 from ms_compat import _split
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import TensorBase, unwrap, wrap, wrap_all
 from ms_compat._core.checks import Axes
 from ms_compat._core.errors import api, op
@@ -32,6 +32,7 @@ def clip_by_norm_along(x: TensorBase, clip_norm: TensorBase, axis: Axes = None) 
 
 
 @api
+@declare.departure("A list always gives a tuple. MindSpore gives the list back when nothing is clipped")
 def clip_by_norm(x: Any, max_norm: float, norm_type: float = 2.0, error_if_nonfinite: bool = False) -> Any:
     """Scale a tensor, or all of a list or tuple of them, so that their joint norm is at most `max_norm`."""
     if not isinstance(x, list | tuple):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import TensorBase, unwrap, wrap, wrap_all
 from ms_compat._core.errors import op
 from ms_compat._core.rng import Seed
@@ -91,6 +91,7 @@ class LogSampler(Sampler):
 
 
 @op
+@declare.no_effect("remove_accidental_hits", "Without `unique`, as in MindSpore")
 def uniform_candidate_sampler(
     true_classes: TensorBase,
     num_true: int,

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import torch
 
-from ms_compat._core import arrays, checks, device, rng, torch_internals
+from ms_compat._core import arrays, checks, declare, device, rng, torch_internals
 from ms_compat._core.base import TensorBase, unwrap, unwrap_exact, wrap
 from ms_compat._core.checks import Shape
 from ms_compat._core.dtypes import (
@@ -106,6 +106,7 @@ def randn_like(input: TensorBase, seed: Seed = None, *, dtype: Type | None = Non
 
 
 @op
+@declare.refused("Bounds outside `dtype` (ValueError)")
 def randint(low: int, high: int, size: tuple[int, ...], seed: Seed = None, *, dtype: Type | None = None) -> Tensor:
     """Integers in [low, high), int64 by default."""
     if not isinstance(size, tuple):
@@ -212,6 +213,10 @@ def random_gamma(shape: Shape, alpha: TensorBase, seed: Seed = None) -> Tensor:
 
 
 @op
+@declare.departure(
+    "`beta` of `ops.gamma` is the scale, as in MindSpore's formula and printed results, although its text says "
+    '"inverse scale". Only Ascend runs it'
+)
 def gamma(shape: tuple[int, ...], alpha: TensorBase, beta: TensorBase, seed: Seed = None) -> Tensor:
     """Gamma with the mean `alpha * beta`. Both broadcast with `shape`."""
     t, scale = checks.floating("alpha", unwrap(alpha)), checks.floating("beta", unwrap(beta))

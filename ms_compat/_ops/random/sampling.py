@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from ms_compat._core import checks, device, rng
+from ms_compat._core import checks, declare, device, rng
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.dtypes import (
     Type,
@@ -64,6 +64,9 @@ def shuffle(x: TensorBase, seed: Seed = None) -> Tensor:
 
 @renamed(inputs="input", num_sample="num_samples")
 @op
+@declare.refused(
+    "Negative weights, or all zeros with replacement, where MindSpore gives arbitrary positions (ValueError)"
+)
 def multinomial(input: TensorBase, num_samples: int, replacement: bool = True, seed: Seed = None) -> Tensor:
     """Positions along the last axis, drawn in proportion to the weights in `input`, in int32.
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from ms_compat._core import changes, checks
+from ms_compat._core import changes, checks, declare
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.checks import Axes
 from ms_compat._core.dtypes import Type, int32, torch_dtype
@@ -56,6 +56,7 @@ def _tally(bins: torch.Tensor, counted: torch.Tensor, size: int, weights: torch.
 
 
 @op
+@declare.departure("The method gives float32, as on a CPU, and not the type that Ascend gives. `mint` gives int64")
 def bincount(input: TensorBase, weights: TensorBase | None = None, minlength: int = 0) -> Tensor:
     """How often each of 0, 1, 2 and so on occurs, or its total weight, in float32. Other values are left out."""
     t = checks.rank("input", untaped(unwrap(input)), 1)

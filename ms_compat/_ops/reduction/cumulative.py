@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from ms_compat._core import changes, checks
+from ms_compat._core import changes, checks, declare
 from ms_compat._core.base import TensorBase, unwrap, unwrap_optional, wrap
 from ms_compat._core.dtypes import Type, is_inexact, torch_dtype
 from ms_compat._core.errors import op
@@ -43,6 +43,7 @@ def cummax(input: TensorBase, axis: int) -> tuple[Tensor, Tensor]:
 
 @renamed(x="input")
 @op
+@declare.departure("It gives a tuple, where 2.0 gives a list")
 def cummin(input: TensorBase, axis: int) -> tuple[Tensor, Tensor]:
     """The running minimum, and the last int32 index at which it stands."""
     t = unwrap(input)
@@ -80,6 +81,7 @@ def scan(
 
 
 @op
+@declare.departure("It accepts an `n` other than 1, where MindSpore raises")
 def diff(
     x: TensorBase, n: int = 1, axis: int = -1, prepend: TensorBase | None = None, append: TensorBase | None = None
 ) -> Tensor:

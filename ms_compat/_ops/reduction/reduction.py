@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import torch
 
-from ms_compat._core import changes, checks
+from ms_compat._core import changes, checks, declare
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.checks import Axes
 from ms_compat._core.dtypes import Type, is_inexact, torch_dtype
@@ -97,6 +97,7 @@ def var(input: TensorBase, axis: Axes = None, ddof: int = 0, keepdims: bool = Fa
 
 
 @op
+@declare.departure("With `dim=` it divides by N, as 2.10's CPU does, although its manual says N - 1")
 def std(input: TensorBase, axis: Axes = None, ddof: int = 0, keepdims: bool = False) -> Tensor:
     """The standard deviation, with divisor N - `ddof`."""
     return _spread(torch.std, unwrap(input), axis, ddof, keepdims)

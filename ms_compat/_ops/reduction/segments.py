@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.promotion import Number
@@ -50,6 +50,7 @@ def unsorted_segment_max(x: TensorBase, segment_ids: TensorBase, num_segments: i
 
 
 @indexed()
+@declare.refused("UInt64")
 def unsorted_segment_min(x: TensorBase, segment_ids: TensorBase, num_segments: int | TensorBase) -> Tensor:
     """The minimum of each segment. An empty one gives the highest finite value of the type."""
     t = unwrap(x)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.aliasing import wrap_reshaped
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.checks import Ints, Shape
@@ -43,6 +43,7 @@ __all__ = [
 
 @renamed(input_x="tensors")
 @op
+@declare.departure("`concat` promotes mixed types, which MindSpore's CPU back end refuses")
 def concat(tensors: Sequence[TensorBase], axis: int = 0) -> Tensor:
     """Join tensors along an axis that they have."""
     parts = _unwrap_sequence(tensors)

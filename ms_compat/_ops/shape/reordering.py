@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.checks import Ints
 from ms_compat._core.errors import op
@@ -44,6 +44,7 @@ def flipud(input: TensorBase) -> Tensor:
 
 
 @op
+@declare.refused("A length outside the axis, which 2.0 skips (ValueError)")
 def reverse_sequence(x: TensorBase, seq_lengths: TensorBase, seq_dim: int, batch_dim: int = 0) -> Tensor:
     """Reverse the first `seq_lengths[i]` steps of sequence `i`, and leave the rest."""
     t = unwrap(x)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import torch
 
-from ms_compat._core import changes, checks, device, integer_tape
+from ms_compat._core import changes, checks, declare, device, integer_tape
 from ms_compat._core.aliasing import wrap_copy, wrap_reshaped, wrap_same, wrap_view
 from ms_compat._core.base import TensorBase, form_of, unwrap, unwrap_exact, wrap
 from ms_compat._core.checks import Axes, Ints, Shape
@@ -148,6 +148,7 @@ def moveaxis(x: TensorBase, source: Ints, destination: Ints) -> Tensor:
 
 
 @op
+@declare.refused("More than two axes, which 2.10 returns unchanged (ValueError)")
 def t(input: TensorBase) -> Tensor:
     """The transpose of a matrix. A vector or a scalar stays as it is."""
     return wrap_view(checks.rank("input", unwrap(input), 0, 1, 2).t(), input)

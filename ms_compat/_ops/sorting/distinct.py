@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import torch
 
-from ms_compat._core import changes, checks
+from ms_compat._core import changes, checks, declare
 from ms_compat._core.base import TensorBase, unwrap, wrap, wrap_all
 from ms_compat._core.dtypes import Type, torch_dtype
 from ms_compat._core.errors import op
@@ -29,6 +29,7 @@ def _comparable(t: torch.Tensor) -> torch.Tensor:
 
 @renamed(x="input")
 @op
+@declare.refused("Complex values, as in its kin (TypeError)")
 def unique(input: TensorBase) -> tuple[Tensor, Tensor]:
     """The distinct values in the order of their first appearance, and the index of each element among them.
 
@@ -54,6 +55,7 @@ def unique_with_pad(x: TensorBase, pad_num: Operand) -> tuple[Tensor, Tensor]:
 
 @op
 @known_as("unique")
+@declare.no_effect("sorted", "The result is always sorted")
 def sorted_unique(
     input: TensorBase,
     sorted: bool = True,

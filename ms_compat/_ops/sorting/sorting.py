@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.errors import api, op
 from ms_compat._core.torch_internals import holds, is_traced
@@ -50,6 +50,11 @@ def msort(input: TensorBase) -> Tensor:
 
 
 @op
+@declare.no_effect("sorted", "The result is always sorted")
+@declare.departure("`topk` takes the first of equal values. MindSpore leaves the order of ties unspecified")
+@declare.departure(
+    "The method's indices or counts are int32, as on a CPU, and not of the type that Ascend gives. `mint` gives int64"
+)
 def topk(
     input: TensorBase, k: int | TensorBase, dim: int | None = None, largest: bool = True, sorted: bool = True
 ) -> tuple[Tensor, Tensor]:

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import torch
 import torch.nn.functional as F
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.checks import Ints
 from ms_compat._core.errors import op, summarize
@@ -185,6 +185,8 @@ def as_in_torch(
 
 
 @op
+@declare.no_effect("roi", "In the form of 1.x. It belongs to a mode that MindSpore never had")
+@declare.departure('`interpolate` in mode "area" takes any length on 3 axes, where MindSpore needs a divisor')
 def interpolate(
     input: TensorBase,
     size: Ints | None = None,

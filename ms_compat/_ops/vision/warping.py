@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import torch
 import torch.nn.functional as F
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.errors import op
 from ms_compat._core.old_calls import renamed
@@ -51,6 +51,7 @@ def _snapped(grid: torch.Tensor, lengths: Sequence[int], reflect: bool, aligned:
 
 @renamed(input_x="input", interpolation_mode="mode")
 @op
+@declare.refused('The mode "bicubic", as in MindSpore (ValueError)')
 def grid_sample(
     input: TensorBase,
     grid: TensorBase,

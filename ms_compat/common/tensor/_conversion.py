@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import torch
 
-from ms_compat._core import arrays, changes, checks, dtypes, late, placement
+from ms_compat._core import arrays, changes, checks, declare, dtypes, late, placement
 from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api, summarize
@@ -28,6 +28,7 @@ class ConversionMethods(TensorBase):
         """The values, off the tape. On the CPU the array shares memory with the tensor."""
         return arrays.to_numpy(self._t)
 
+    @declare.no_effect("force", "It always converts")
     def numpy(self, *, force: bool = False) -> np.ndarray:
         """`asnumpy`, which needs no forcing."""
         return self.asnumpy()
@@ -82,6 +83,7 @@ class ConversionMethods(TensorBase):
 
     @renamed(other="dtype")
     @api
+    @declare.no_effect("non_blocking", "The result is the same either way")
     def to(self, *args: Any, **kwargs: Any) -> Tensor:
         """Cast to a `dtype`, or to the type and the device of another tensor. A `device` may come first."""
         if args and isinstance(args[0], str | torch.device):

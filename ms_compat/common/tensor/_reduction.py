@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from ms_compat._core import changes, checks, dtypes
+from ms_compat._core import changes, checks, declare, dtypes
 from ms_compat._core.base import TensorBase
 from ms_compat._core.checks import Axes
 from ms_compat._core.dtypes import Type
@@ -126,6 +126,7 @@ class ReductionMethods(TensorBase):
     def mean(self, axis: Axes = None, keep_dims: bool = False, *, dtype: Type | None = None) -> Tensor:
         return reduction.mean(self if dtype is None else shaping.cast(self, dtype), axis, keep_dims)
 
+    @declare.departure("With `dim=` or `keepdim=` it divides by N - 1, as 2.10 documents for Ascend")
     def var(
         self,
         axis: Axes = None,
@@ -145,6 +146,10 @@ class ReductionMethods(TensorBase):
     def nansum(self, axis: Axes = None, keepdims: bool = False, dtype: Type | None = None) -> Tensor:
         return statistics.nansum(self, axis, keepdims, dtype=dtype)
 
+    @declare.departure(
+        "The method's indices or counts are int32, as on a CPU, and not of the type that Ascend gives. `mint` gives"
+        " int64"
+    )
     def count_nonzero(
         self, axis: Axes = None, keep_dims: bool = False, dtype: Type | None = None, *, dim: Axes = None
     ) -> Tensor:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from ms_compat._core import arrays, checks
+from ms_compat._core import arrays, checks, declare
 from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.errors import api
 from ms_compat._core.old_calls import renamed
@@ -27,12 +27,20 @@ class SortingMethods(TensorBase):
 
     @renamed(dim="axis")
     @api
+    @declare.departure(
+        "The method's indices or counts are int32, as on a CPU, and not of the type that Ascend gives. `mint` gives"
+        " int64"
+    )
     def sort(self, axis: int = -1, descending: bool = False, stable: bool = False) -> tuple[Tensor, Tensor]:
         """`ops.sort`, which is always stable."""
         checks.flag("stable", stable)
         return sorting.sort(self, axis, descending)
 
     @renamed(dim="axis")
+    @declare.departure(
+        "The method's indices or counts are int32, as on a CPU, and not of the type that Ascend gives. `mint` gives"
+        " int64"
+    )
     def argsort(self, axis: int = -1, descending: bool = False, stable: bool = False) -> Tensor:
         return self.sort(axis, descending, stable)[1]
 

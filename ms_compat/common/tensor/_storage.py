@@ -8,7 +8,7 @@ import numpy as np
 import torch
 import torch.utils.dlpack
 
-from ms_compat._core import aliasing, arrays, checks, device, dtypes, placement
+from ms_compat._core import aliasing, arrays, checks, declare, device, dtypes, placement
 from ms_compat._core.aliasing import wrap_detached, write_through
 from ms_compat._core.base import TensorBase, unwrap_exact, wrap
 from ms_compat._core.dtypes import Type
@@ -49,6 +49,7 @@ class StorageMethods(TensorBase):
         return self
 
     @op
+    @declare.no_effect("non_blocking", "The result is the same either way")
     def copy_(self, src: Operand, non_blocking: bool = False) -> Any:
         """Overwrite this tensor with `src`, which is cast and broadcast to fit."""
         write_through(self, as_type(operand(src), self._t.dtype, self._t.device).expand(self._t.shape))
@@ -98,11 +99,13 @@ class StorageMethods(TensorBase):
         return wrap(torch.utils.dlpack.from_dlpack(dlpack).to(device.current()))
 
     @api
+    @declare.no_effect("blocking", "The result is the same either way")
     def move_to(self, to: str, blocking: bool = True) -> Tensor:
         """A copy on the device `to`."""
         return wrap(self._t.to(placement.named(checks.one_of("to", to, device.TARGETS), "to"), copy=True))
 
     @api
+    @declare.no_effect("non_blocking", "The result is the same either way")
     def to_(self, device: str | None = None, non_blocking: bool = False) -> Any:
         """Move this tensor itself."""
         placement.move(self, placement.named(checks.one_of("device", device, ("Ascend", "CPU"))))
@@ -114,6 +117,7 @@ class StorageMethods(TensorBase):
     def is_shared(self) -> bool:
         return self._t.is_shared()
 
+    @declare.no_effect("need_wait", "Reading a value always waits for it")
     def data_sync(self, need_wait: bool = True) -> None:
         """Wait for the device to finish this tensor."""
         if self._t.is_cuda:

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch.utils.hooks import RemovableHandle
 
-from ms_compat._core import aliasing, arrays, changes, checks, placement, slot, tree
+from ms_compat._core import aliasing, arrays, changes, checks, declare, placement, slot, tree
 from ms_compat._core.aliasing import wrap_copy, wrap_view
 from ms_compat._core.base import (
     ParameterBase,
@@ -34,6 +34,10 @@ from ms_compat.common.tensor._methods import Methods
 from ms_compat.common.tensor._printing import tensor_repr
 
 
+@declare.no_effect("const_arg internal", "They are for MindSpore's compiler")
+@declare.refused(
+    "Strings, and computing with a Tensor whose shape has unknown lengths, which only describes an input (TypeError)"
+)
 class Tensor(Methods):
     """An array of numbers with MindSpore's interface, over a torch tensor.
 
@@ -260,6 +264,7 @@ def _unknown_lengths(shape: Any) -> tuple[int, ...] | None:
     return lengths if -1 in lengths else None
 
 
+@declare.no_effect("const_arg internal", "They are for MindSpore's compiler")
 def tensor(
     input_data: Any = None,
     dtype: Type | None = None,

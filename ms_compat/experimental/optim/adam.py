@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 
+from ms_compat._core import declare
 from ms_compat._core.dtypes import int32
 from ms_compat._core.errors import api
 from ms_compat._ops.optim import _moments
@@ -64,6 +65,7 @@ class _WithMaximum(Optimizer):
         self._count_steps("state_step", Tensor(0, int32))
 
 
+@declare.no_effect("amsgrad", "As in MindSpore. It warns")
 class Adam(_WithMaximum):
     """As in `nn.Adam`, and unlike in torch, `eps` is added to the uncorrected root."""
 

@@ -1,6 +1,7 @@
 """The operators that make, reshape and index tensors."""
 
 from ms_compat import mint, ops
+from ms_compat._core import declare
 from ms_compat.common.tensor import Tensor
 from ms_compat.mint.auto_generate._declaring import Configured, Table
 from ms_compat.mint.nn import functional as F
@@ -51,8 +52,10 @@ TABLE: Table = {
     "Clone": mint.clone,
     "Contiguous": lambda input: input.contiguous(),
     "Copy": mint.clone,
-    "ToDtype": lambda input, dtype=None, non_blocking=False, copy=False: (mint.clone(input) if copy else input).to(
-        dtype or input.dtype
+    "ToDtype": declare.no_effect("non_blocking", "The result is the same either way")(
+        lambda input, dtype=None, non_blocking=False, copy=False: (mint.clone(input) if copy else input).to(
+            dtype or input.dtype
+        )
     ),
     "TypeAs": lambda input, other: input.type_as(other),
     # Shape

@@ -1,6 +1,7 @@
 """Reductions, sorting, linear algebra and Fourier transforms."""
 
 from ms_compat import mint, ops
+from ms_compat._core import declare
 from ms_compat.mint.auto_generate._declaring import Table
 
 TABLE: Table = {
@@ -43,10 +44,12 @@ TABLE: Table = {
     "Kthvalue": mint.kthvalue,
     "SortExt": mint.sort,
     "TopkExt": mint.topk,
-    "Unique2": lambda input, sorted=True, return_inverse=False, return_counts=False: mint.unique(
-        input, sorted, True, True
+    "Unique2": declare.no_effect("return_inverse return_counts", "Both are always returned")(
+        lambda input, sorted=True, return_inverse=False, return_counts=False: mint.unique(input, sorted, True, True)
     ),
-    "UniqueDim": lambda input, sorted, return_inverse, dim: mint.unique(input, sorted, True, True, dim),
+    "UniqueDim": declare.no_effect("return_inverse", "It is always returned")(
+        lambda input, sorted, return_inverse, dim: mint.unique(input, sorted, True, True, dim)
+    ),
     # Linear algebra
     "Addbmm": lambda input, batch1, batch2, beta=1, alpha=1: mint.addbmm(input, batch1, batch2, beta=beta, alpha=alpha),
     "Addmm": lambda input, mat1, mat2, beta=1, alpha=1: mint.addmm(input, mat1, mat2, beta=beta, alpha=alpha),

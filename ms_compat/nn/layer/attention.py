@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.dtypes import Type, float32
 from ms_compat._core.errors import api
 from ms_compat._ops.nn.attention import multi_head_attention_forward
@@ -24,6 +24,7 @@ def uniform_dense(in_channels: int, out_channels: int, dtype: Type, has_bias: bo
     return Dense(in_channels, out_channels, HeUniform(math.sqrt(5)), bias_init, has_bias, dtype=dtype)
 
 
+@declare.departure("A query whose keys are all hidden gets weights of zero. MindSpore gives NaN")
 class MultiheadAttention(Cell):
     """Attention in `num_heads` subspaces. Keys and values have `kdim` and `vdim` features."""
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import changes, checks
+from ms_compat._core import changes, checks, declare
 from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.dtypes import Type, float32
 from ms_compat._core.errors import api
@@ -175,6 +175,7 @@ class MatMul(Cell):
         return linalg.matmul(*(shaping.swapaxes(x, -1, -2) if swap and shaping.rank(x) > 1 else x for x, swap in pairs))
 
 
+@declare.no_effect("args kwargs", "It stands in for a layer with any arguments")
 class Identity(Cell):
     """Return the input. It takes any arguments, so that it can stand in for any layer."""
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.checks import Ints
 from ms_compat._core.errors import api
@@ -39,6 +39,7 @@ class _BnAct(Cell):
         return self.activation(x) if self.has_act else x
 
 
+@declare.no_effect("after_fake", "It is a mark for quantization tools")
 class Conv2dBnAct(_BnAct):
     """`Conv2d`, then optionally `BatchNorm2d` and an activation."""
 
@@ -73,6 +74,7 @@ class Conv2dBnAct(_BnAct):
         return self._finish(self.conv(x))
 
 
+@declare.no_effect("after_fake", "It is a mark for quantization tools")
 class DenseBnAct(_BnAct):
     """`Dense`, then optionally `BatchNorm1d` and an activation."""
 

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.dtypes import Type, float32
 from ms_compat._core.errors import api
 from ms_compat._ops import effects
@@ -19,6 +19,7 @@ from ms_compat.ops import primitives
 __all__ = ["Dropout", "Dropout1d", "Dropout2d", "Dropout2dExt", "Dropout3d", "DropoutExt"]
 
 
+@declare.no_effect("dtype", "As in MindSpore")
 class Dropout(Cell):
     """In training, zero elements with probability `p`. The first argument is the probability to keep them.
 
@@ -67,6 +68,7 @@ class _ChannelDropout(Cell):
         return f"p={self._p}"
 
 
+@declare.departure("It prints `p`, where MindSpore prints `1 - p` under that name")
 class Dropout2d(_ChannelDropout):
     """Layer form of `ops.dropout2d`."""
 
@@ -80,6 +82,7 @@ class Dropout2d(_ChannelDropout):
         return self.dropout2d(x)[0] if "dropout2d" in self.__dict__ else dropouts.dropout2d(x, self._p)
 
 
+@declare.departure("It prints `p`, where MindSpore prints `1 - p` under that name")
 class Dropout3d(_ChannelDropout):
     """Layer form of `ops.dropout3d`."""
 

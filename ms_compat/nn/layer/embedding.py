@@ -6,7 +6,7 @@ import functools
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.dtypes import Type, float32
 from ms_compat._core.errors import api, op
@@ -24,6 +24,7 @@ from ms_compat.ops import primitives
 __all__ = ["Embedding", "EmbeddingExt", "EmbeddingLookup", "MultiFieldEmbeddingLookup"]
 
 
+@declare.no_effect("dtype", "As in MindSpore, it is not the type of the table")
 class Embedding(Cell):
     """A table with a row for each id. The row at `padding_idx` starts at zero, and trains like any other.
 
@@ -131,6 +132,7 @@ class EmbeddingExt(Cell):
         return ", ".join(f"{name}={getattr(self, name)}" for name in (*names, "dtype"))
 
 
+@declare.no_effect("slice_mode manual_shapes vocab_cache_size sparse", "They place the table; its gradient is dense")
 class EmbeddingLookup(Cell):
     """A table with a row for each id. Rows whose norm exceeds `max_norm` come out scaled down to it.
 
@@ -186,6 +188,7 @@ class EmbeddingLookup(Cell):
         return wrap(rows._t * (self.max_norm / norms.clamp(min=self.max_norm)))
 
 
+@declare.no_effect("slice_mode feature_num_list sparse", "They place the table; its gradient is dense")
 class MultiFieldEmbeddingLookup(EmbeddingLookup):
     """For each sample and field, the "SUM", "MEAN" or "MAX" of its weighted rows. A weight of 0 leaves a row out."""
 

@@ -9,7 +9,7 @@ from typing import ClassVar
 import torch
 import torch.distributed as dist
 
-from ms_compat._core import changes, checks
+from ms_compat._core import changes, checks, declare
 from ms_compat._core.base import unwrap, unwrap_exact, wrap
 from ms_compat._core.dtypes import Type, float32
 from ms_compat._core.errors import api, op
@@ -149,6 +149,10 @@ class BatchNorm3d(Cell):
         return wrap(self.bn2d(wrap(t.flatten(2, 3)))._t.reshape(t.shape))
 
 
+@declare.departure(
+    "`SyncBatchNorm` needs no `init()`. In one process it is `BatchNorm`; under `torch.distributed` it shares "
+    "statistics and gradients. It looks its group up on each training call"
+)
 class SyncBatchNorm(_BatchNorm):
     """Batch normalization over all processes of `torch.distributed`, or within each list of `process_groups`."""
 
@@ -214,18 +218,21 @@ class _InstanceNorm(_PerChannel):
         return self._describe(self.eps, self.momentum)
 
 
+@declare.no_effect("momentum", "As in MindSpore's kernel, the moving statistics never change")
 class InstanceNorm1d(_InstanceNorm):
     """Normalize each channel of each sequence."""
 
     _ranks = (3,)
 
 
+@declare.no_effect("momentum", "As in MindSpore's kernel, the moving statistics never change")
 class InstanceNorm2d(_InstanceNorm):
     """Normalize each channel of each image."""
 
     _ranks = (4,)
 
 
+@declare.no_effect("momentum", "As in MindSpore's kernel, the moving statistics never change")
 class InstanceNorm3d(_InstanceNorm):
     """Normalize each channel of each volume."""
 

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.checks import Ints
 from ms_compat._core.errors import api, op
@@ -30,6 +30,7 @@ __all__ = [
 ]
 
 
+@declare.departure("`nn.Pad(...).paddings` stays a tuple in the mirror modes")
 class Pad(Cell):
     """Pad by a pair of widths for each axis, the first axis first."""
 

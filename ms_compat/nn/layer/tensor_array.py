@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api
 from ms_compat.common.tensor import Tensor
@@ -12,6 +12,7 @@ from ms_compat.ops.primitives._stores.tensor_array import TensorList
 __all__ = ["TensorArray"]
 
 
+@declare.no_effect("name", "It is a label for MindSpore's runtime")
 class TensorArray(Cell):
     """A list that `write` grows, filling any gap with zeros. Without `dynamic_size` it holds at most `size` tensors."""
 

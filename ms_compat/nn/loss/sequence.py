@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.errors import api, op
 from ms_compat._ops._integers import on_any_device
@@ -37,6 +37,7 @@ class CTCLoss(LossBase):
         return ctc.ctc_loss(log_probs[:, None], wrap(torch.atleast_2d(unwrap(targets))), *settings)[0].reshape(())
 
 
+@declare.no_effect("reduction", "As in MindSpore")
 class SampledSoftmaxLoss(LossBase):
     """The cross entropy of each item over its true classes and a sample of the others.
 

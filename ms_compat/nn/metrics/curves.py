@@ -6,13 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.errors import api
 from ms_compat.nn.metrics.metric import Metric, arrays, gathered, mismatch, rearrange_inputs
 
 __all__ = ["ROC", "auc"]
 
 
+@declare.departure(
+    "With several classes, it takes each against the rest. MindSpore is right only when there are as many samples "
+    "as classes"
+)
 class ROC(Metric):
     """The false and true positive rates and the thresholds of the last batch. With classes, a list of each."""
 

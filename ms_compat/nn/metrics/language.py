@@ -11,13 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.errors import api
 from ms_compat.nn.metrics.metric import Mean, Metric, arrays, counted, gathered, mismatch, rearrange_inputs
 
 __all__ = ["BleuScore", "Perplexity"]
 
 
+@declare.departure("With more than two axes, it takes the classes along the last")
 class Perplexity(Mean):
     """The exponential of the mean cross entropy, from rows of probabilities."""
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import aliasing, changes, checks, device
+from ms_compat._core import aliasing, changes, checks, declare, device
 from ms_compat._core.base import unwrap_exact, wrap
 from ms_compat._core.dtypes import float32, int32
 from ms_compat._core.errors import api
@@ -224,6 +224,7 @@ class OptimizerBase(HoldsParameters):
             return gradients
         return tuple(_merged(gradient) if isinstance(gradient, RowTensor) else gradient for gradient in gradients)
 
+    @declare.no_effect("optim_result", "It only orders the nodes of a graph")
     def broadcast_params(self, optim_result: Any) -> list[tuple[Parameter, ...]]:
         """The Parameters that each process has updated for the others. Here that is one share, which all hold."""
         return [tuple(self._parameters)]

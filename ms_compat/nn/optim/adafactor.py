@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import aliasing, checks
+from ms_compat._core import aliasing, checks, declare
 from ms_compat._core.base import wrap
 from ms_compat._core.dtypes import float16, float32
 from ms_compat._core.errors import api
@@ -21,6 +21,7 @@ from ms_compat.nn._settings import non_negative, pair, within
 from ms_compat.nn.optim.optimizer import Optimizer, opt_init_args_register
 
 
+@declare.no_effect("loss_scale", "As in MindSpore, it cancels in the step")
 class AdaFactor(Optimizer):
     """With `relative_step` the rate follows the step number. One `weight_decay` applies to every Parameter."""
 

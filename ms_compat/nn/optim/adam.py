@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import aliasing, changes, checks
+from ms_compat._core import aliasing, changes, checks, declare
 from ms_compat._core.dtypes import float32
 from ms_compat._core.errors import api
 from ms_compat._ops.optim import _moments
@@ -70,6 +70,7 @@ class _CorrectedAdam(_WithBetas):
         self._take_adam_step(batch, self._prepared_gradients(batch), nesterov=nesterov)
 
 
+@declare.no_effect("use_offload", "The state stays on the device of the weights")
 class Adam(_CorrectedAdam):
     """Adam. The keywords `use_lazy` and `use_offload` make it a `LazyAdam` or an `AdamOffload`."""
 

@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeVar, cast
 
 import torch
 
-from ms_compat._core import aliasing, changes
+from ms_compat._core import aliasing, changes, declare
 from ms_compat._core.errors import api
 from ms_compat._core.state import override
 from ms_compat._ops.optim import _moments
@@ -74,6 +74,7 @@ class Batch:
     centralize: bool
 
 
+@declare.no_effect("use_locking", "Updates take no lock")
 class Optimizer(OptimizerBase):
     """Call an optimizer with one gradient for each of its `parameters`, to update them.
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api
@@ -135,6 +135,7 @@ class Bijector(Cell):
         return getattr(self, checks.one_of("name", name, _DIRECTIONS))(*args, **kwargs)
 
 
+@declare.departure("It honours `seed`, which MindSpore ignores")
 class TransformedDistribution(Distribution):
     """The distribution of `bijector.forward(x)`, where `x` follows `distribution`. The map must be increasing."""
 

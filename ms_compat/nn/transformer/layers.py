@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ms_compat import _checkparam, nn, ops
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.dtypes import Type, float16, float32, int32
 from ms_compat._core.errors import api
 from ms_compat.common.initializer import initializer
@@ -157,6 +157,7 @@ class _Linear(nn.Cell):
         return y.astype(x.dtype).reshape(*x.shape[:-1], self.out_channels)
 
 
+@declare.no_effect("expert_group_size", "It tunes how experts are split")
 class FeedForward(nn.Cell):
     """Two linear layers round an activation. It gives float16."""
 

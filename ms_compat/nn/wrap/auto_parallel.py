@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.errors import api
 from ms_compat._core.parallel import get_auto_parallel_context, set_auto_parallel_context
 from ms_compat._graph import call
@@ -50,6 +50,9 @@ class AutoParallel(Cell):
         }
         set_auto_parallel_context(enable_parallel_optimizer=True, parallel_optimizer_config=config)
 
+    @declare.no_effect(
+        "output_broadcast interleave scheduler", "They matter only with several stages, which are refused"
+    )
     def pipeline(
         self, stages: int = 1, output_broadcast: bool = False, interleave: bool = False, scheduler: str = "1f1b"
     ) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ms_compat._core import aliasing, checks, parallel
+from ms_compat._core import aliasing, checks, declare, parallel
 from ms_compat._core.base import unwrap_exact, wrap
 from ms_compat._core.errors import api
 from ms_compat.common.parameter import Parameter
@@ -16,6 +16,7 @@ from ms_compat.nn.cell import Cell
 __all__ = ["DistributedGradReducer"]
 
 
+@declare.no_effect("fusion_type", "Gradients are always sent in buckets")
 class DistributedGradReducer(Cell):
     """Sums the gradients of `parameters` over the processes. With `mean`, it divides them by `degree`.
 

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from ms_compat import ops
-from ms_compat._core import checks, dtypes, overflow, parallel, tree
+from ms_compat._core import checks, declare, dtypes, overflow, parallel, tree
 from ms_compat._core.base import TensorBase, unwrap_exact, wrap
 from ms_compat._core.errors import api
 from ms_compat._ops.elementwise import binary_math
@@ -87,6 +87,7 @@ class DynamicLossScaleUpdateCell(Cell):
         return overflow
 
 
+@declare.departure("Each of several outputs is scaled")
 class TrainOneStepWithLossScaleCell(TrainOneStepCell):
     """A step that is skipped if a gradient is not finite. Returns the loss, whether it was skipped, and the scale.
 
@@ -131,10 +132,12 @@ class TrainOneStepWithLossScaleCell(TrainOneStepCell):
     def set_sense_scale(self, sens: Tensor) -> None:
         self.scale_sense.set_data(checks.instance("sens", sens, Tensor))
 
+    @declare.no_effect("pre_cond", "It only orders the nodes of a graph")
     def start_overflow_check(self, pre_cond: Any, compute_input: Any) -> tuple[Tensor, Any]:
         """A status for `get_overflow_status`, and `compute_input`."""
         return ops.zeros(8, dtypes.int32), compute_input
 
+    @declare.no_effect("status", "The tensors themselves are tested")
     def get_overflow_status(self, status: Any, compute_output: Sequence[Tensor]) -> Tensor:
         """Whether any of the tensors, in any process, is not finite."""
         found = wrap(~overflow.all_finite([x._t for x in tree.leaves(compute_output, TensorBase)]))

@@ -7,7 +7,7 @@ import operator
 from collections.abc import Sequence
 from typing import Any
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.errors import api
 from ms_compat._core.state import Tape, state
 from ms_compat.nn.cell import Cell
@@ -39,6 +39,7 @@ class GradAccumulationCell(Cell):
         return functools.reduce(operator.add, (self.network(*part) for part in parts))
 
 
+@declare.no_effect("stage_config segment_config", "There is one stage")
 class PipelineCell(GradAccumulationCell):
     """With one stage, which is all there is here, the configurations place nothing."""
 

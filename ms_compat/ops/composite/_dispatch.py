@@ -6,7 +6,7 @@ import numbers
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from ms_compat._core import dtypes
+from ms_compat._core import declare, dtypes
 from ms_compat._core.base import TensorBase
 from ms_compat._core.dtypes import Category, Type
 from ms_compat._core.errors import summarize
@@ -44,6 +44,7 @@ _TESTS: dict[str, Test] = {
 _PYTHON_TYPES = {dtypes.bool_: "Bool", dtypes.int64: "Int", dtypes.float64: "Float"}
 
 
+@declare.no_effect("read_value", "It is for MindSpore's compiler")
 class MultitypeFuncGraph:
     """A function with several forms. A call runs the first whose registered types its arguments have."""
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.dtypes import Type, torch_dtype
 from ms_compat._core.errors import api, op
@@ -162,6 +162,7 @@ def csr_reduce_sum(csr_tensor: CSRTensor, axis: int) -> Tensor:
 
 
 @op
+@declare.no_effect("dtype", "As in MindSpore")
 def csr_softmax(logits: CSRTensor, dtype: Type) -> CSRTensor:
     """The softmax over the stored values of each row. As in MindSpore, they keep their type whatever `dtype` is."""
     torch_dtype(dtype)

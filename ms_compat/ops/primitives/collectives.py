@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import torch
 import torch.distributed as dist
 
-from ms_compat._core import checks, device
+from ms_compat._core import checks, declare, device
 from ms_compat._core.base import unwrap, wrap, wrap_all
 from ms_compat._core.dtypes import Type, torch_dtype
 from ms_compat._core.errors import api
@@ -118,6 +118,7 @@ class Barrier(_Collective):
         dist.barrier(process_group(self.group))
 
 
+@declare.no_effect("group_back", "There is no gradient to send back")
 class Send(_Collective):
     """Send a tensor to the member `dest_rank`. No gradient comes back, so a taped tensor is refused."""
 
@@ -137,6 +138,8 @@ class Send(_Collective):
         dist.send(t.contiguous(), dist.get_global_rank(group, self.dest_rank), group, self.sr_tag)
 
 
+@declare.no_effect("group_back", "There is no gradient to send back")
+@declare.no_effect("x", "It only orders the nodes of a graph")
 class Receive(_Collective):
     """The tensor that the member `src_rank` sends."""
 

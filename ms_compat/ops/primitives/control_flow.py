@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ms_compat._core import checks, tree
+from ms_compat._core import checks, declare, tree
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api, summarize
 from ms_compat._core.state import state
@@ -38,6 +38,7 @@ class WhileLoop(Primitive):
         return value
 
 
+@declare.no_effect("unroll", "It is a hint for MindSpore's compiler")
 class ForiLoop(Primitive):
     """Apply `loop_func(i, value)` for each `i` from `lower` up to `upper`."""
 
@@ -48,6 +49,7 @@ class ForiLoop(Primitive):
         return value
 
 
+@declare.no_effect("unroll", "It is a hint for MindSpore's compiler")
 class Scan(Primitive):
     """Thread a carry through `loop_func(carry, x)` for each of `xs`. Returns the last carry and a list of outputs."""
 
@@ -61,6 +63,7 @@ class Scan(Primitive):
         return carry, outputs
 
 
+@declare.no_effect("infer_shape infer_dtype", "The function's own results decide")
 class Morph(Primitive):
     """Call `fn`, whose gradient is `bprop_fn(*inputs, out, dout)` if that is given."""
 
@@ -77,6 +80,7 @@ class Morph(Primitive):
         return call_with_bprop(graph_form(self.fn), self.bprop_fn, args, kwargs)
 
 
+@declare.no_effect("stateful in_types", "The function is always called, with the types that it is given")
 class PyFunc(Primitive):
     """Call `fn` on NumPy arrays of `in_shapes`, or numbers for `()`, off the tape. Returns a tuple, as declared."""
 

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
+from ms_compat._core import declare
 from ms_compat._core.errors import summarize
 from ms_compat.autodiff._custom import intercept
 from ms_compat.common.tensor import Tensor
@@ -29,6 +30,7 @@ class InsertGradientOf(Primitive):
         return intercept(x, lambda gradients: self.f(gradients[0] if isinstance(x, Tensor) else gradients))
 
 
+@declare.no_effect("cell_id", "It is a key for MindSpore's runtime")
 class HookBackward(Primitive):
     """The identity on any number of inputs. `hook_fn` gets a tuple of their gradients, and may return others."""
 

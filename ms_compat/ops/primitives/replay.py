@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import torch
 
-from ms_compat._core import aliasing, checks, rng
+from ms_compat._core import aliasing, checks, declare, rng
 from ms_compat._core.base import ParameterBase, unwrap_exact, wrap, wrap_all
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api, op
@@ -71,6 +71,7 @@ class BufferGetItem(_Buffer):
         return wrap_all(field[row].clone() for field in self._fields(data))
 
 
+@declare.no_effect("head", "Rows are drawn from all that the buffer holds")
 class BufferSample(_Buffer):
     """A random batch of experiences, all different if `unique`."""
 

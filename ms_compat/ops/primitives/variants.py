@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import unwrap, wrap, wrap_all
 from ms_compat._core.checks import Axes, Shape
 from ms_compat._core.dtypes import Type, float16, float32, float64
@@ -150,6 +150,7 @@ class SelfAdjointEig(Primitive):
         return found if self.compute_v else (found, wrap(torch.zeros_like(unwrap(x))))
 
 
+@declare.no_effect("partial_pivoting", "It always pivots")
 class TridiagonalSolve(Primitive):
     """Solves systems whose `diagonals` are the upper, the main and the lower one. It always pivots."""
 
@@ -186,6 +187,7 @@ class AdjustContrastv2(Primitive):
         return wrap((t - mean) * unwrap(contrast_factor).to(t.dtype) + mean)
 
 
+@declare.no_effect("roi scales", "As in MindSpore")
 class ResizeV2(Primitive):
     """Resizes NCHW images to `sizes`. As in MindSpore, `roi` and `scales` are not read."""
 

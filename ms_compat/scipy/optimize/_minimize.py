@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import wrap
 from ms_compat._core.errors import api
 from ms_compat.common.tensor import Tensor
@@ -100,6 +100,8 @@ def _descend(
 
 
 @api
+@declare.no_effect("hess hessp callback", "As in MindSpore")
+@declare.no_effect("tol", 'Except for "Lagrange", as in MindSpore. Pass `gtol` in `options`')
 def minimize(
     func: Callable[..., Any],
     x0: Tensor,

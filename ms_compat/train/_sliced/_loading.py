@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ms_compat._core import checks, parallel
+from ms_compat._core import checks, declare, parallel
 from ms_compat._core.cuts import Cut
 from ms_compat._core.errors import api, summarize
 from ms_compat._core.state import settings
@@ -64,6 +64,8 @@ def _cut_in(layouts: dict[str, Any], name: str) -> Cut:
 
 
 @api
+@declare.no_effect("dec_mode", "It matters only with a key, and keys are refused")
+@declare.no_effect("max_process_num", "One process does the work")
 def load_distributed_checkpoint(
     network: Cell | None,
     checkpoint_filenames: list[StrPath] | None = None,

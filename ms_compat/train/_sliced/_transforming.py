@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.errors import api, summarize
 from ms_compat.formats import sliced, strategy
 from ms_compat.formats.stored import Contents, Stored
@@ -30,6 +30,7 @@ _PART_BYTES = 3 << 30
 
 
 @api
+@declare.no_effect("process_num", "One process does the work")
 def transform_checkpoints(
     src_checkpoints_dir: StrPath,
     dst_checkpoints_dir: StrPath,
@@ -79,6 +80,8 @@ def transform_checkpoint_by_rank(
 
 
 @api
+@declare.no_effect("max_process_num", "One process does the work")
+@declare.no_effect("merge_with_redundancy", "A piece is taken from any rank that has it")
 def unified_safetensors(
     src_dir: StrPath,
     src_strategy_file: StrPath,
@@ -120,6 +123,7 @@ def unified_safetensors(
 
 
 @api
+@declare.no_effect("processes_num", "One process does the work")
 def ckpt_to_safetensors(
     file_path: StrPath,
     save_path: StrPath | None = None,
@@ -132,6 +136,7 @@ def ckpt_to_safetensors(
 
 
 @api
+@declare.no_effect("processes_num", "One process does the work")
 def safetensors_to_ckpt(
     file_path: StrPath,
     save_path: StrPath | None = None,

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.errors import api, summarize
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn import Cell
@@ -23,6 +23,8 @@ __all__ = ["BackupAndRestore", "CheckpointConfig", "ModelCheckpoint"]
 _COUNTERS = ("epoch_num", "step_num")
 
 
+@declare.no_effect("async_save", "The file is always written before the call returns")
+@declare.no_effect("enc_mode", "It matters only with a key, and keys are refused")
 class CheckpointConfig:
     """When to save, and what to keep. Steps take precedence over seconds, and a count over minutes."""
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ms_compat import log, ops
-from ms_compat._core import checks, dtypes, parallel
+from ms_compat._core import checks, declare, dtypes, parallel
 from ms_compat._core.errors import api, summarize
 from ms_compat.common import Parameter, Tensor
 from ms_compat.train.callback._callback import Callback, RunContext, _handle_loss
@@ -80,6 +80,7 @@ class _Watcher(Callback):
         return value.item()
 
 
+@declare.departure("It honours `baseline`. MindSpore compares with `min_delta` instead")
 class EarlyStopping(_Watcher):
     """Stop after `patience` epochs with no improvement that also beats `baseline`."""
 

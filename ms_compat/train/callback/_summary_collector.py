@@ -9,7 +9,7 @@ from typing import Any
 
 from typing_extensions import Self
 
-from ms_compat._core import checks, dtypes
+from ms_compat._core import checks, declare, dtypes
 from ms_compat._core.errors import api
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn import Optimizer
@@ -25,6 +25,9 @@ _FLAGS = (
 _TENSOR_RECORDS, _DEFAULT_HISTOGRAMS = 20, 5
 
 
+@declare.no_effect("num_process", "One process does the work")
+@declare.no_effect("custom_lineage_data", "Only MindInsight shows it, as it does the lineage and dataset graph flags")
+@declare.refused("`collect_landscape`")
 class SummaryCollector(Callback):
     """Record the loss, the input images, histograms of weights, the graph and the network's own summaries.
 

@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from ms_compat._core import checks, summaries
+from ms_compat._core import checks, declare, summaries
 from ms_compat._core.errors import api
 from ms_compat.common.tensor import Tensor
 from ms_compat.formats.atomic import replacing
@@ -37,6 +37,7 @@ _LONGEST_FILE_STEM = 200
 _log = logging.getLogger(__name__)
 
 
+@declare.no_effect("num_process", "One process does the work")
 class SummaryRecord:
     """Writes the values from summary operators and from `add_value` into `log_dir`, for TensorBoard.
 

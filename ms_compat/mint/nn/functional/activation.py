@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import torch.nn.functional as F
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.errors import op
 from ms_compat._ops.elementwise import in_place
@@ -59,6 +59,7 @@ __all__ = [
 
 
 @op
+@declare.departure("It has torch's slope at a kink. Only Ascend runs it, so MindSpore's is not recorded")
 def hardtanh(input: Tensor, min_val: float = -1.0, max_val: float = 1.0, inplace: bool = False) -> Tensor:
     """`input`, kept between `min_val` and `max_val`. The slope at a bound is 0."""
     checks.real("max_val", max_val, checks.real("min_val", min_val))
@@ -66,11 +67,13 @@ def hardtanh(input: Tensor, min_val: float = -1.0, max_val: float = 1.0, inplace
 
 
 @op
+@declare.departure("It has torch's slope at a kink. Only Ascend runs it, so MindSpore's is not recorded")
 def leaky_relu(input: Tensor, negative_slope: float = 0.01) -> Tensor:
     """`input`, times `negative_slope` where it is not positive."""
     return wrap(F.leaky_relu(unwrap(input), checks.real("negative_slope", negative_slope)))
 
 
+@declare.departure("It has torch's slope at a kink. Only Ascend runs it, so MindSpore's is not recorded")
 def relu6(input: Tensor, inplace: bool = False) -> Tensor:
     return hardtanh(input, 0, 6, inplace)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from typing_extensions import Self
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.checks import Ints
 from ms_compat._core.dtypes import float32, int32
 from ms_compat._core.errors import api
@@ -39,6 +39,7 @@ def _with_normalization(convbn: Any, starts: dict[str, str]) -> dict[str, Any]:
     return _settings(convbn.conv) | {ours: getattr(convbn.batchnorm, its) for ours, its in names.items()}
 
 
+@declare.no_effect("quant_dtype", "As in MindSpore, `quant_config` decides")
 class Conv2dQuant(_Conv):
     """`Conv2d` with a rounded weight."""
 
@@ -146,6 +147,7 @@ class _Folded(Conv2dQuant):
         return self.conv(x, self.fake_quant_weight(weight) if self.fake else weight)
 
 
+@declare.no_effect("quant_dtype", "As in MindSpore, `quant_config` decides")
 class Conv2dBnFoldQuantOneConv(_Folded):
     """A convolution and a batch normalization as one, in one pass. As in MindSpore, a bias is never added."""
 
@@ -162,6 +164,7 @@ class Conv2dBnFoldQuantOneConv(_Folded):
         return normalize(y, self.gamma, self.beta, self.moving_mean, self.moving_variance)[0]
 
 
+@declare.no_effect("quant_dtype", "As in MindSpore, `quant_config` decides")
 class Conv2dBnFoldQuant(_Folded):
     """A convolution and a batch normalization as one. Until the step `freeze_bn`, a plain pass gives the statistics."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.errors import api
 from ms_compat.common.dtype import QuantDtype
 from ms_compat.common.initializer import Init
@@ -16,6 +16,7 @@ from ms_compat.nn.layer.quant._observer import QuantConfig, quant_config_default
 from ms_compat.ops import primitives
 
 
+@declare.no_effect("quant_dtype", "As in MindSpore, `quant_config` decides")
 class DenseQuant(Dense):
     """`Dense` with a rounded weight. As in MindSpore, its levels follow `quant_config`, and not `quant_dtype`."""
 

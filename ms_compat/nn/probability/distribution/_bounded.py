@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 
+from ms_compat._core import declare
 from ms_compat._core.base import unwrap, unwrap_exact, wrap
 from ms_compat._core.dtypes import Type, float32
 from ms_compat._core.errors import api
@@ -123,6 +124,10 @@ def _standard_gamma(family: Family, shape: Shape, concentration: T) -> T:
     return unwrap(distributions.random_gamma(shape, wrap(concentration.double()), family.seed or None))
 
 
+@declare.departure(
+    "`Gamma.sample` has mean `concentration / rate`, like the class's other methods. MindSpore passes `rate` as the"
+    " scale (read from its source; no CPU kernel)"
+)
 class Gamma(Family):
     """The gamma distribution, whose mean is `concentration / rate`."""
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from ms_compat._core import declare
 from ms_compat._core.dtypes import Type, float32
 from ms_compat._core.errors import api
 from ms_compat.nn.probability._transforms import TransformedDistribution
@@ -17,6 +18,7 @@ from ms_compat.nn.probability.distribution._bounded import Uniform
 from ms_compat.nn.probability.distribution._family import Family, Shape, T, formula, plus_entropy, stored
 
 
+@declare.departure("It honours `seed`, which MindSpore ignores")
 class LogNormal(Family, TransformedDistribution):
     """The distribution of `exp(x)`, where `x` is normal with mean `loc` and standard deviation `scale`."""
 
@@ -64,6 +66,7 @@ class LogNormal(Family, TransformedDistribution):
         return torch.exp(loc + scale * self._normal(shape, loc))
 
 
+@declare.departure("It honours `seed`, which MindSpore ignores")
 class Gumbel(Family, TransformedDistribution):
     """The Gumbel distribution, of the largest of many values."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import unwrap
 from ms_compat._core.checks import Shape
 from ms_compat._core.dtypes import Type, float32, int32, int64
@@ -131,6 +131,7 @@ class TupleToArray(Primitive):
         return creation.tuple_to_array(input_x)
 
 
+@declare.no_effect("maxlen", "As in eager MindSpore")
 class Range(Primitive):
     """Primitive form of `ops.range`."""
 

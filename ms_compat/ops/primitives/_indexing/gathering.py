@@ -1,6 +1,6 @@
 """Primitives that pick elements by a tensor of indices, or by a mask."""
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.errors import api
 from ms_compat._ops.indexing import gathering
 from ms_compat._ops.nn import embeddings
@@ -34,12 +34,18 @@ class GatherNd(Primitive):
     __call__ = staticmethod(gathering.gather_nd)
 
 
+@declare.departure(
+    "The gradient is dense, and not a `RowTensor`. So lazy and sparse optimizers see zeros for unused rows"
+)
 class SparseGatherV2(Primitive):
     """`ops.gather`, after which a lazy optimizer moves only the rows that were read."""
 
     __call__ = staticmethod(embeddings.sparse_gather)
 
 
+@declare.departure(
+    "The gradient is dense, and not a `RowTensor`. So lazy and sparse optimizers see zeros for unused rows"
+)
 class EmbeddingLookup(Primitive):
     """Rows of the part of a table that starts at an offset. An id outside that part gives zeros."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.checks import Ints
 from ms_compat._core.errors import api
 from ms_compat._ops.indexing import scattering
@@ -44,6 +44,7 @@ class ScatterAddWithAxis(TensorScatterElements):
         super().__init__(axis, "add")
 
 
+@declare.no_effect("use_lock check_index_bound", "Updates take no lock, and indices are always checked")
 class IndexAdd(Primitive):
     """Primitive form of `ops.index_add`."""
 

@@ -1,6 +1,6 @@
 """Primitives that combine updates into whole slices of a tensor."""
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.errors import api
 from ms_compat._ops.indexing import slice_scattering
 from ms_compat.ops.primitive import Primitive
@@ -50,6 +50,9 @@ class ScatterUpdate(_LockingByDefault):
     __call__ = staticmethod(slice_scattering.scatter_update)
 
 
+@declare.departure(
+    "The result of `ScatterAdd` and its kin is a copy of the variable. In MindSpore it shares the variable's memory"
+)
 class ScatterAdd(_Locking):
     """Primitive form of `ops.scatter_add`."""
 
@@ -68,6 +71,7 @@ class ScatterMul(_Locking):
     __call__ = staticmethod(slice_scattering.scatter_mul)
 
 
+@declare.departure("It accepts a float divisor of 0, where MindSpore raises")
 class ScatterDiv(_Locking):
     """Primitive form of `ops.scatter_div`."""
 

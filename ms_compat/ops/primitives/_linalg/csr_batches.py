@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import unwrap, wrap, wrap_all
 from ms_compat._core.dtypes import Type, float32, float64
 from ms_compat._core.errors import api, op
@@ -163,6 +163,7 @@ class SparseMatrixTranspose(Primitive):
         return _Batch.of(*x).oriented(True, self.conjugate).parts()
 
 
+@declare.no_effect("dtype", "As in MindSpore")
 class SparseMatrixSoftmax(Primitive):
     """The softmax of the stored values of each row. As in MindSpore, they keep their type whatever `dtype` is."""
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import wrap
 from ms_compat._core.errors import api
 from ms_compat._ops.linalg import decomposition, matrix_functions, solving
@@ -145,6 +145,7 @@ class Eigh(Primitive):
         return decomposition.eigh(A, self.lower, self.compute_eigenvectors)
 
 
+@declare.no_effect("unpack_data unpack_pivots", "As in MindSpore")
 class LuUnpack(Primitive):
     """Primitive form of `ops.lu_unpack`. As in MindSpore, it gives all three factors whatever its flags say."""
 

@@ -1,6 +1,6 @@
 """Primitives for sequences whose alignment with their labels is unknown."""
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.errors import api
 from ms_compat._ops.loss import ctc
 from ms_compat.common.tensor import Tensor
@@ -61,6 +61,10 @@ class CTCGreedyDecoder(Primitive):
         return ctc.ctc_greedy_decoder(inputs, sequence_length, self.merge_repeated)
 
 
+@declare.departure(
+    "`RNNTLoss` applies `log_softmax` itself, which changes no loss of log-probabilities. `grads` is with respect "
+    "to the logits"
+)
 class RNNTLoss(Primitive):
     """The transducer loss of each item, and its gradient."""
 

@@ -1,6 +1,6 @@
 """Primitives for activation functions."""
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.checks import Ints
 from ms_compat._core.errors import api
 from ms_compat._ops.nn import activation
@@ -114,6 +114,9 @@ class LogSoftmaxExt(Primitive):
     __call__ = staticmethod(activation.log_softmax_by_dim)
 
 
+@declare.departure(
+    "The mask has MindSpore's shape, with one bit for each positive element. MindSpore does not document its contents"
+)
 class ReLUV2(Primitive):
     """`ops.relu` of an NCHW tensor, with a packed mask of its positive elements."""
 
@@ -190,6 +193,7 @@ class GLU(Primitive):
         return activation.glu(x, self.axis)
 
 
+@declare.refused("Several axes (ValueError)")
 class Softmax(Primitive):
     """Primitive form of `ops.softmax`."""
 

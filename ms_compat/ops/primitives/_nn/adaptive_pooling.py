@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import torch
 
-from ms_compat._core import changes, checks, rng
+from ms_compat._core import changes, checks, declare, rng
 from ms_compat._core.base import unwrap, wrap_all
 from ms_compat._core.checks import Ints
 from ms_compat._core.errors import api, op
@@ -165,6 +165,7 @@ class _FractionalPool(Primitive):
         raise NotImplementedError
 
 
+@declare.departure("It draws from torch's generator")
 class FractionalMaxPool(_FractionalPool):
     """The largest value in each of the random cells of an image, and their edges."""
 
@@ -172,6 +173,7 @@ class FractionalMaxPool(_FractionalPool):
         return cells.max(-1).values
 
 
+@declare.departure("It draws from torch's generator")
 class FractionalAvgPool(_FractionalPool):
     """The mean of each of the random cells of an image, and their edges."""
 

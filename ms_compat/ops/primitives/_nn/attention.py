@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ms_compat._core import declare
 from ms_compat._ops.nn.flash_attention import UNLIMITED, Lengths, flash_attention_score
 from ms_compat._ops.nn.paged_attention import apply_rotary_pos_emb_, paged_attention, reshape_and_cache
 from ms_compat.common.tensor import Tensor
@@ -10,6 +11,11 @@ from ms_compat.ops.primitive import Primitive
 __all__ = ["ApplyRotaryPosEmb", "FlashAttentionScore", "PagedAttention", "PagedAttentionMask", "ReshapeAndCache"]
 
 
+@declare.departure(
+    "The first three results of `FlashAttentionScore` are None. Its `real_shift` is added before the scaling, as "
+    "MindFormers expects. With no mask, `next_tokens=0` makes it causal only for keys that `ReshapeAndCache` has "
+    "stored: Ascend's inference kernel honours the argument, and its training kernel does not"
+)
 class FlashAttentionScore(Primitive):
     """Primitive form of `ops.flash_attention_score`, which is the last of four results.
 
@@ -80,6 +86,8 @@ class ReshapeAndCache(Primitive):
     __call__ = staticmethod(reshape_and_cache)
 
 
+@declare.departure("A nonzero entry of `PagedAttention`'s `attn_mask` hides its key, where Ascend adds it to the score")
+@declare.refused("A quantized cache")
 class PagedAttention(Primitive):
     """Attention of new tokens to a cache that `ReshapeAndCache` has filled."""
 

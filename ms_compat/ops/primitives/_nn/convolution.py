@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Sequence
 from typing import Any
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.checks import Ints, Shape
 from ms_compat._core.errors import api, op
@@ -90,6 +90,7 @@ class Conv3D(_Convolution):
         return self._convolution(x, self._kernels(weight, self.out_channel), bias)
 
 
+@declare.no_effect("pad_list", 'Outside the mode "pad", as on MindSpore\'s CPU')
 class Conv2DBackpropInput(_Convolution):
     """The gradient of `Conv2D` for an input of shape `input_sizes`. A `pad_list` takes the place of `pad`."""
 
@@ -121,10 +122,12 @@ class Conv2DBackpropInput(_Convolution):
         return self._convolution.input_gradient(out_backprop, filter, input_sizes)
 
 
+@declare.no_effect("pad_list", 'Outside the mode "pad", as on MindSpore\'s CPU')
 class Conv2DTranspose(Conv2DBackpropInput):
     """The transpose of `Conv2D`, which is its gradient."""
 
 
+@declare.no_effect("in_channel out_channel", "The weight decides")
 class Conv3DTranspose(_Convolution):
     """Primitive form of `ops.conv3d_transpose`."""
 
@@ -155,6 +158,7 @@ class Conv3DTranspose(_Convolution):
         return self._convolution.transposed(dout, kernels, bias, self.output_padding[2:])
 
 
+@declare.no_effect("group", "Each channel is a group")
 class DepthwiseConv2dNative(_Convolution):
     """Convolve each channel apart, with a `weight` of shape (channel_multiplier, channels, height, width)."""
 

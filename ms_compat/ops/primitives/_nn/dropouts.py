@@ -4,7 +4,7 @@ import math
 
 import torch
 
-from ms_compat._core import checks, device, rng
+from ms_compat._core import checks, declare, device, rng
 from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.checks import Shape
 from ms_compat._core.errors import api, op
@@ -68,6 +68,7 @@ class Dropout3D(_ChannelDropout):
     _rank = 3
 
 
+@declare.departure("It draws from torch's generator")
 class DropoutGenMask(_Seeded):
     """A mask for `DropoutDoMask`: a bit for each element, lowest first, in whole blocks of 128."""
 

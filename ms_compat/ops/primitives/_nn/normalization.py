@@ -5,7 +5,7 @@ from __future__ import annotations
 import torch
 import torch.distributed as dist
 
-from ms_compat._core import aliasing, checks
+from ms_compat._core import aliasing, checks, declare
 from ms_compat._core.base import unwrap, unwrap_exact, wrap, wrap_all
 from ms_compat._core.errors import api, op
 from ms_compat._ops.nn import _window, batch_normalization, normalization
@@ -107,6 +107,8 @@ class BNTrainingUpdate(Primitive):
         return wrap_all((_window.restore_channels(y, self.format), *moved, batch_mean, batch_var))
 
 
+@declare.no_effect("momentum", "As in MindSpore's kernel, the moving statistics never change")
+@declare.no_effect("mean variance", "Each instance's own statistics are used")
 class InstanceNorm(Primitive):
     """Normalize each channel of each example. It also returns their means, and one over their deviations.
 

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.checks import Ints
 from ms_compat._core.dtypes import Type, int32, int64
@@ -61,6 +61,7 @@ class _PoolOfImages(_Pool):
         super().__init__(Pool.checked(2, kernel_size, strides, pad_mode, data_format=data_format), data_format)
 
 
+@declare.departure("A max pool passes NaN on, where MindSpore's CPU `MaxPool` skips it")
 class MaxPool(_PoolOfImages):
     """The largest value in each window."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import unwrap, wrap_all
 from ms_compat._core.errors import api, op
 from ms_compat._ops.loss._losses import widen
@@ -52,6 +52,12 @@ class CudnnGRU(_Flat):
         return wrap_all((*stack(x, (h_0,), weights, dropout=self.dropout), x.new_zeros(1, 1), x.new_zeros(1, 1)))
 
 
+@declare.no_effect("dropout", "With weights in the CPU's layout, as in MindSpore")
+@declare.departure(
+    "`ops.LSTM` reads `w` in the CPU's layout (one bias) if the size says so or the target is the CPU, and "
+    "otherwise in cuDNN's. Its `reserve` and `state` are zeros of shape (1, 1)"
+)
+@declare.refused("Several bidirectional layers in the CPU's layout of `w`")
 class LSTM(_Flat):
     """`nn.LSTM` with all its weights in one tensor."""
 
@@ -127,6 +133,7 @@ def _refuse_lengths(seq_length: Tensor | None) -> None:
         raise NotImplementedError("ms_compat does not support 'seq_length' other than None. Use nn.LSTM or nn.GRU.")
 
 
+@declare.no_effect("is_training", "The results are the same in both modes")
 class DynamicRNN(_Dynamic):
     """One LSTM layer. It gives `y`, `h`, `c`, the gates `i`, `j`, `f` and `o`, and `tanh(c)`, each at every step."""
 
@@ -164,6 +171,7 @@ class DynamicRNN(_Dynamic):
         return wrap_all((h.to(dtype), h.to(unwrap(x).dtype, copy=True), *(t.to(dtype) for t in rest)))
 
 
+@declare.no_effect("is_training", "The results are the same in both modes")
 class DynamicGRUV2(_Dynamic):
     """One GRU layer. It gives `y`, `h`, the update, reset and new gates, and `w_hn h + b_hn`, each at every step."""
 

@@ -1,6 +1,6 @@
 """Primitives that make a step of gradient descent, plain or with momentum. Each changes its variables."""
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.errors import api, op
 from ms_compat._core.promotion import Operand
 from ms_compat._ops.optim import _update_rules as rules
@@ -38,6 +38,7 @@ class ApplyProximalGradientDescent(Primitive):
         return updates.whole(rules.proximal_gradient_descent, [var], delta, alpha, l1, l2)[0]
 
 
+@declare.no_effect("gradient_scale", "As on MindSpore's CPU")
 class ApplyMomentum(Primitive):
     """The step of `nn.Momentum`. As in MindSpore, `gradient_scale` has no effect."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.checks import Shape
 from ms_compat._core.errors import api
 from ms_compat._core.promotion import Operand
@@ -40,6 +40,7 @@ class MirrorPad(Primitive):
         return padding.mirror_pad(input_x, paddings, self.mode)
 
 
+@declare.no_effect("constant_value", 'Outside the mode "constant"')
 class PadV3(Primitive):
     """Primitive form of `ops.pad`. Unless `paddings_contiguous`, all widths before come first, then all after."""
 

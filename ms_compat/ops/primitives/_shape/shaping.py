@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.checks import Ints
 from ms_compat._core.errors import api
 from ms_compat._ops.indexing import coordinates
@@ -124,6 +124,7 @@ class TensorShape(Primitive):
     __call__ = staticmethod(shaping.dyn_shape)
 
 
+@declare.no_effect("dtype", "The type of the result is fixed")
 class DynamicShape(TensorShape):
     """The older name of `TensorShape`. The result is int64 whatever `dtype` is."""
 

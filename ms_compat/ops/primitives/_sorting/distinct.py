@@ -1,6 +1,6 @@
 """Primitives that find the distinct values of a tensor."""
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import unwrap
 from ms_compat._core.dtypes import Type, int32
 from ms_compat._core.errors import api
@@ -29,6 +29,7 @@ class UniqueWithPad(Primitive):
     __call__ = staticmethod(distinct.unique_with_pad)
 
 
+@declare.departure("A result that was not asked for is empty, where 2.10 gives a scalar 0")
 class UniqueConsecutive(Primitive):
     """`ops.unique_consecutive`. It always gives three tensors, and those that were not asked for are empty."""
 

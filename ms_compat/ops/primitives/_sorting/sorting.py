@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import unwrap
 from ms_compat._core.dtypes import Type, int32, int64
 from ms_compat._core.errors import api
@@ -38,6 +38,7 @@ class Sort(Primitive):
         return sorting.sort(x, self.axis, self.descending)
 
 
+@declare.no_effect("sorted", "The result is always sorted")
 class TopK(Primitive):
     """Primitive form of `ops.top_k`."""
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import torch
 
-from ms_compat._core import checks, rng
+from ms_compat._core import checks, declare, rng
 from ms_compat._core.base import unwrap, wrap, wrap_all
 from ms_compat._core.errors import api, op
 from ms_compat._ops.vision import _random_crop, boxes, regions
@@ -35,6 +35,7 @@ class IOU(Primitive):
         return boxes.iou(anchor_boxes, gt_boxes, self.mode)
 
 
+@declare.departure("The boxes have gradients, where MindSpore raises")
 class BoundingBoxEncode(Primitive):
     """Primitive form of `ops.bounding_box_encode`."""
 
@@ -47,6 +48,7 @@ class BoundingBoxEncode(Primitive):
         return boxes.bounding_box_encode(anchor_box, groundtruth_box, self.means, self.stds)
 
 
+@declare.departure("The boxes have gradients, where MindSpore raises")
 class BoundingBoxDecode(Primitive):
     """Primitive form of `ops.bounding_box_decode`."""
 
@@ -73,6 +75,14 @@ class CheckValid(Primitive):
         return boxes.check_valid(bboxes, img_metas)
 
 
+@declare.departure(
+    "`ROIAlign` with `sample_num <= 0` takes `floor(bin size)` points, as MindSpore's CPU kernel does, but at least"
+    " one, where that gives NaN"
+)
+@declare.departure(
+    "`ROIAlign` gives zeros for a region with `x0 == x1 == 0`, where the CPU kernel leaves the output uninitialised"
+)
+@declare.refused("`vmap` over the regions, and second derivatives (an error from torch)")
 class ROIAlign(Primitive):
     """Pools each (image, x0, y0, x1, y1) region of NCHW features to one size. The regions get no gradient.
 
@@ -97,6 +107,7 @@ class ROIAlign(Primitive):
         return wrap(regions.roi_align(t, table, size, self.spatial_scale, self.sample_num, self.roi_end_mode))
 
 
+@declare.refused("Second derivatives (an error from torch)")
 class CropAndResize(Primitive):
     """Primitive form of `ops.crop_and_resize`."""
 

@@ -4,7 +4,7 @@ import math
 
 import torch
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import unwrap, wrap, wrap_all
 from ms_compat._core.errors import api, op
 from ms_compat._ops.vision import suppression
@@ -37,6 +37,11 @@ def _scores(scores: Tensor, count: int) -> torch.Tensor:
     return checks.shape_is("scores", checks.floating("scores", unwrap(scores)), (count,))
 
 
+@declare.departure(
+    "`NMSWithMask` sorts by score, as on the CPU and GPU. Equal scores keep their order; MindSpore's CPU sort "
+    "scrambles them"
+)
+@declare.departure("The boxes have gradients, where MindSpore raises")
 class NMSWithMask(Primitive):
     """Sorts (x0, y0, x1, y1, score) rows by score. Gives them, their new positions, and which of them survive."""
 

@@ -1,6 +1,6 @@
 """Primitives that read an image at places that a tensor gives."""
 
-from ms_compat._core import checks
+from ms_compat._core import checks, declare
 from ms_compat._core.base import unwrap, wrap
 from ms_compat._core.errors import api, op
 from ms_compat._core.old_calls import renamed
@@ -72,6 +72,7 @@ class ScaleAndTranslate(Primitive):
         return wrap(warping.scale_and_translate(t, lengths, factors, shifts, self.kernel_type, self.antialias))
 
 
+@declare.no_effect("uniform_noise", 'Beyond requiring `noise="uniform"`, as in MindSpore')
 class ExtractGlimpse(Primitive):
     """Cuts a window from each NHWC image, and fills what lies outside the image with noise."""
 
