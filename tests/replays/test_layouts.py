@@ -3,6 +3,7 @@
 import functools
 import re
 
+import pytest
 import torch
 
 import ms_compat as ms
@@ -113,6 +114,7 @@ def is_degenerate(call, expected):
 
 
 @each_row
+@pytest.mark.device_assert  # broadcasting an index can take it out of range
 def test_the_layout_makes_no_difference(topic, row, tally):
     found = []
     for call in calls(topic, row, "2.10"):
