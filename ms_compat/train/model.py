@@ -124,7 +124,9 @@ class Model:
     @declare.no_effect("dataset_sink_mode sink_size", "The layouts do not depend on them")
     def infer_train_layout(self, train_dataset: Any, dataset_sink_mode: bool = True, sink_size: int = -1) -> Any:
         """Cut the Parameters of a split model now, by trying its first batch, and return their layouts."""
-        return _laid_out(self._train_network, next(train_dataset.create_tuple_iterator(num_epochs=1)))
+        step, batch = self._train_network, next(train_dataset.create_tuple_iterator(num_epochs=1))
+        _laid_out(step.network if isinstance(step, nn.TrainOneStepCell) else step, batch)
+        return step.parameter_layout_dict
 
     @declare.no_effect("skip_backend_compile", "Nothing is compiled ahead")
     def infer_predict_layout(self, *predict_data: Any, skip_backend_compile: bool = False) -> Any:
