@@ -28,9 +28,13 @@ def is_available(device_target: str) -> bool:
     return device_target in ("CPU", device.target()) or (device_target == "GPU" and torch.cuda.device_count() > 0)
 
 
+@api
 def device_count(device_target: str | None = None) -> int:
-    """The GPUs, or 1 for the CPU that stands in for them."""
-    return torch.cuda.device_count() if device.choose().type == "cuda" else 1
+    """How many there are of that kind, by default the current one. A CPU that stands in for others counts as 1."""
+    if device_target is not None and not is_available(device_target):
+        raise ValueError(f"'device_target' is {device_target!r}, but there is no such device.")
+    has_gpu = device_target != "CPU" and (device_target == "GPU" or device.choose().type == "cuda")
+    return max(torch.cuda.device_count(), 1) if has_gpu else 1
 
 
 def synchronize() -> None:

@@ -120,3 +120,10 @@ def test_a_refused_setting_changes_nothing():
     with pytest.raises(NotImplementedError, match="'precompile_only'"):
         ms.set_context(mode=ms.GRAPH_MODE, precompile_only=True)
     assert ms.get_context("mode") == ms.PYNATIVE_MODE
+
+
+def test_devices_are_counted_by_kind(gpus):
+    gpus(4)
+    assert [ms.hal.device_count(kind) for kind in (None, "GPU", "CPU")] == [4, 4, 1]
+    with pytest.raises(ValueError, match=r"device_count.*'device_target' is 'Ascend'"):
+        ms.hal.device_count("Ascend")

@@ -100,7 +100,9 @@ def test_the_folded_steps_are_a_batch_normalization(form):
     def folded(x, gamma, beta):
         updated[:] = mean, variance = [Parameter(Tensor(values)) for values in start]
         if form == "Ascend":
-            _, centre, std, _, old_std, *updated[:] = Q.BatchNormFoldD()(x, mean, mean, mean, variance)
+            axes = (0, *range(2, x.ndim))
+            sums = x.sum(axes), x.square().sum(axes)
+            _, centre, std, _, old_std, *updated[:] = Q.BatchNormFoldD()(x, *sums, mean, variance)
             return Q.BatchNormFold2D()(Q.CorrectionMul(1)(x, gamma, old_std), beta, gamma, std, centre, old_std)
         centre, std, old_mean, old_std = Q.BatchNormFold(freeze_bn=5)(x, mean, variance, step)
         return Q.BatchNormFold2(5)(
@@ -121,3 +123,9 @@ def test_a_marker_carries_its_settings():
         7,
     )
     assert ops.equal(marker(Tensor(X)), Tensor(X)).all()
+
+
+def test_ascends_fold_takes_its_statistics_from_the_sums():
+    x, one = Tensor([[0.0], [0.0]]), Tensor([1.0])
+    _, centre, deviation, *_ = Q.BatchNormFoldD(epsilon=1e-9)(x, Tensor([6.0]), Tensor([26.0]), one, one)
+    assert (centre.item(), deviation.item()) == pytest.approx((3, 2))

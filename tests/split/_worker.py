@@ -148,6 +148,15 @@ def views_and_writes():
     return [x for seed in range(25) for x in Program(4, 4)(Tensor(X), random.Random(seed)).tolist()]
 
 
+def check_the_callback_saves_pieces(step, rank):
+    saver = ms.train.ModelCheckpoint("net", f"callback{rank}", ms.train.CheckpointConfig(integrated_save=False))
+    progress = ms.train.callback._InternalCallbackParam(
+        cur_epoch_num=1, cur_step_num=1, batch_num=1, train_network=step
+    )
+    saver.end(ms.train.RunContext(progress))
+    assert Path(saver.latest_ckpt_file_name).stat().st_size == Path(f"ranks/rank_{rank}/net.ckpt").stat().st_size
+
+
 def resuming():
     """A launch with no checkpoints writes them, and goes on. Any other goes on from those."""
     is_first = not Path("whole.ckpt").exists()
@@ -167,6 +176,7 @@ def resuming():
             Path(f"ranks/rank_{rank}").mkdir(parents=True)
             ms.save_checkpoint(step, f"ranks/rank_{rank}/net.ckpt", integrated_save=False)
             ms.save_checkpoint(step, "whole.ckpt")
+            check_the_callback_saves_pieces(step, rank)
             ms.save_checkpoint(step, "whole.safetensors", format="safetensors")
             step = ClippedStep(GPT(dp, mp, depth=1, dropout=0.0)).set_train()
             ms.load_checkpoint(f"ranks/rank_{rank}/net.ckpt", step)

@@ -185,7 +185,14 @@ class ModelCheckpoint(Callback):
             key: value + progress[key] if key in progress else value for key, value in self._append_dict.items()
         }
         network = cb_params.train_network if config.saved_network is None else config.saved_network
-        save_checkpoint(network, path, append_dict=appended, crc_check=config.crc_check, format=config.format)
+        save_checkpoint(
+            network,
+            path,
+            config.integrated_save,
+            append_dict=appended,
+            crc_check=config.crc_check,
+            format=config.format,
+        )
         self._latest_ckpt_file_name = path
 
     def __remove_old_files(self) -> None:

@@ -27,7 +27,7 @@ class _Statistics(Primitive):
         self.is_training = checks.flag("is_training", is_training)
         self.freeze_bn = checks.integer("freeze_bn", freeze_bn)
 
-    def _statistics(self, x: Tensor, mean: Tensor, variance: Tensor) -> list[torch.Tensor]:
+    def _statistics(self, x: Tensor, mean: Tensor, variance: Tensor, *sums: Tensor) -> list[torch.Tensor]:
         """The mean and the deviation of the batch, the running ones, and the next running mean and variance."""
         t, old_mean, old_variance = (
             checks.rank("x", unwrap(x), 2, 3, 4),
@@ -37,6 +37,10 @@ class _Statistics(Primitive):
         along("mean", old_mean, t, 1), along("variance", old_variance, t, 1)
         spread, centre = torch.var_mean(t, (0, *range(2, t.ndim)), correction=0)
         count = t.numel() // t.shape[1]
+        if sums:
+            first, second = (unwrap(total).detach() / count for total in sums)
+            along("x_sum", first, t, 1), along("x_square_sum", second, t, 1)
+            centre, spread = centre - centre.detach() + first, spread - spread.detach() + second - first.square()
         return [
             *(centre, (spread + self.epsilon).sqrt(), old_mean.clone(), (old_variance + self.epsilon).sqrt()),
             centre.detach().lerp(old_mean, self.momentum),
@@ -58,13 +62,16 @@ class BatchNormFold(_Statistics):
 
 
 class BatchNormFoldD(_Statistics):
-    """`x`, the results of `BatchNormFold`, and the next running mean and variance. The sums follow from `x`."""
+    """`x`, the results of `BatchNormFold`, and the next running mean and variance.
+
+    The batch's statistics have their values from the two sums, and their gradient goes to `x`.
+    """
 
     @op
     def __call__(
         self, x: Tensor, x_sum: Tensor, x_square_sum: Tensor, mean: Tensor, variance: Tensor
     ) -> tuple[Tensor, ...]:
-        return wrap_all((unwrap(x).clone(), *self._statistics(x, mean, variance)))
+        return wrap_all((unwrap(x).clone(), *self._statistics(x, mean, variance, x_sum, x_square_sum)))
 
 
 class CorrectionMul(Primitive):
