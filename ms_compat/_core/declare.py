@@ -19,7 +19,7 @@ NOTES: dict[object, list[Note]] = {}
 
 
 def no_effect(arguments: str, why: str) -> Callable[[T], T]:
-    """Arguments, with spaces between them, that change no result. On a class, it holds for subclasses that take them."""
+    """Arguments, parted by spaces, that change no result. On a class, it holds for subclasses that take them."""
     return _noting(Note("No effect", why, tuple(arguments.split())))
 
 
