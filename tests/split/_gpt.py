@@ -66,7 +66,7 @@ class ClippedStep(nn.TrainOneStepWithLossScaleCell):
     """As the model zoo writes it."""
 
     def __init__(self, network):
-        optimizer = nn.AdamWeightDecay(network.trainable_params(), 1e-2, weight_decay=0.1)
+        optimizer = nn.AdamWeightDecay(network.trainable_params(), 1e-3, weight_decay=0.1)
         super().__init__(network, optimizer, nn.DynamicLossScaleUpdateCell(1024.0, 2, 5))
 
     def construct(self, ids, labels):
