@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from ms_compat._core import checks, declare
+from ms_compat._core import checks
 from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.errors import op, summarize
 from ms_compat._core.promotion import as_type, operand
@@ -33,7 +33,6 @@ _MODES = ("constant", "edge", "empty", "linear_ramp", "median", "reflect", "symm
 
 
 @op
-@declare.refused('The mode "median", as in MindSpore')
 def pad(
     arr: ArrayLike,
     pad_width: ArrayLike,

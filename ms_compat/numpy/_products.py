@@ -102,7 +102,6 @@ def cross(
 
 @op
 @declare.departure("`numpy.norm` of float16 sums in float32. Its gradient at a zero vector is 0")
-@declare.refused('"nuc" and 2 for matrices, as in MindSpore')
 def norm(x: ArrayLike, ord: float | str | None = None, axis: Axes = None, keepdims: bool = False) -> Tensor:
     """The vector norm over one axis, or the matrix norm over two. By default the 2-norm of all elements."""
     t, keep = as_torch(x), checks.flag("keepdims", keepdims)

@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks, declare
+from ms_compat._core import checks
 from ms_compat._core.base import TensorBase, unwrap, wrap, wrap_all
 from ms_compat._core.checks import Shape
 from ms_compat._core.dtypes import is_inexact
@@ -118,7 +118,6 @@ def unravel_index(indices: ArrayLike, shape: Shape, order: str = "C") -> Tensor 
 
 
 @api
-@declare.refused('The mode "raise", as in MindSpore')
 def ravel_multi_index(multi_index: ArrayLike, dims: Shape, mode: str = "clip", order: str = "C") -> Tensor:
     """The index into a flattened tensor for positions along each axis. It is float32."""
     positions, lengths = checks.indices("multi_index", _rows(multi_index)), checks.integers("dims", dims, at_least=1)

@@ -194,6 +194,7 @@ class Profile:
             path.write_text(json.dumps({**metadata, **json.loads(path.read_bytes())}))
 
 
+@declare.no_effect("options", "Those for Ascend and for analysis. Any other that is not None is refused")
 class Profiler(Profile):
     """`profile` with its options in one list. Traces go into `output_path`/profiler."""
 

@@ -8,12 +8,14 @@ from typing import Any
 
 from ms_compat.porting._refusals import Refusal, refusals
 
+_SOMETIMES = ", in some cases"
+
 
 def described(function: Any) -> Iterator[str]:
     for refusal in refusals(function):
         variables = {node.id for node in ast.walk(refusal.statement) if isinstance(node, ast.Name)}
         if not variables & refusal.constants.keys():  # otherwise the caller has fixed a part of the test
-            yield from _in_words(refusal.statement, refusal, "")
+            yield from _in_words(refusal.statement, refusal, "" if refusal.is_certain else _SOMETIMES)
 
 
 def _in_words(statement: ast.stmt, refusal: Refusal, condition: str) -> Iterator[str]:
@@ -23,7 +25,13 @@ def _in_words(statement: ast.stmt, refusal: Refusal, condition: str) -> Iterator
             if any(word in _message(message) for word in ("ms_compat", *(f"'{name}'" for name in refusal.names))):
                 yield f"Some values of {arguments}: {_message(message)}"
         case ast.If(test, [inner]):
-            yield from _in_words(inner, refusal, f"{condition}{' and' if condition else ', if'} `{ast.unparse(test)}`")
+            is_plain = all(node.id in refusal.arguments for node in ast.walk(test) if isinstance(node, ast.Name))
+            words = f", if `{ast.unparse(test)}`" if is_plain and not condition else _SOMETIMES
+            yield from _in_words(inner, refusal, words)
+        case ast.For(_, ast.Tuple(names), _) if all(isinstance(name, ast.Constant) for name in names):
+            yield ", ".join(f"`{ast.literal_eval(name)}`" for name in names) + condition
+        case ast.For(_, ast.Name(table), _) if table in refusal.function.__globals__:
+            yield ", ".join(f"`{name}`" for name in sorted(refusal.function.__globals__[table])) + condition
         case ast.For(_, _, [inner]):
             yield from _in_words(inner, refusal, condition)
         case ast.Expr(ast.Call(ast.Attribute(_, "unsupported"), [ast.Constant(name), _, *default], keywords)):

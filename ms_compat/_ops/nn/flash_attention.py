@@ -26,7 +26,7 @@ _DEFAULT_MASK, _WHOLE_MASK, _CAUSAL_FROM_START, _CAUSAL_FROM_END, _BAND = range(
 
 @op
 @declare.no_effect("inner_precise", "It tunes Ascend's kernel")
-@declare.refused("`sparse_mode` from 5")
+@declare.refused('`sparse_mode` from 5, and `real_shift` or `drop_mask` in the layouts "TND" and "TH"')
 def flash_attention_score(
     query: TensorBase,
     key: TensorBase,

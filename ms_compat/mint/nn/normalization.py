@@ -7,7 +7,7 @@ from typing import ClassVar
 import torch
 import torch.distributed as dist
 
-from ms_compat._core import aliasing, changes, checks, declare
+from ms_compat._core import aliasing, changes, checks
 from ms_compat._core.base import unwrap_exact
 from ms_compat._core.checks import Ints
 from ms_compat._core.dtypes import Type, float32, int64
@@ -105,7 +105,6 @@ class BatchNorm3d(_BatchNorm):
     _ranks = (5,)
 
 
-@declare.refused("A `process_group` other than the world's")
 class SyncBatchNorm(_BatchNorm):
     """Batch normalization over all processes of `torch.distributed`."""
 

@@ -102,6 +102,7 @@ def _descend(
 @api
 @declare.no_effect("hess hessp callback", "As in MindSpore")
 @declare.no_effect("tol", 'Except for "Lagrange", as in MindSpore. Pass `gtol` in `options`')
+@declare.refused('`jac` for the method "Lagrange", and `constraints` for the others. MindSpore ignores them')
 def minimize(
     func: Callable[..., Any],
     x0: Tensor,
