@@ -25,6 +25,8 @@ def test_what_a_call_does_not_use_may_change(replays):
                 self.config.logger.info(next(self.batches))
             return self.dense(x).sum() * self.config.scale * int(np.prod(x.shape))
 
+    # The first traced step of a process fills caches of torch's, under locks, and so cannot confirm the next.
+    nn.TrainOneStepCell(first := Net(Config(scale=1.0)), nn.SGD(first.trainable_params()))(Tensor([[1.0]]))
     net = Net(config := Config(scale=2.0, logger=logging.getLogger(), log_file=sys.stdout, lock=threading.Lock()))
     step = nn.TrainOneStepCell(net, nn.SGD(net.trainable_params()))
     for net.iteration in range(6):

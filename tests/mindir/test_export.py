@@ -112,4 +112,4 @@ def test_check_mentions_the_call():
     write("train.py", "\n".join(["from mindspore.train.serialization import export", *lines, "other.export(net)"]))
     report = porting.check("train.py")
     assert [(note.line, "MindIR" in note.message) for note in report.exports] == [(2, True), (4, True), (5, False)]
-    assert not report.findings
+    assert [finding.line for finding in report.findings] == [5]

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import torch
-from torch.export.passes import move_to_device_pass
 
 from ms_compat._core import aliasing, device, tree
 from ms_compat._core.state import override
@@ -48,20 +47,26 @@ class Exported:
         return self.error is None or self.error <= self.tolerance
 
 
+def _moved(program: torch.export.ExportedProgram, place: torch.device | str) -> torch.export.ExportedProgram:
+    from torch.export.passes import move_to_device_pass
+
+    return move_to_device_pass(program, place)
+
+
 class Pt2File:
     def __init__(self, program: torch.export.ExportedProgram) -> None:
         for node in all_nodes(program):
             node.meta.pop("stack_trace", None)  # the user's paths and source are not for whoever gets the file
         self._place = device.current()
         if self._place.type == "cuda":
-            program = move_to_device_pass(program, "cpu")  # so that it opens on any machine
+            program = _moved(program, "cpu")  # so that it opens on any machine
         buffer = io.BytesIO()  # if a write of its own fails, torch aborts the process
         torch.export.save(program, buffer)
         self.contents = buffer.getvalue()
 
     def run(self, trials: Sequence[Tensors]) -> list[list[torch.Tensor]]:
         program = torch.export.load(io.BytesIO(self.contents))
-        module = (move_to_device_pass(program, self._place) if self._place.type == "cuda" else program).module()
+        module = (_moved(program, self._place) if self._place.type == "cuda" else program).module()
         weights, outputs = {name: t.clone() for name, t in module.state_dict().items()}, []
         for inputs in trials:
             module.load_state_dict(weights)  # which the last trial may have written to
