@@ -76,7 +76,8 @@ LAYERS = [
     same("Linear(5, 3)", ONE, namespace="mint.nn"),
     same("Embedding(5, 3)", IDS, namespace="mint.nn"),
 ]
-NOT_IN_TORCH = {nn.MultiFieldEmbeddingLookup}
+NOT_IN_TORCH = {nn.MultiFieldEmbeddingLookup, nn.DenseQuant, nn.Conv2dQuant, nn.FakeQuantWithMinMaxObserver}
+NOT_IN_TORCH |= {nn.Conv2dBnFoldQuant, nn.Conv2dBnFoldQuantOneConv, nn.Conv2dBnWithoutFoldQuant}
 
 
 def random_input(shape):
