@@ -142,6 +142,8 @@ LAYERS = [
 
 @pytest.mark.parametrize(("make", "shape", "expected"), LAYERS, ids=[row[2] for row in LAYERS])
 def test_layers(make, shape, expected):
+    if device.current().type != "cpu":
+        expected = expected.replace("nn.BatchNorm2d", "FlatBatchNorm")
     assert expected in written(Apply(lambda self, x: self.layer(x), layer=make()), shape)
 
 

@@ -41,7 +41,7 @@ class Conv2dSame(nn.Conv2d):
 """,
     "FlatBatchNorm": '''
 class FlatBatchNorm(nn.BatchNorm1d):
-    """For images. Where an axis has length 1, nn.BatchNorm2d gave this network wrong gradients on a CPU."""
+    """For images. Where an axis has length 1, nn.BatchNorm2d can give wrong gradients on a CPU."""
 
     def forward(self, x):
         return super().forward(x.flatten(2)).unflatten(2, x.shape[2:])

@@ -63,7 +63,8 @@ def write_source(
         if not expected[False].outputs:
             raise ExportError("the network returns no Tensor")
         usual = _usual_tolerance(network, [*inputs, *expected[False].outputs])
-        for flattens in (False, True):
+        # Only a check on a CPU shows whether the file needs FlatBatchNorm there.
+        for flattens in (False, True) if inputs[0].is_cpu else (True,):
             announce("writing")
             with explained("cannot write the network as source"):
                 writer, source = _written(network, recorded, shapes, weights, flattens)
