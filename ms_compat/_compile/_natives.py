@@ -21,8 +21,8 @@ import torch
 
 _PURE_MODULES = frozenset([
     "builtins", "math", "cmath", "itertools", "operator", "functools", "collections", "types", "array", "unicodedata",
-    "abc", "bisect", "heapq", "json", "re", "sre", "statistics", "string", "struct", "typing", "weakref", "numpy",
-    "torch",
+    "abc", "bisect", "heapq", "json", "re", "regex", "sre", "statistics", "string", "struct", "typing", "weakref",
+    "numpy", "torch",
 ])  # fmt: skip
 """Their functions compute from their arguments alone, but for those below."""
 

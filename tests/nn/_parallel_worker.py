@@ -1,5 +1,6 @@
 """One of two processes that train a Cell with torch's own DDP and `fully_shard`. It writes the weights to a file."""
 
+import gc
 import json
 import sys
 from pathlib import Path
@@ -65,8 +66,10 @@ def main(rank):
     report = {way: {name: t.tolist() for name, t in state.items()} for way, state in states.items()}
     report["piece"] = ms.to_torch(net.blocks[0].weight).to_local().shape
     Path(f"{rank}.json").write_text(json.dumps(report))
-    dist.destroy_process_group()
 
 
 if __name__ == "__main__":
     main(int(sys.argv[1]))
+    gc.collect()  # a model that outlived the group would keep its threads, which can abort the interpreter's exit
+    dist.barrier()
+    dist.destroy_process_group()
