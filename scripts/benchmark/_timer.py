@@ -1,4 +1,4 @@
-"""Time one workload in this interpreter: _timer.py {compat,mindspore,torch} {eager,fused,jit} NAME WARM_UP_STEPS.
+"""One side of compare.py: _timer.py {compat,mindspore,torch} {eager,fused,jit} NAME WARM_UP_STEPS.
 
 Each step ends by copying its result to the host, which waits for the device.
 """
@@ -6,18 +6,13 @@ Each step ends by copying its result to the host, which waits for the device.
 from __future__ import annotations
 
 import importlib
-import json
 import os
-import resource
-import statistics
 import sys
 import time
 from collections.abc import Callable
 from typing import Any
 
-from _shared import DEVICE
-
-MIN_STEPS, MIN_SECONDS = 5, 1.5
+from _turns import serve
 
 
 def build(api: str, mode: str, name: str) -> Callable[[], Any]:
@@ -43,19 +38,7 @@ def main() -> None:
     start = time.perf_counter()
     step = build(api, mode, name)
     results = [float(abs(step()).sum()) for _ in range(int(warm_up_steps))]
-    warm_up = time.perf_counter() - start
-    samples: list[float] = []
-    while len(samples) < MIN_STEPS or sum(samples) < MIN_SECONDS:
-        start = time.perf_counter()
-        step()
-        samples.append(time.perf_counter() - start)
-    on_host = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss << 10
-    peak = on_host if DEVICE == "cpu" else sys.modules["torch"].cuda.max_memory_allocated()
-    print(
-        json.dumps(
-            {"ms": 1000 * statistics.median(samples), "warm_up_s": warm_up, "peak_mb": peak >> 20, "results": results}
-        )
-    )
+    serve(step, results=results, warm_up_s=time.perf_counter() - start)
 
 
 if __name__ == "__main__":

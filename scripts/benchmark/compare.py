@@ -5,21 +5,21 @@
     compare.py --device cuda --large    on a GPU, with the workloads that are sized for one
 
 "torch eager" uses PyTorch's defaults; "torch fused" and "torch jit" ask for its fused optimizers.
-Each figure is the lowest, over the rounds, of a fresh process's median step time.
+Each side is a process, and they take turns. A ratio is the median over the turns, with its range.
 """
 
 from __future__ import annotations
 
 import argparse
-import json
 import math
 import os
 import re
 import statistics
-import subprocess
 import sys
 from pathlib import Path
 from typing import Any
+
+from _turns import Ratio, Side, fastest, take_turns
 
 TIMER = Path(__file__).with_name("_timer.py")
 REFERENCES = Path(os.environ.get("MS_REFERENCE_DIR", Path.home() / ".cache/ms-reference"))
@@ -32,7 +32,9 @@ STEPS_AGAINST_TORCH, STEPS_AGAINST_EAGER = 3, 20
 WARM_UP_STEPS = 5
 """A call has been compiled by then."""
 
-Results = dict[str, dict[str, Any]]
+SECONDS_A_TURN = 0.25
+
+Sides = dict[str, Side]
 
 
 def contenders(workload: str, jit: bool, peers: bool) -> dict[str, list[Any]]:
@@ -47,42 +49,47 @@ def contenders(workload: str, jit: bool, peers: bool) -> dict[str, list[Any]]:
     return found
 
 
-def measure(workload: str, commands: dict[str, list[Any]], rounds: int, steps: int) -> Results:
-    best: Results = {}
-    for _ in range(rounds):
-        for label, command in commands.items():
-            run = subprocess.run([*command, workload, str(steps)], capture_output=True, text=True)
-            if run.returncode or "cannot compile" in run.stderr:
-                sys.exit(f"{label} failed on {workload}: {run.stderr.strip()[-600:]}")
-            result = json.loads(run.stdout.splitlines()[-1])
-            best[label] = min(result, best.get(label, result), key=lambda r: r["ms"])
-    return best
+def measure(workload: str, commands: dict[str, list[Any]], steps: int, turns: int = 0, rounds: int = 1) -> Sides:
+    commands = {label: [*command, workload, str(steps)] for label, command in commands.items()}
+    sides = take_turns(commands, turns, SECONDS_A_TURN, rounds)
+    for label, side in sides.items():
+        if "cannot compile" in side.log:
+            sys.exit(f"{label} failed on {workload}: {side.log.strip()[-600:]}")
+    return sides
 
 
-def check_results(workload: str, best: Results) -> None:
+def among(sides: Sides, prefix: str) -> list[Side]:
+    return [side for label, side in sides.items() if label.startswith(prefix)]
+
+
+def check_results(workload: str, sides: Sides) -> None:
     """Stop if ms_compat computed something else than PyTorch in its first steps."""
     # AdamWeightDecay has no bias correction.
     steps = 1 if re.match("transformer|bert|resnet50", workload) else STEPS_AGAINST_TORCH
-    expected = best["torch eager"]["results"][:steps]
-    for label in filter(re.compile("compat").match, best):
-        actual = best[label]["results"][:steps]
+    expected = sides["torch eager"].facts["results"][:steps]
+    for label in filter(re.compile("compat").match, sides):
+        actual = sides[label].facts["results"][:steps]
         if not all(math.isclose(a, e, rel_tol=1e-2) for a, e in zip(actual, expected, strict=True)):
             sys.exit(f"{label} gives {actual} on {workload}, and PyTorch {expected}")
 
 
-def ratios(best: Results) -> dict[str, float]:
-    ms = {label: result["ms"] for label, result in best.items()}
-    found = {"eager/torch": ms["compat eager"] / ms["torch eager"]}
-    found["eager/fused-torch"] = ms["compat eager"] / ms["torch fused"]
-    found["memory/torch"] = best["compat eager"]["peak_mb"] / best["torch eager"]["peak_mb"]
-    if "compat jit" in ms:
-        found["jit/best-torch"] = ms["compat jit"] / min(t for k, t in ms.items() if k.startswith("torch"))
-    if peers := [time for label, time in ms.items() if label.startswith("ms2")]:
-        found["best-mindspore/ours"] = min(peers) / min(t for k, t in ms.items() if k.startswith("compat"))
+def ratios(sides: Sides) -> dict[str, Ratio]:
+    eager = sides["compat eager"]
+    found = {"eager/torch": Ratio.of(eager, sides["torch eager"])}
+    found["eager/fused-torch"] = Ratio.of(eager, sides["torch fused"])
+    if "compat jit" in sides:
+        found["jit/best-torch"] = Ratio.of(sides["compat jit"], fastest(among(sides, "torch")))
+    if peers := among(sides, "ms2"):
+        found["best-mindspore/ours"] = Ratio.of(fastest(peers), fastest(among(sides, "compat")))
     return found
 
 
-def draw(table: dict[str, Results], path: str) -> None:
+def figures(sides: Sides) -> dict[str, float]:
+    memory = sides["compat eager"].peak_mb / sides["torch eager"].peak_mb
+    return {name: ratio.median for name, ratio in ratios(sides).items()} | {"memory/torch": memory}
+
+
+def draw(table: dict[str, Sides], path: str) -> None:
     """Each contender's speed, as a multiple of default PyTorch's."""
     from matplotlib import pyplot
 
@@ -92,9 +99,8 @@ def draw(table: dict[str, Results], path: str) -> None:
     }  # fmt: skip
     figure, axes = pyplot.subplots(figsize=(10, 4), layout="constrained")
     for offset, (name, prefix) in enumerate(series.items(), -2):
-        times = [[r["ms"] for label, r in best.items() if label.startswith(prefix)] for best in table.values()]
-        if all(times):
-            speeds = [best["torch eager"]["ms"] / min(ms) for best, ms in zip(table.values(), times, strict=True)]
+        if all(among(sides, prefix) for sides in table.values()):
+            speeds = [Ratio.of(sides["torch eager"], fastest(among(sides, prefix))).median for sides in table.values()]
             places = [i + 0.17 * offset for i in range(len(table))]
             axes.bar(places, [speed - 1 for speed in speeds], 0.17, bottom=1, label=name)
     axes.axhline(1, color="black", linewidth=0.8)
@@ -111,7 +117,7 @@ def compare_losses(workloads: list[str]) -> bool:
     errors = []
     for workload in (name for name in workloads if name.endswith("_train")):
         commands = {label: line for label, line in contenders(workload, True, False).items() if "compat" in label}
-        eager, compiled = (r["results"] for r in measure(workload, commands, 1, STEPS_AGAINST_EAGER).values())
+        eager, compiled = (side.facts["results"] for side in measure(workload, commands, STEPS_AGAINST_EAGER).values())
         errors.append(max(abs(a - b) for a, b in zip(eager, compiled, strict=True)))
         print(f"{workload:22}losses {eager[0]:.4f} to {eager[-1]:.4f}, largest difference {errors[-1]:.1e}", flush=True)
     return max(errors) <= 1e-4
@@ -125,7 +131,8 @@ def main() -> None:
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
     parser.add_argument("--large", action="store_true", help="add ResNet-50, also in mixed precision, and BERT-base")
     parser.add_argument("--batch", type=int, default=64, help="the batch size of those")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=2, help="how often each side is started")
+    parser.add_argument("--turns", type=int, default=8, help="the turns of each side in a round")
     parser.add_argument("--chart", metavar="PNG", help="draw the result; needs matplotlib")
     parser.add_argument("--losses", action="store_true", help="instead of timing, compare 20 compiled and eager losses")
     args = parser.parse_args()
@@ -140,13 +147,14 @@ def main() -> None:
     table = {}
     for workload in workloads:
         commands = contenders(workload, args.jit, args.peers)
-        table[workload] = best = measure(workload, commands, args.rounds, WARM_UP_STEPS)
-        check_results(workload, best)
+        table[workload] = sides = measure(workload, commands, WARM_UP_STEPS, args.turns, args.rounds)
+        check_results(workload, sides)
         print(workload)
-        for label, result in best.items():
-            print(f"  {label:14}{result['ms']:10.3f} ms{result['peak_mb']:7} MB  warm-up {result['warm_up_s']:.1f} s")
-        print("  " + "  ".join(f"{name} {value:.2f}" for name, value in ratios(best).items()), flush=True)
-    rows = [ratios(best) for best in table.values()]
+        for label, side in sides.items():
+            print(f"  {label:20}{side.median:10.3f} ms{side.peak_mb:7} MB  warm-up {side.facts['warm_up_s']:.1f} s")
+        for name, ratio in ratios(sides).items():
+            print(f"  {name:20}{ratio}", flush=True)
+    rows = [figures(sides) for sides in table.values()]
     means = {name: statistics.geometric_mean(row[name] for row in rows) for name in rows[0]}
     print("geometric means: " + "  ".join(f"{name} {value:.2f}" for name, value in means.items()))
     if args.chart:
