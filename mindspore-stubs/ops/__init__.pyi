@@ -126,7 +126,10 @@ from mindspore.mint import bitwise_and as bitwise_and
 from mindspore.mint import bitwise_or as bitwise_or
 from mindspore.mint import bitwise_xor as bitwise_xor
 from mindspore.mint import bmm as bmm
-from mindspore.mint import broadcast_to as broadcast_to
+@overload
+def broadcast_to(input: TensorBase, shape: Shape) -> Tensor: 'Stretch `input` to `shape`, in which -1 keeps a length.'
+@overload
+def broadcast_to(input: TensorBase = ..., shape: Shape = ..., *, input_x: TensorBase = ..., size: Shape = ..., x: TensorBase = ...) -> Tensor: ...
 @overload
 def cast(input: Operand, dtype: Type) -> Tensor: 'A tensor or a number, in type `dtype`.'
 @overload
@@ -457,7 +460,10 @@ def pad(input_x: TensorBase, paddings: Sequence[Sequence[int]]) -> Tensor: ...
 def pdist(input: TensorBase, p: float = 2.0) -> Tensor: 'The distance between each two rows.'
 @overload
 def pdist(input: TensorBase = ..., p: float = 2.0, *, x: TensorBase = ...) -> Tensor: ...
-from mindspore.mint import permute as permute
+@overload
+def permute(input: TensorBase, dims: Sequence[int]) -> Tensor: 'Put the axes in the order `dims`.'
+@overload
+def permute(input: TensorBase = ..., dims: Sequence[int] = ..., *, input_perm: Sequence[int] = ..., axis: Sequence[int] = ..., input_x: TensorBase = ...) -> Tensor: ...
 from mindspore.mint import pow as pow
 @overload
 def pows(input: Operand, exponent: Operand) -> Tensor: '`input ** exponent`.'
@@ -660,13 +666,19 @@ def transpose(input: TensorBase, dims: Sequence[int]) -> Tensor: 'Put the axes i
 @overload
 def transpose(input: TensorBase = ..., dims: Sequence[int] = ..., *, input_perm: Sequence[int] = ..., axis: Sequence[int] = ..., input_x: TensorBase = ...) -> Tensor: ...
 from mindspore.mint import trunc as trunc
-from mindspore.mint import unbind as unbind
+@overload
+def unbind(input: TensorBase, axis: int = 0) -> tuple[Tensor, ...]: 'The slices along `axis`, without that axis.'
+@overload
+def unbind(input: TensorBase = ..., axis: int = 0, *, input_x: TensorBase = ..., dim: int = 0) -> tuple[Tensor, ...]: ...
 @overload
 def unique(input: TensorBase) -> tuple[Tensor, Tensor]: 'The distinct values in the order of their first appearance, and the index of each element among them.\n\nThe indices are int64 for int64 values, and otherwise int32.'
 @overload
 def unique(input: TensorBase = ..., *, x: TensorBase = ...) -> tuple[Tensor, Tensor]: ...
 from mindspore.mint import unique_consecutive as unique_consecutive
-from mindspore.mint import unsqueeze as unsqueeze
+@overload
+def unsqueeze(input: TensorBase, axis: int) -> Tensor: 'Insert an axis of length 1.'
+@overload
+def unsqueeze(input: TensorBase = ..., axis: int = ..., *, input_x: TensorBase = ..., dim: int = ...) -> Tensor: ...
 @overload
 def unstack(input: TensorBase, axis: int = 0) -> tuple[Tensor, ...]: 'The slices along `axis`, without that axis.'
 @overload

@@ -193,6 +193,9 @@ views_share_writes = since(
 reshaping_gives_views = since(
     "2.3", "`reshape`, `squeeze`, `split`, `slice`, `unstack` and `diagonal`", "copies", "views"
 )
+graphs_have_more_views = since(
+    "2.8", "`mint.permute`, `unsqueeze`, `unbind` and `broadcast_to` in a graph", "copies", "views", only="graph"
+)
 tensor_of_a_tensor_is_a_view = since("2.7", "`Tensor(x)` of a tensor", "a copy", "a view")
 augmented_assignment_writes = since(
     "2.8", "`a += 1` in a graph", "rebinds `a`", "changes the tensor, the caller's too", only="graph"

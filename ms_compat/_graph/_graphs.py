@@ -119,6 +119,8 @@ class Run:
         """Those that may yet be pulled back."""
         self.counts: dict[Hashable, int] = {}
         """How often each `constexpr` has been called, by its arguments."""
+        self.views: dict[int, aliasing.GraphView] = {}
+        """Those that share writes, by their `id`."""
         self.has_read_values = False
         """Whether the user's code has made an array of a tensor, so that arrays need not be constants."""
 
@@ -129,6 +131,7 @@ class Run:
             output = _as_result(output, {*map(id, args), *map(id, kwargs.values())})
         finally:
             state.graph = outer
+            self.views.clear()
         self.constants.end_run()
         return output
 

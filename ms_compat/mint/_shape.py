@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ms_compat._core import changes
+from ms_compat._core.aliasing import view_in_graphs
 from ms_compat._core.base import unwrap
 from ms_compat._core.checks import Axes, Shape
 from ms_compat._core.dtypes import int64, is_inexact
 from ms_compat._core.errors import api, op
-from ms_compat._ops.indexing.slicing import select
+from ms_compat._ops.indexing import slicing
 from ms_compat._ops.linalg import diagonals
 from ms_compat._ops.linalg.diagonals import tril, triu
 from ms_compat._ops.shape import joining, shaping
 from ms_compat._ops.shape.joining import dstack, hstack, tile
 from ms_compat._ops.shape.reordering import flip, roll
-from ms_compat._ops.shape.shaping import broadcast_to, permute, ravel, reshape, swapaxes, t
+from ms_compat._ops.shape.shaping import ravel, reshape, swapaxes, t
 from ms_compat.common.tensor import Tensor
 from ms_compat.ops.function import torch_style
 
@@ -51,6 +53,7 @@ __all__ = [
 ]
 
 
+@view_in_graphs
 def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
     return shaping.swapaxes(input, dim0, dim1)
 
@@ -88,10 +91,13 @@ def trace(input: Tensor) -> Tensor:
     return diagonals.trace(input if is_inexact(unwrap(input).dtype) else shaping.cast(input, int64))
 
 
-chunk = torch_style.chunk_view
 concat = cat
-narrow = torch_style.narrow_view
-split = torch_style.split_view
 diag = diagonals.diag_either_way
-unbind = joining.unstack
-unsqueeze = shaping.expand_dims
+chunk = view_in_graphs(torch_style.chunk_view)
+narrow = view_in_graphs(torch_style.narrow_view)
+select = view_in_graphs(slicing.select)
+split = view_in_graphs(torch_style.split_view)
+broadcast_to = view_in_graphs(shaping.broadcast_to, changes.graphs_have_more_views)
+permute = view_in_graphs(shaping.permute, changes.graphs_have_more_views)
+unbind = view_in_graphs(joining.unstack, changes.graphs_have_more_views)
+unsqueeze = view_in_graphs(shaping.expand_dims, changes.graphs_have_more_views)

@@ -2,7 +2,7 @@
 
 import mindspore as ms
 import numpy as np
-from mindspore import ops
+from mindspore import mint, ops
 
 from tests.graph._tools import cell, in_graph, parameter, settled, tensor, thrice
 from tests.oracle import BOTH_MODES, scenario
@@ -328,3 +328,27 @@ def an_array_is_a_value():
         return x * ms.Tensor(array, ms.float32)
 
     return thrice(cell(construct, array=np.zeros(2)), tensor(1))
+
+
+@in_graph(releases=("2.10",))
+def only_the_views_of_mint_see_a_write():
+    def construct(self, x):
+        y = x * 2
+        views = mint.transpose(y, 0, 1), mint.select(y, 0, 1), mint.narrow(y, 0, 1, 1), mint.chunk(y, 2)[1]
+        values = y.T, y[1], y.narrow(0, 1, 1), y.chunk(2)[1]
+        y.copy_(x * 5)
+        return [part * 1 for part in views + values]
+
+    return cell(construct)(tensor([1, 2, 3], [4, 5, 6]))
+
+
+@in_graph(releases=("2.10",))
+def further_views_of_mint():
+    def construct(self, x):
+        y, z = x * 2, x * 3
+        views = mint.permute(y, (1, 0)), mint.unsqueeze(y, 0), mint.unbind(y)[1], mint.broadcast_to(y, (2, 2, 3))
+        y.copy_(x * 5)
+        mint.unsqueeze(z, 0).copy_(x[None] * 7)
+        return [part * 1 for part in views], z * 1
+
+    return cell(construct)(tensor([1, 2, 3], [4, 5, 6]))

@@ -81,7 +81,7 @@ from mindspore.mint import bmm as bmm
 def bmm_ext(input: TensorBase, mat2: TensorBase) -> Tensor: 'The products of two batches of matrices. The batch axes broadcast.'
 @overload
 def bmm_ext(input: TensorBase = ..., mat2: TensorBase = ..., *, input_x: TensorBase = ...) -> Tensor: ...
-from mindspore.mint import broadcast_to as broadcast_to
+from mindspore.ops import broadcast_to as broadcast_to
 @overload
 def broadcast_to_view(input: TensorBase, shape: Shape) -> Tensor: 'Stretch `input` to `shape`, in which -1 keeps a length.'
 @overload
@@ -285,7 +285,7 @@ def outer_ext(input: TensorBase = ..., vec2: TensorBase = ..., *, x1: TensorBase
 from mindspore.ops import pack as pack
 from mindspore.ops import pad as pad
 from mindspore.ops import pdist as pdist
-from mindspore.mint import permute as permute
+from mindspore.ops import permute as permute
 from mindspore.mint import pow as pow
 from mindspore.ops import pows as pows
 from mindspore.ops import prelu as prelu
@@ -351,10 +351,10 @@ from mindspore.ops import tensor_sub as tensor_sub
 from mindspore.mint import tile as tile
 from mindspore.ops import transpose as transpose
 from mindspore.mint import trunc as trunc
-from mindspore.mint import unbind as unbind
+from mindspore.ops import unbind as unbind
 from mindspore.ops import unique as unique
 from mindspore.mint import unique_consecutive as unique_consecutive
-from mindspore.mint import unsqueeze as unsqueeze
+from mindspore.ops import unsqueeze as unsqueeze
 from mindspore.ops import unstack as unstack
 from mindspore.ops import vjp as vjp
 from mindspore.ops import vstack as vstack

@@ -58,7 +58,7 @@ from mindspore.mint import bitwise_and as bitwise_and
 from mindspore.mint import bitwise_or as bitwise_or
 from mindspore.mint import bitwise_xor as bitwise_xor
 from mindspore.mint import bmm as bmm
-from mindspore.mint import broadcast_to as broadcast_to
+from mindspore.ops import broadcast_to as broadcast_to
 from mindspore.ops import cast as cast
 from mindspore.ops import cat as cat
 from mindspore.ops import cdist as cdist
@@ -182,7 +182,7 @@ from mindspore.mint import outer as outer
 from mindspore.ops import pack as pack
 from mindspore.ops import pad as pad
 from mindspore.ops import pdist as pdist
-from mindspore.mint import permute as permute
+from mindspore.ops import permute as permute
 from mindspore.mint import pow as pow
 from mindspore.ops import pows as pows
 from mindspore.ops import prelu as prelu
@@ -244,10 +244,10 @@ from mindspore.ops import tensor_sub as tensor_sub
 from mindspore.mint import tile as tile
 from mindspore.ops import transpose as transpose
 from mindspore.mint import trunc as trunc
-from mindspore.mint import unbind as unbind
+from mindspore.ops import unbind as unbind
 from mindspore.ops import unique as unique
 from mindspore.mint import unique_consecutive as unique_consecutive
-from mindspore.mint import unsqueeze as unsqueeze
+from mindspore.ops import unsqueeze as unsqueeze
 from mindspore.ops import unstack as unstack
 from mindspore.ops import vjp as vjp
 from mindspore.ops import vstack as vstack

@@ -1,5 +1,6 @@
 """Which tensors share memory, and how the contents of a tensor change."""
 
+from ms_compat._core.aliasing._graph_views import GraphView, view_in_graphs
 from ms_compat._core.aliasing._in_place import augment, overwrite, write_through
 from ms_compat._core.aliasing._items import apart_from, by_value, set_item
 from ms_compat._core.aliasing._origins import is_copied_part, note_origin, stand_in
@@ -24,6 +25,7 @@ from ms_compat._core.aliasing._writes import (
 )
 
 __all__ = [
+    "GraphView",
     "apart_from",
     "as_if_in_place",
     "assign",
@@ -40,6 +42,7 @@ __all__ = [
     "stand_in",
     "storage",
     "storages",
+    "view_in_graphs",
     "wrap_copy",
     "wrap_detached",
     "wrap_part",

@@ -8,9 +8,11 @@ import torch
 
 from ms_compat._core import changes, indices
 from ms_compat._core.aliasing import _origins, _taped
+from ms_compat._core.aliasing._graph_views import remake_views
 from ms_compat._core.aliasing._writes import as_if_in_place, assign
 from ms_compat._core.base import ParameterBase, TensorBase, unwrap_exact
 from ms_compat._core.dtypes import from_torch_dtype
+from ms_compat._core.state import state
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -33,7 +35,11 @@ def write_through(input: TensorBase, new: torch.Tensor) -> Tensor:
     Where views do not see the write, the tensor that `input` is a slice of, or stands for, is told.
     """
     target = input
-    while not assign(target, new):
+    while True:
+        is_in_place = assign(target, new)
+        _share_in_graph(target)
+        if is_in_place:
+            break
         if _taped.is_plain(target._t):
             target = _origins.last_sharer(target)
         if (origin := _origins.indexed(target)) is not None and _origins.gives_view(origin[1]):
@@ -50,8 +56,20 @@ def augment(x: TensorBase, value: torch.Tensor) -> None:
     """Finish `x += y` where that changes `x`. Its other names see the change, and its views do not."""
     if isinstance(x, ParameterBase):
         assign(x, value)
+        _share_in_graph(x)
         return
     name: TensorBase | None = x
     while name is not None:
         as_if_in_place(name, value)
+        _share_in_graph(name)
         name = _origins.argument(name)
+
+
+def _share_in_graph(x: TensorBase) -> None:
+    """Carry a write to `x` on to its source if it is a graph's view, and otherwise to its own views."""
+    if state.graph is None or not (views := state.graph.views):
+        return
+    if (entry := views.get(id(x))) is None:
+        remake_views(views, x)
+    else:
+        write_through(entry.source, entry.source_with(x._t))
