@@ -22,12 +22,23 @@ Conversion: TypeAlias = Callable[[torch.Tensor], torch.Tensor]
 
 @dataclasses.dataclass(frozen=True)
 class Recipe:
-    """Values that are settled, seed and all, and that take no memory until they are drawn."""
+    """Values that are settled, seed and all, and that take no memory of their own until they are drawn."""
 
     form: torch.Tensor
     """A tensor on the meta device, with their shape and type."""
     device: torch.device
     source: Callable[[Box], torch.Tensor]
+    is_lent: bool = False
+    """Whether `source` gives memory that it keeps, so that each draw has to be a copy."""
+
+    @classmethod
+    def keeping(cls, values: torch.Tensor, device: torch.device) -> Recipe:
+        """Take over `values`, which no one else may write to. They are freed once all who share this have drawn it."""
+
+        def source(box: Box) -> torch.Tensor:
+            return values[tuple(slice(span.start, span.stop, span.step) for span in box)]
+
+        return cls(torch.empty(values.shape, dtype=values.dtype, device="meta"), device, source, is_lent=True)
 
     def draw(self, box: Box | None = None) -> torch.Tensor:
         """All the values, or one piece without the rest. No tracer or transform that is running sees this."""
@@ -35,13 +46,31 @@ class Recipe:
         with outside_transforms():
             if self.device.type == "meta":
                 return self.form.new_empty([len(span) for span in box])
-            return self.source(box).to(self.device)
+            return self.source(box).to(self.device, copy=self.is_lent)
 
     def then(self, convert: Conversion) -> Recipe:
         """These values after `convert`, which may change their type and their device."""
         with outside_transforms():
             sample = convert(torch.empty(0, dtype=self.form.dtype, device=self.device))
             return Recipe(self.form.to(sample.dtype), sample.device, lambda box: convert(self.draw(box)))
+
+    def to(self, dtype: torch.dtype, device: torch.device) -> Recipe:
+        """`then` for a cast and a move, without a copy before them."""
+        if dtype is self.form.dtype:
+            return dataclasses.replace(self, device=device)
+        with outside_transforms():
+            return Recipe(self.form.to(dtype), device, lambda box: self.source(box).to(device).to(dtype))
+
+    def with_row(self, row: int, value: torch.Tensor) -> Recipe:
+        """These values, with the scalar `value` all over `row`."""
+
+        def source(box: Box) -> torch.Tensor:
+            values = self.draw(box)
+            if row in box[0]:
+                values[box[0].index(row)] = value
+            return values
+
+        return Recipe(self.form, self.device, source)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Recipe:
         return self

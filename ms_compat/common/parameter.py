@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import copy
-import functools
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -219,11 +218,17 @@ class Parameter(ParameterBase, Tensor):
         is_wider = new.dtype is not self.dtype and torch.promote_types(new._form.dtype, dtype) is not dtype
         if is_wider and not changes.set_data_narrows:
             raise TypeError(f"'data' must fit in {self.dtype}, the type of {self.name!r}, but got {summarize(data)}.")
-        if new._recipe is not None and not new.is_meta and aliasing.is_never_drawn(self):
-            self._recipe = new._recipe.then(functools.partial(torch.Tensor.to, device=placement.of(self), dtype=dtype))
-        else:
-            aliasing.replace(self, new._t.to(dtype))
+        self._replace_values(new)
         return self
+
+    def _replace_values(self, new: Tensor) -> None:
+        """Take the values of `new`, in this Parameter's type. If neither has been drawn, neither is."""
+        if new._recipe is not None and not new.is_meta and aliasing.is_never_drawn(self):
+            self._recipe = new._recipe.to(self._form.dtype, placement.of(self))
+            if not new.has_init:
+                self._deferred = None
+        else:
+            aliasing.replace(self, new._t.to(self._form.dtype))
 
     def assign_value(self, value: Tensor) -> Parameter:
         trainable = self.requires_grad

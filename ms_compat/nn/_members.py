@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, MutableMapping
+import contextlib
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from typing import Any
 
 import torch
@@ -19,7 +20,7 @@ _TORCH_REGISTRIES = ("_parameters", "_modules", "_buffers")
 class _TiedParameters(dict[str, Any]):
     """`Module._parameters`. When torch reads an entry, its owner is drawn. When it swaps one, the owner follows."""
 
-    hides_undrawn = False
+    _shown: Mapping[str, torch.Tensor | None] = {}
 
     def __init__(self, owners: dict[str, Parameter], entries: Any = ()) -> None:
         super().__init__(entries)
@@ -28,6 +29,15 @@ class _TiedParameters(dict[str, Any]):
     def tie(self, name: str) -> None:
         owner = self.owners[name]
         super().__setitem__(name, owner._p if owner._recipe is None else owner._form)
+
+    @contextlib.contextmanager
+    def showing(self, entries: Mapping[str, torch.Tensor | None]) -> Iterator[None]:
+        """A block in which torch reads `entries` in place of those of the same names, which are then not drawn."""
+        self._shown = entries
+        try:
+            yield
+        finally:
+            del self._shown
 
     def __setitem__(self, name: str, value: Any) -> None:
         super().__setitem__(name, value)
@@ -38,8 +48,8 @@ class _TiedParameters(dict[str, Any]):
         entry, owner = super().__getitem__(name), self.owners.get(name)
         if entry is None or owner is None:
             return entry
-        if self.hides_undrawn and owner._recipe is not None:
-            return None
+        if name in self._shown:
+            return self._shown[name]
         super().__setitem__(name, owner._p)
         return owner._p
 
@@ -243,16 +253,16 @@ class Members(torch.nn.Module):
             for parameter in parameters:
                 self._set_parameter(parameter.name, parameter)
 
+    def _undrawn_forms(self) -> dict[str, torch.Tensor]:
+        return {name: parameter._form for name, parameter in self._params.items() if parameter._recipe is not None}
+
     def _apply(self, fn: Callable[[torch.Tensor], torch.Tensor], recurse: bool = True) -> Any:
         """What `to`, `half` and their kin come to. It draws nothing, and a move takes the plain Tensors along."""
         here = self._moved_to or device.of_program()
         sample = fn(torch.empty(0, device=here))
-        registry = vars(self)["_parameters"]
-        registry.hides_undrawn = not (sample.is_cpu and sample.is_shared())
-        try:
+        hidden = () if sample.is_cpu and sample.is_shared() else self._undrawn_forms()
+        with vars(self)["_parameters"].showing(dict.fromkeys(hidden)):
             super()._apply(fn, recurse)
-        finally:
-            registry.hides_undrawn = False
         for parameter in self._params.values():
             if parameter._recipe is not None:
                 slot.convert(parameter, fn)

@@ -8,8 +8,10 @@ from typing import Any
 
 import torch
 
-from ms_compat._core import checks, device, dtypes, placement
+from ms_compat._core import aliasing, checks, device, dtypes, placement
+from ms_compat._core.base import form_of, wrap
 from ms_compat._core.errors import api
+from ms_compat._core.state import settings
 from ms_compat.common.tensor import Tensor
 from ms_compat.nn._borrowed import Lenders
 from ms_compat.nn._members import Members, forget
@@ -32,10 +34,28 @@ class State(Members):
         return state
 
     def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
-        super()._save_to_state_dict(destination, prefix, keep_vars)
-        if not _is_torchs(destination):
-            kept = {name: x for name, x in self._buffers.owners.items() if prefix + name in destination}
-            destination.update({prefix + name: x for name, x in {**self._params, **kept}.items()})
+        if _is_torchs(destination):
+            super()._save_to_state_dict(destination, prefix, keep_vars)
+            return
+        with vars(self)["_parameters"].showing(self._undrawn_forms()):
+            super()._save_to_state_dict(destination, prefix, keep_vars)
+        kept = {name: x for name, x in self._buffers.owners.items() if prefix + name in destination}
+        destination.update({prefix + name: x for name, x in {**self._params, **kept}.items()})
+
+    def _load_from_state_dict(self, state_dict: Any, prefix: str, local_metadata: Any, *rest: Any) -> None:
+        """torch would draw each Parameter, to write over it. So those are loaded here, and torch sees their forms."""
+        is_plain = not (self._load_state_dict_pre_hooks or local_metadata.get("assign_to_params_buffers"))
+        shown, loaded = {}, {}
+        for name, form in self._undrawn_forms().items() if is_plain and not settings.splits else ():
+            parameter, value = self._params[name], state_dict.get(key := prefix + name)
+            if key not in state_dict:
+                shown[name] = form
+            elif _fits(value, form) and aliasing.is_never_drawn(parameter):
+                parameter._replace_values(value if isinstance(value, Tensor) else wrap(value))
+                shown[name] = loaded[key] = form.detach()
+        state_dict = {**state_dict, **loaded} if loaded else state_dict
+        with vars(self)["_parameters"].showing(shown):
+            super()._load_from_state_dict(state_dict, prefix, local_metadata, *rest)
 
     def load_state_dict(self, state_dict: Mapping[str, Any], strict: bool = True, assign: bool = False) -> Any:
         """Take the values in `state_dict`, or with `assign` their memory. Returns the missing and the extra names."""
@@ -71,6 +91,11 @@ class State(Members):
 
     def to_empty(self, *, device: Any = None, recurse: bool = True) -> Any:
         return super().to_empty(device=_in_torch_terms(device), recurse=recurse)
+
+
+def _fits(value: object, form: torch.Tensor) -> bool:
+    is_dense = isinstance(value, Tensor) or (type(value) is torch.Tensor and value.layout is torch.strided)
+    return is_dense and form_of(value).shape == form.shape and not value.is_meta  # type: ignore[attr-defined]
 
 
 def _is_torchs(destination: dict[str, Any]) -> bool:

@@ -1,4 +1,4 @@
-"""Checkpoints of a model that is split over processes, of which none may hold all the weights."""
+"""A checkpoint's values, copied as late as can be. In a split model, no process may hold them all."""
 
 from __future__ import annotations
 
@@ -20,9 +20,12 @@ from ms_compat.formats.stored import Stored
 
 
 def loaded(name: str, value: Stored, path: Path | None = None) -> Parameter:
-    """In a split model, a Parameter that reads its file when it is drawn. Otherwise one that has read it."""
+    """In a split model, a Parameter that reads its file when it is drawn. Otherwise one that has read it.
+
+    That shares what it has read with the network that it is loaded into, and each takes a copy when it is first used.
+    """
     if not settings.splits:
-        return Parameter._around(Tensor.from_numpy(value.array()), name)
+        return Parameter._later(Recipe.keeping(arrays.on_host(value.array(), copy=False), device.current()), name)
     before = path and _version(path)
 
     def source(box: Box) -> torch.Tensor:

@@ -21,7 +21,7 @@ import torch
 from ms_compat import _split
 from ms_compat import context as context  # scripts import it from here
 from ms_compat._checkparam import Validator as Validator
-from ms_compat._core import aliasing, changes, checks, declare, dtypes
+from ms_compat._core import changes, checks, declare, dtypes
 from ms_compat._core.base import wrap
 from ms_compat._core.errors import api, summarize
 from ms_compat._core.state import settings
@@ -196,7 +196,7 @@ def _update_param(param: Parameter, new_param: Parameter, strict_load: bool = Fa
     ):
         param._recipe = new_param._recipe.then(functools.partial(torch.Tensor.to, dtype=param._form.dtype))
     else:
-        aliasing.replace(param, new_param._t.reshape(param.shape).to(param._form.dtype))
+        param._replace_values(new_param if new_param.shape == param.shape else wrap(new_param._t.reshape(param.shape)))
 
 
 def _load_dismatch_prefix_params(

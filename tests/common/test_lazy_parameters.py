@@ -3,6 +3,7 @@
 import copy
 import pickle
 import random
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -57,6 +58,79 @@ def test_weights_that_a_checkpoint_overwrites_are_never_drawn(draws):
     step.set_train()(ops.rand((4, 2, 2, 2)), ops.ones((4, 2)))
     assert all((loaded[p.name] == p).all() for p in saved.get_parameters())
     assert not all((loaded[p.name] == p).all() for p in net.get_parameters())
+
+
+LOADERS = {
+    "load_param_into_net": ms.load_param_into_net,
+    "load_state_dict": nn.Cell.load_state_dict,
+    "set_data": lambda net, values: [p.set_data(values[p.name]) for p in net.get_parameters()],
+}
+
+
+@pytest.mark.parametrize("load", LOADERS.values(), ids=LOADERS)
+@pytest.mark.parametrize("dtype", [ms.float16, ms.float32])
+@pytest.mark.parametrize("first", ["dict", "net"])
+def test_a_network_and_the_dict_that_it_was_loaded_from_do_not_see_each_others_writes(load, dtype, first):
+    weight = np.arange(6, dtype="f").reshape(2, 3)
+    ms.save_checkpoint([{"name": "weight", "data": Tensor(weight, dtype)}], "net.ckpt")
+    with nn.no_init_parameters():
+        net, loaded = nn.Dense(3, 2, has_bias=False), ms.load_checkpoint("net.ckpt")
+    load(net, loaded)
+    assert not net.weight.has_init
+    written, other = (loaded["weight"], net.weight)[:: 1 if first == "dict" else -1]
+    written[:, 0] = -1
+    assert (other.tolist(), written.tolist()) == (weight.tolist(), [[-1, 1, 2], [-1, 4, 5]])
+    assert (net.weight.dtype, loaded["weight"].dtype) == (ms.float32, dtype)
+
+
+@pytest.mark.parametrize("load", LOADERS.values(), ids=LOADERS)
+def test_what_was_read_from_a_checkpoint_is_freed_once_the_network_has_its_copy(load, monkeypatch, draws):
+    ms.save_checkpoint(nn.Dense(3, 2), "net.ckpt")
+    read, keeping = [], Recipe.keeping
+    monkeypatch.setattr(Recipe, "keeping", lambda t, place: read.append(weakref.ref(t)) or keeping(t, place))
+    draws.clear()
+    load(net := nn.Dense(3, 2), ms.load_checkpoint("net.ckpt"))
+    assert (draws, len(read)) == ([], 2)
+    net(ops.ones((1, 3)))
+    assert [t() for t in read] == [None, None]
+
+
+def test_a_state_dict_is_listed_and_loaded_as_if_the_weights_had_been_drawn(draws):
+    def outcome(net):
+        values = {"3.weight": torch.full((4, 12), 2.0, dtype=torch.float64), "4.bias": ops.ones(2), "4.x": ops.ones(1)}
+        names = list(net.state_dict()), *net.load_state_dict(values, strict=False)
+        values["3.weight"].zero_()
+        return names, net[3].weight.tolist(), net[3].weight.dtype, net[4].bias.tolist()
+
+    found = outcome(network())
+    assert draws == []
+    list((drawn := network()).parameters())
+    assert found == outcome(drawn)
+    assert found[1] == [[2] * 12] * 4
+    with pytest.raises(RuntimeError, match="size mismatch for weight"):
+        nn.Dense(2, 2).load_state_dict({"weight": ops.ones((1, 2)), "bias": ops.ones(2)})
+
+
+@pytest.mark.parametrize("row", [0, 3, -1])
+def test_filling_a_row_draws_nothing(row, draws):
+    ms.set_seed(4)
+    expected = at_once(inits.Normal(), (5, 3))
+    expected[row] = 7
+    ms.set_seed(4)
+    table = Parameter(initializer("normal", (5, 3)))
+    table[row] = 7
+    assert draws == []
+    np.testing.assert_array_equal(table._recipe.draw([range(1, 5, 2), range(2)]).cpu(), expected[1::2, :2])
+    np.testing.assert_array_equal(table.asnumpy(), expected)
+    with pytest.raises(IndexError):
+        Parameter(initializer("normal", (5, 3)))[5] = 0
+
+
+def test_setting_the_type_that_a_parameter_has_keeps_its_memory():
+    weight = Parameter(np.zeros(3, "f"))
+    before = ms.to_torch(weight).data_ptr()
+    weight.set_dtype(ms.float32)
+    assert ms.to_torch(weight).data_ptr() == before
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -9,9 +9,10 @@ import torch
 
 from ms_compat._core import aliasing, arrays, indices
 from ms_compat._core.aliasing import note_origin, wrap_copy, wrap_part, wrap_same
-from ms_compat._core.base import TensorBase
+from ms_compat._core.base import ParameterBase, TensorBase
 from ms_compat._core.errors import op
 from ms_compat._core.promotion import as_type, operand
+from ms_compat._core.state import settings
 from ms_compat._ops.indexing.gathering import gather
 
 if TYPE_CHECKING:
@@ -36,7 +37,19 @@ def getitem(x: TensorBase, index: Any) -> Tensor:
 @op
 def setitem(x: TensorBase, index: Any, value: Any) -> None:
     """Write to `x`. If `x` is `source[i]`, the write reaches `source` too."""
-    aliasing.set_item(x, index, _as_value(value, x._t))
+    if x._recipe is not None and _fills_undrawn_row(x, index, value):
+        form = x._recipe.form
+        x._recipe = x._recipe.with_row(index % len(form), as_type(value, form.dtype, torch.device("cpu")))
+    else:
+        aliasing.set_item(x, index, _as_value(value, x._t))
+
+
+def _fills_undrawn_row(x: TensorBase, index: Any, value: Any) -> bool:
+    """As for an embedding's row of padding. The rest of the table need not be drawn, since it may yet be loaded."""
+    if not isinstance(x, ParameterBase) or settings.splits or not aliasing.is_never_drawn(x):
+        return False
+    rows = x._form.shape[0] if x._form.ndim else 0
+    return type(index) is int and -rows <= index < rows and type(value) in (int, float)
 
 
 def _is_scalar_tensor(item: Any) -> bool:

@@ -113,10 +113,10 @@ class Tensor(Methods):
     def set_dtype(self, dtype: Type) -> Type:
         """Convert this tensor to `dtype`."""
         target = torch_dtype(dtype)
-        if self._recipe is None:
+        if self._recipe is not None:
+            self._recipe = self._recipe.to(target, self._recipe.device)
+        elif self._t.dtype is not target:
             self.assign_value(wrap(self._t.to(target)))
-        else:
-            self._recipe = self._recipe.then(lambda t: t.to(target))
         return self.dtype
 
     @api
