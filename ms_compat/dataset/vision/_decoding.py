@@ -27,7 +27,7 @@ def encoded(data: Any) -> np.ndarray:
 
 def decode(data: np.ndarray) -> np.ndarray:
     """[H, W, 3] of uint8. As in MindSpore, alpha is dropped and an EXIF orientation is not applied."""
-    if data[:3].tobytes() == _jpeg.START:
+    if data[:3].tobytes() == _jpeg.START and not _jpeg.is_ordinary(data):
         data = _jpeg.with_end_mark(data)
         try:
             jpeg = Image.open(io.BytesIO(data.data))

@@ -1,9 +1,10 @@
-"""Telling a JPEG that lacks only its end mark, as some cameras and scrapers leave it, from one that lacks pixels."""
+"""Telling an ordinary JPEG from one that lacks only its end mark, as some cameras leave it, or that lacks pixels."""
 
 from __future__ import annotations
 
 import io
 import re
+import struct
 
 import numpy as np
 from PIL import Image
@@ -14,6 +15,20 @@ PILLOW_FAULTS = (OSError, SyntaxError, ValueError, Image.DecompressionBombError)
 _MARK = re.compile(rb"\xff[\xc0-\xcf\xd9-\xfe]")
 _SCAN = b"\xff\xda"
 _COEFFICIENTS = 64
+_FRAMES = 0xFFC0, 0xFFC1, 0xFFC2
+_BEFORE_FRAME = {0xFFC4, 0xFFDB, 0xFFDD, 0xFFFE, *range(0xFFE0, 0xFFF0)}
+
+
+def is_ordinary(data: np.ndarray) -> bool:
+    """Whether a JPEG ends with its mark, and has 8 bits of grey or three colours, and no suspicious size."""
+    position = 2
+    while position + 10 <= len(data):
+        mark, length, bits, height, width, channels = struct.unpack_from(">HHBHHB", data.data, position)
+        if mark not in _BEFORE_FRAME:
+            fits = 0 < height * width <= (Image.MAX_IMAGE_PIXELS or 0)
+            return mark in _FRAMES and bits == 8 and channels in (1, 3) and fits and data[-2:].tobytes() == END
+        position += 2 + length
+    return False
 
 
 def with_end_mark(data: np.ndarray) -> np.ndarray:
