@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import itertools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ import ms_compat.dataset as ds
 from ms_compat._core import checks
 from ms_compat._core.errors import api
 from ms_compat._core.old_calls import also_by_position
-from ms_compat.dataset import _arguments, _splitting, config
+from ms_compat.dataset import _arguments, _random, _splitting, _stacks, config
 from ms_compat.dataset._execution import Passes, Run, Venue
 from ms_compat.dataset._values import Values
 from ms_compat.dataset.iterators import DictIterator, TupleIterator
@@ -33,6 +33,8 @@ class Dataset:
 
     _groups_rows = False
     """Whether one row of this is many of its input."""
+    _only_stacks = False
+    """Whether it does nothing to those but stack them."""
     _runs_user_code = False
     _is_costly = False
     """Whether `_compute` is worth a worker."""
@@ -57,6 +59,10 @@ class Dataset:
     def _compute(self, argument: Any, *inputs: Values) -> Values:
         """Carry out one of this step's recipes, perhaps in a worker."""
         raise NotImplementedError
+
+    def _compute_batch(self, rows: _random.Rows, arguments: Sequence[Any], *inputs: Values) -> Values:
+        """`_compute` for all the rows of a batch, on stacked columns. It raises whenever that would."""
+        return _stacks.join(rows.each(self._compute, arguments, *map(_stacks.split, inputs)))
 
     def _columns(self) -> list[str]:
         return self.children[0].get_col_names()

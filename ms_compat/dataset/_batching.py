@@ -15,8 +15,9 @@ from ms_compat._core import changes, checks
 from ms_compat._core.errors import api
 from ms_compat.dataset import _arguments
 from ms_compat.dataset._base import BatchSize, Columns, Dataset
-from ms_compat.dataset._execution import Passes, Row, Run
+from ms_compat.dataset._execution import Passes, Run
 from ms_compat.dataset._mapping import distinct, positions, replaced
+from ms_compat.dataset._recipes import Row
 from ms_compat.dataset._values import Values, column, pad, stack
 
 PadInfo = dict[str, Any]
@@ -71,6 +72,7 @@ class BatchDataset(Dataset):
                 raise ValueError(f"'per_batch_map' must take {self.input_columns} and a BatchInfo.") from None
         _arguments.optional("max_rowsize", max_rowsize, int, list)
         self._is_costly = self._runs_user_code = per_batch_map is not None
+        self._only_stacks = per_batch_map is None
         self.python_multiprocessing = bool(_arguments.optional("python_multiprocessing", python_multiprocessing, bool))
 
     def get_batch_size(self) -> int:
@@ -159,6 +161,7 @@ class PaddedBatchDataset(BatchDataset):
     ) -> None:
         super().__init__(input_dataset, batch_size, drop_remainder, num_parallel_workers)
         self.pad_info = _checked(pad_info)
+        self._only_stacks = pad_info is None
 
     def _columns(self) -> list[str]:
         names = super()._columns()

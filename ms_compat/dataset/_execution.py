@@ -5,6 +5,8 @@ looks inside one, so a whole batch is read, transformed and stacked by one worke
 
 A user's function has a `Venue`, and the built-in work around it joins it there. Recipes are carried out at the
 iterator, and wherever the venue changes.
+
+Where built-in stages make all the rows of a batch, each stage does its part for all of them at once (`_stacks.py`).
 """
 
 from __future__ import annotations
@@ -16,33 +18,16 @@ import time
 import traceback
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from ms_compat.dataset import _processes, _random, _threads, config
+from ms_compat.dataset import _processes, _random, _recipes, _stacks, _threads, config
 from ms_compat.dataset._pool import Pool
+from ms_compat.dataset._recipes import Bundle, Level, Origin, Ready, Recipe, Row, Step
 from ms_compat.dataset._values import Values
 
 if TYPE_CHECKING:
     from ms_compat.dataset._base import Dataset
 
-Origin: TypeAlias = tuple[int, int]
-"""The stage that made a row, and its index there."""
-
-
-class Ready(NamedTuple):
-    values: Values
-    origin: Origin
-
-
-class Recipe(NamedTuple):
-    stage: int
-    key: _random.Key
-    argument: Any
-    inputs: tuple[Row, ...]
-    origin: Origin
-
-
-Row: TypeAlias = Ready | Recipe
 Passes: TypeAlias = Iterator[Iterator[Row]]
 """An endless series of passes over a dataset."""
 
@@ -63,16 +48,6 @@ _STAGES_PER_STACK = 50
 """Each stage draws on the one before it by a few nested calls, and Python limits their depth."""
 
 
-def _steps(row: Row) -> list[Row]:
-    """All that `row` is made of, each part after its inputs. So neither carrying out nor pickling has to recurse."""
-    steps, todo = [], [row]
-    while todo:
-        steps.append(row := todo.pop())
-        if isinstance(row, Recipe):
-            todo += row.inputs
-    return steps[::-1]
-
-
 class Run:
     """An iterator's use of a pipeline. A getter is only `peeking`: it starts no worker and calls no callback."""
 
@@ -89,6 +64,12 @@ class Run:
         self._passes: Counter[int] = Counter()
         self._pools: list[Pool] = []
         self._closed = False
+        self._stacking = {place for stage, place in self._places.items() if stage._only_stacks}
+        self._rowwise = {
+            place for stage, place in self._places.items() if not (stage._runs_user_code or stage._groups_rows)
+        }
+        self._unfit: set[int] = set()
+        """The stacking stages whose rows this process has found to need making one at a time."""
 
         self._venues: dict[Dataset, Venue | None] = {}
         """Where the recipes that each stage gives must be carried out."""
@@ -133,17 +114,14 @@ class Run:
         """One pass of `node._compute(argument, *inputs)`. An int argument is the row's index in a source."""
         stage = self._places[node]
         self._passes[stage] += 1
-        key = (self.seed, stage, self._passes[stage])
-        return (
-            Recipe(
-                stage,
-                (*key, n, self._number),
-                argument,
-                inputs,
-                inputs[0].origin if inputs and not node._groups_rows else (stage, n if inputs else argument),
-            )
-            for n, (argument, inputs) in enumerate(work)
-        )
+        seed, count, number, groups_rows = self.seed, self._passes[stage], self._number, node._groups_rows
+
+        def made() -> Iterator[Row]:
+            for n, (argument, inputs) in enumerate(work):
+                origin = inputs[0].origin if inputs and not groups_rows else (stage, n if inputs else argument)
+                yield Recipe(stage, (seed, stage, count, n, number), argument, inputs, origin)
+
+        return made()
 
     def ready(self, node: Dataset, rows: Iterable[Values]) -> Iterator[Ready]:
         """One pass of rows that `node` makes in the program."""
@@ -158,25 +136,69 @@ class Run:
     # Carrying them out.
 
     def value(self, row: Row) -> Values:
-        return row.values if isinstance(row, Ready) else self._carry_out(_steps(row)).values
+        return row.values if isinstance(row, Ready) else self._carry_out(self._steps(row)).values
 
-    def _carry_out(self, steps: list[Row], in_fork: bool = False) -> Ready:
+    def _steps(self, row: Row) -> list[Step]:
+        return _recipes.steps(row, self._stacking, self._rowwise)
+
+    def _carry_out(self, steps: list[Step], in_fork: bool = False) -> Ready:
         stack: list[Values] = []
-        for row in steps:
-            if isinstance(row, Ready):
-                stack.append(row.values)
-                continue
-            if self._closed:
-                raise RuntimeError("The iterator has stopped.")
-            node, first = self.stages[row.stage], len(stack) - len(row.inputs)
+        for step in steps:
+            if isinstance(step, Ready):
+                stack.append(step.values)
+            elif isinstance(step, Recipe):
+                first = len(stack) - len(step.inputs)
+                stack[first:] = [
+                    self._compute(step.stage, step.key, step.argument, stack[first:], step.origin, in_fork)
+                ]
+            else:
+                stack.append(self._batch(step))
+        return Ready(stack[0], (step.batch if isinstance(step, Bundle) else step).origin)
+
+    def _compute(
+        self, stage: int, key: _random.Key, argument: Any, inputs: list[Values], origin: Origin, in_fork: bool = False
+    ) -> Values:
+        if self._closed:
+            raise RuntimeError("The iterator has stopped.")
+        node = self.stages[stage]
+        try:
+            if in_fork and node._runs_user_code:
+                _random.seed_libraries(key)
+            with _random.Keyed(key, not node._runs_user_code):
+                return node._compute(argument, *inputs)
+        except Exception as error:
+            raise self._failure(node, origin, error) from error
+
+    def _batch(self, bundle: Bundle) -> Values:
+        """Built-in stages have no state. So after any fault the rows are made singly, which finds the one to blame."""
+        batch, levels = bundle
+        if batch.stage not in self._unfit and not self._closed:
             try:
-                if in_fork and node._runs_user_code:
-                    _random.seed_libraries(row.key)
-                with _random.Keyed(row.key, repeats=not node._runs_user_code):
-                    stack[first:] = [node._compute(row.argument, *stack[first:])]
-            except Exception as error:
-                raise self._failure(node, row.origin, error) from error
-        return Ready(stack[0], row.origin)
+                return self._all_rows(levels)
+            except Exception:
+                self._unfit.add(batch.stage)
+        rows = [self._one_row(levels, i) for i in range(len(levels[0].origins))]
+        return self._compute(batch.stage, batch.key, batch.argument, rows, batch.origin)
+
+    def _all_rows(self, levels: list[Level]) -> Values:
+        stack: list[Values] = []
+        for stage, arity, keys, arguments, _ in levels:
+            if stage is None:
+                stack.append(_stacks.join(arguments))
+            else:
+                first = len(stack) - arity
+                stack[first:] = [self.stages[stage]._compute_batch(_random.Rows(keys), arguments, *stack[first:])]
+        return stack[0]
+
+    def _one_row(self, levels: list[Level], i: int) -> Values:
+        stack: list[Values] = []
+        for stage, arity, keys, arguments, origins in levels:
+            if stage is None:
+                stack.append(arguments[i])
+            else:
+                first = len(stack) - arity
+                stack[first:] = [self._compute(stage, keys[i], arguments[i], stack[first:], origins[i])]
+        return stack[0]
 
     def _failure(self, node: Dataset, origin: Origin, error: Exception) -> RuntimeError:
         """MindSpore turns whatever a pipeline raises into a RuntimeError."""
@@ -186,7 +208,7 @@ class Run:
 
     def _here(self, rows: Iterable[Row]) -> Iterator[Ready]:
         """Carry out `rows` in the program, each when it is asked for."""
-        return (row if isinstance(row, Ready) else self._carry_out(_steps(row)) for row in rows)
+        return (row if isinstance(row, Ready) else self._carry_out(self._steps(row)) for row in rows)
 
     def computed(self, node: Dataset) -> Iterator[Iterator[Ready]]:
         """The passes of `node`, carried out by as many workers as its operations ask for."""
@@ -223,7 +245,7 @@ class Run:
             saving += min(time.perf_counter() - start - cost, _PATIENCE / 2)  # one slow import is no reason
             pool.wanted = saving >= _PATIENCE
             yield Ready(values, row.origin)
-        yield from pool.map(map(_steps, rows))
+        yield from pool.map(map(self._steps, rows))
 
 
 def _holding(stages: list[Dataset], test: Callable[[Dataset], bool]) -> set[Dataset]:

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from ms_compat import log
 from ms_compat._core import checks, naming
 from ms_compat._core.errors import api, summarize
-from ms_compat.dataset import _arguments, _random, callback, config
+from ms_compat.dataset import _arguments, _random, _stacks, callback, config
 from ms_compat.dataset._base import Columns, Dataset
-from ms_compat.dataset._execution import Passes, Ready, Row, Run
+from ms_compat.dataset._execution import Passes, Run
+from ms_compat.dataset._recipes import Ready, Row
 from ms_compat.dataset._values import Values, column
-from ms_compat.dataset.transforms._base import PyTensorOperation
+from ms_compat.dataset.transforms._base import BatchKernel, PyTensorOperation, batch_kernel
 from ms_compat.dataset.transforms._compose import Compose, CompoundOperation, for_map, is_on_arrays
 
 T = TypeVar("T")
@@ -58,6 +60,50 @@ def _remembers(operation: Any) -> bool:
     return isinstance(operation, PyTensorOperation) and operation._remembers
 
 
+class _Step(NamedTuple):
+    call: Callable[..., Any]
+    is_ours: bool
+    repeats: bool
+    """Whether MindSpore runs it in C++, where each iterator draws the same."""
+    on_batch: BatchKernel | None
+
+
+def _planned(operations: list[Any]) -> Iterator[_Step]:
+    for operation, call in zip(operations, for_map(operations), strict=True):
+        ours = _is_ours(operation)
+        in_cpp = ours and is_on_arrays(call)
+        yield _Step(call, ours, in_cpp, batch_kernel(operation) if in_cpp else None)
+
+
+def _apply(steps: Sequence[_Step], values: Sequence[Any]) -> Sequence[Any]:
+    from_user = False
+    for call, ours, repeats, _ in steps:
+        _random.set_repeats(repeats)
+        if ours and from_user:
+            values = [np.asarray(v) if isinstance(v, int | float | list | np.generic) else v for v in values]
+        elif not ours and not from_user:
+            values = [v.copy() if isinstance(v, np.ndarray) else v for v in values]
+        result, from_user = call(*values), not ours
+        values = result if isinstance(result, tuple) else (result,)
+    return values
+
+
+def _apply_to_batch(steps: Sequence[_Step], rows: _random.Rows, stacks: Values) -> Values:
+    """A row goes through a whole run of steps that have no kernel for batches, which may pass PIL images along."""
+
+    def looped(steps: Sequence[_Step], stacks: Values) -> Values:
+        return _stacks.join(rows.each(functools.partial(_apply, steps), _stacks.split(stacks)))
+
+    for has_kernels, group in itertools.groupby(steps, lambda step: step.on_batch is not None):
+        if not has_kernels:
+            stacks = looped(list(group), stacks)
+            continue
+        for step in group:
+            whole = step.on_batch(stacks[0], rows) if step.on_batch and len(stacks) == 1 else None
+            stacks = looped([step], stacks) if whole is None else (_stacks.checked(whole),)
+    return stacks
+
+
 class MapDataset(Dataset):
     """Each row, with `operations` applied to some of its columns."""
 
@@ -89,10 +135,7 @@ class MapDataset(Dataset):
         _arguments.optional("max_rowsize", max_rowsize, int, list)
         _arguments.optional("offload", offload, bool)
         steps = Compose.decompose(self.operations)
-        self._steps = [
-            (planned, _is_ours(step), _is_ours(step) and is_on_arrays(planned))
-            for step, planned in zip(steps, for_map(steps), strict=True)
-        ]
+        self._steps = list(_planned(steps))
         self._on_error = config.get_error_samples_mode()
         self.python_multiprocessing = checks.flag("python_multiprocessing", python_multiprocessing)
         self._runs_user_code = not all(map(_is_ours, steps))
@@ -135,15 +178,13 @@ class MapDataset(Dataset):
 
     def _compute(self, argument: None, *inputs: Values) -> Values:
         (row,) = inputs
-        values, from_user = [row[i] for i in self._places], False
-        for operation, ours, repeats in self._steps:
-            _random.set_repeats(repeats)
-            if ours and from_user:
-                values = [np.asarray(v) if isinstance(v, int | float | list | np.generic) else v for v in values]
-            elif not ours and not from_user:
-                values = [v.copy() if isinstance(v, np.ndarray) else v for v in values]
-            result, from_user = operation(*values), not ours
-            values = list(result) if isinstance(result, tuple) else [result]
+        return self._with_outputs(row, _apply(self._steps, [row[i] for i in self._places]))
+
+    def _compute_batch(self, rows: _random.Rows, arguments: Sequence[None], *inputs: Values) -> Values:
+        (batch,) = inputs
+        return self._with_outputs(batch, _apply_to_batch(self._steps, rows, tuple([batch[i] for i in self._places])))
+
+    def _with_outputs(self, row: Values, values: Sequence[Any]) -> Values:
         if len(values) != (len(self.output_columns) or 1):
             raise ValueError(f"the operations gave {len(values)} columns for 'output_columns' {self.output_columns}.")
         return tuple(replaced(row, self._places, [column(value, copy=self._runs_user_code) for value in values]))
@@ -213,6 +254,9 @@ class ProjectDataset(Dataset):
 
     def _compute(self, argument: list[int], *inputs: Values) -> Values:
         return tuple([inputs[0][i] for i in argument])
+
+    def _compute_batch(self, rows: _random.Rows, arguments: Sequence[list[int]], *inputs: Values) -> Values:
+        return self._compute(arguments[0], *inputs)
 
 
 class RenameDataset(Dataset):

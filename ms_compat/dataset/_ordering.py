@@ -11,9 +11,10 @@ from typing import Any
 import ms_compat.dataset as ds
 from ms_compat._core import checks
 from ms_compat._core.errors import api
-from ms_compat.dataset import _arguments, config
+from ms_compat.dataset import _arguments, _random, config
 from ms_compat.dataset._base import Dataset
-from ms_compat.dataset._execution import Passes, Row, Run
+from ms_compat.dataset._execution import Passes, Run
+from ms_compat.dataset._recipes import Row
 from ms_compat.dataset._twister import Twister, wide_words
 from ms_compat.dataset._values import Values
 from ms_compat.dataset.samplers import DistributedSampler, RandomSampler
@@ -25,7 +26,8 @@ def shuffled(rows: Iterator[Row], buffer_size: int, words: Iterator[int]) -> Ite
         slot = next(words) % len(buffer)
         buffer[slot], buffer[-1] = buffer[-1], buffer[slot]
         yield buffer.pop()
-        buffer.extend(itertools.islice(rows, 1))
+        if (row := next(rows, None)) is not None:
+            buffer.append(row)
 
 
 class ShuffleDataset(Dataset):
@@ -167,6 +169,9 @@ class ZipDataset(Dataset):
 
     def _compute(self, argument: None, *inputs: Values) -> Values:
         return sum(inputs, ())
+
+    def _compute_batch(self, rows: _random.Rows, arguments: Sequence[None], *inputs: Values) -> Values:
+        return self._compute(None, *inputs)
 
 
 class ConcatDataset(Dataset):

@@ -14,7 +14,7 @@ import numpy as np
 
 from ms_compat._core import checks
 from ms_compat._core.errors import api
-from ms_compat.dataset import _arguments, _files
+from ms_compat.dataset import _arguments, _files, _random, _stacks
 from ms_compat.dataset._sources import DatasetCache, FileDataset
 from ms_compat.dataset._values import Values
 from ms_compat.formats import folders
@@ -68,6 +68,10 @@ class PackedDataset(FileDataset):
 
     def _read(self, index: int) -> Values:
         return tuple([array[index, ...].copy() for array in self._arrays])
+
+    def _compute_batch(self, rows: _random.Rows, arguments: Sequence[int], *inputs: Values) -> Values:
+        indices = np.array(arguments)
+        return tuple([_stacks.checked(array[indices]) for array in self._arrays])
 
     def _columns(self) -> list[str]:
         return ["image", "label"]

@@ -7,14 +7,18 @@ so a transform that `repeats` leaves that number out. Whatever is written in Pyt
 
 from __future__ import annotations
 
+import functools
 import itertools
 import random
 import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
 
 Key = tuple[int, ...]
+T = TypeVar("T")
 
 
 class _Current(threading.local):
@@ -61,6 +65,25 @@ class Keyed:
 
     def __exit__(self, *error: object) -> None:
         _current.block = self._outer
+
+
+class Rows:
+    """The streams of one stage for the rows of a batch. Each goes on from one call of `each` to the next."""
+
+    def __init__(self, keys: Sequence[Key]) -> None:
+        self._keys = keys
+
+    @functools.cached_property
+    def _blocks(self) -> list[Keyed]:
+        return [Keyed(key, repeats=True) for key in self._keys]
+
+    def each(self, function: Callable[..., T], *arguments: Iterable[Any]) -> Iterator[T]:
+        """Like `map`, with one call for each row, in which `generator` is that row's."""
+        for block, *given in zip(self._blocks, *arguments, strict=True):
+            block.repeats = True
+            with block:
+                result = function(*given)
+            yield result
 
 
 def set_repeats(repeats: bool) -> None:

@@ -60,14 +60,15 @@ class Congruential(Twister):
 
 def wide_words(seed: int) -> Iterator[int]:
     """The output of `std::mt19937_64`."""
-    state = [seed]
+    seeds = [seed]
     for i in range(1, 312):
-        state.append((6364136223846793005 * (state[-1] ^ state[-1] >> 62) + i) % 2**64)
+        seeds.append((6364136223846793005 * (seeds[-1] ^ seeds[-1] >> 62) + i) % 2**64)
+    state = np.array(seeds, np.uint64)
     while True:
-        for i in range(312):
-            x = state[i] >> 31 << 31 | state[(i + 1) % 312] & 0x7FFFFFFF
-            x = state[i] = state[(i + 156) % 312] ^ x >> 1 ^ (x & 1) * 0xB5026F5AA96619E9
-            x ^= x >> 29 & 0x5555555555555555
-            x ^= x << 17 & 0x71D67FFFEDA60000
-            x ^= x << 37 & 0xFFF7EEE000000000
-            yield x ^ x >> 43
+        for half in np.arange(312).reshape(2, -1):  # the second reads the new words of the first
+            x = state[half] >> 31 << 31 | state[(half + 1) % 312] & 0x7FFFFFFF
+            state[half] = state[(half + 156) % 312] ^ x >> 1 ^ (x & 1) * 0xB5026F5AA96619E9
+        x = state ^ state >> 29 & 0x5555555555555555
+        x ^= x << 17 & 0x71D67FFFEDA60000
+        x ^= x << 37 & 0xFFF7EEE000000000
+        yield from (x ^ x >> 43).tolist()

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from ms_compat._core import checks
 from ms_compat.dataset import _arguments, _values
-from ms_compat.dataset._execution import Ready, Run
+from ms_compat.dataset._execution import Run
+from ms_compat.dataset._recipes import Ready
 
 if TYPE_CHECKING:
     from ms_compat.dataset._base import Dataset

@@ -11,6 +11,7 @@ import numpy as np
 
 from ms_compat._core import checks, dtypes
 from ms_compat._core.errors import api
+from ms_compat.dataset._random import Rows
 from ms_compat.dataset.transforms import _checks
 from ms_compat.dataset.transforms._base import TensorOperation
 
@@ -45,6 +46,14 @@ class TypeCast(TensorOperation):
             raise RuntimeError(f"an input of type {x.dtype} cannot become {self.data_type}.")
         return x.astype(self._dtype)
 
+    def _execute_batch(self, batch: np.ndarray, rows: Rows) -> np.ndarray | None:
+        if batch.dtype.kind == "f" and self._dtype.kind in "iu":
+            # What a float becomes in a type that cannot hold it depends on its place in a vector register.
+            limits = np.iinfo(self._dtype)
+            if not (batch.size and limits.min <= float(batch.min()) <= float(batch.max()) <= limits.max):
+                return None
+        return self._execute(batch)
+
 
 class OneHot(TensorOperation):
     """Turns labels into rows of the labels' type, or of float64 if they are smoothed. Axes of length 1 are dropped."""
@@ -60,6 +69,13 @@ class OneHot(TensorOperation):
         labels = labels.squeeze()
         if labels.dtype.kind not in "iu" or labels.ndim > 1:
             raise RuntimeError(f"the input must be an integer or a row of them, but got {labels.dtype}{labels.shape}.")
+        return self._encoded(labels)
+
+    def _execute_batch(self, batch: np.ndarray, rows: Rows) -> np.ndarray | None:
+        shape = batch[0, ...].squeeze().shape
+        return self._encoded(batch.reshape(len(batch), *shape)) if batch.dtype.kind in "iu" and len(shape) < 2 else None
+
+    def _encoded(self, labels: np.ndarray) -> np.ndarray:
         if (wrong := (labels < 0) | (labels >= self.num_classes)).any():
             raise RuntimeError(f"each label must be in [0, {self.num_classes}), but got {labels[wrong][0]}.")
         hot = labels[..., None] == np.arange(self.num_classes)

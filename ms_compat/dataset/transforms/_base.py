@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import enum
+import functools
 from collections.abc import Callable
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeAlias, TypeVar
 
 import numpy as np
 from PIL import Image
@@ -14,8 +15,10 @@ from ms_compat._core import checks
 from ms_compat._core.base import TensorBase
 from ms_compat._core.errors import api, summarize
 from ms_compat._core.old_calls import renamed
+from ms_compat.dataset._random import Rows
 
 F = TypeVar("F", bound=Callable[..., Any])
+BatchKernel: TypeAlias = Callable[[np.ndarray, Rows], np.ndarray | None]
 
 
 class Implementation(enum.IntEnum):
@@ -26,7 +29,12 @@ class Implementation(enum.IntEnum):
 
 
 class TensorOperation:
-    """A transform of NumPy arrays, one for each column. A subclass implements `_execute`."""
+    """A transform of NumPy arrays, one for each column. A subclass implements `_execute`.
+
+    Beside that it may implement `_execute_batch(batch, rows)`, for one column of numbers whose rows are stacked. That
+    gives the very bytes that `_execute` would, draws by `rows.each`, and raises if any row would. Or it gives None
+    before it has drawn, and `_execute` gets each row.
+    """
 
     implementation: Implementation | None = Implementation.C
 
@@ -75,6 +83,13 @@ class PyTensorOperation:
         return self._execute_py(*columns)
 
 
+def batch_kernel(operation: TensorOperation) -> BatchKernel | None:
+    """A class that has an `_execute` of its own does not inherit `_execute_batch`."""
+    owner = next((kind for kind in type(operation).__mro__ if "_execute" in vars(kind)), TensorOperation)
+    kernel = vars(owner).get("_execute_batch")
+    return kernel and functools.partial(kernel, operation)
+
+
 def as_array(column: Any) -> np.ndarray:
     if type(column) is not np.ndarray:
         column = column.asnumpy() if isinstance(column, TensorBase) else np.asarray(column)  # type: ignore[attr-defined]
@@ -97,6 +112,7 @@ def not_random(func: F) -> F:
 def _detached(result: np.ndarray, inputs: list[np.ndarray]) -> np.ndarray:
     """Kernels may return views. A later step that writes to one would change the rows that the source keeps."""
     result = np.asarray(result)
-    if not result.flags.c_contiguous or any(np.may_share_memory(result, array) for array in inputs):
-        return result.copy()
-    return result
+    for array in inputs:
+        if np.may_share_memory(result, array):
+            return result.copy()
+    return result if result.flags.c_contiguous else result.copy()

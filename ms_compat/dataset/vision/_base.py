@@ -14,7 +14,7 @@ from PIL import Image
 
 from ms_compat._core import changes, checks
 from ms_compat._core.errors import summarize
-from ms_compat.dataset._random import generator
+from ms_compat.dataset._random import Rows, generator
 from ms_compat.dataset.transforms import _checks
 from ms_compat.dataset.transforms._base import Implementation, PyTensorOperation, TensorOperation, as_array
 from ms_compat.dataset.vision._enums import Inter
@@ -176,12 +176,24 @@ def extent(image: np.ndarray | Image.Image) -> tuple[int, int]:
 
 def each_frame(kernel: Callable[..., np.ndarray], image: np.ndarray, *args: Any) -> np.ndarray:
     """Run an OpenCV kernel on an image, or on each of a stack. It keeps a channel axis of length 1, and Bool."""
-    if checked(image).ndim > 3:
-        return np.stack([each_frame(kernel, frame, *args) for frame in image])
-    if image.dtype == bool:
+    if checked(image).dtype == bool:
         return each_frame(kernel, image.view(np.uint8), *args).astype(bool)
-    result = kernel(image, *args)
+    if image.ndim > 3:
+        frames = np.array([kernel(frame, *args) for frame in image.reshape(-1, *image.shape[-3:])])
+        result = frames.reshape(*image.shape[:-3], *frames.shape[1:])
+    else:
+        result = kernel(image, *args)
     return result[..., None] if result.ndim < image.ndim else result
+
+
+def on_stack(kernel: Callable[[np.ndarray], np.ndarray], batch: np.ndarray) -> np.ndarray:
+    """Run a kernel of [..., H, W, C] on a batch, whose images may have no channel axis."""
+    return kernel(batch[..., None])[..., 0] if checked(batch[0, ...]).ndim == 2 else kernel(batch)
+
+
+def execute_as_stack(self: ImageTensorOperation, batch: np.ndarray, rows: Rows) -> np.ndarray:
+    """The `_execute_batch` of a transform that draws nothing, and treats each image of a stack alone."""
+    return on_stack(self._execute, batch)
 
 
 def one_or_all(images: list[np.ndarray]) -> np.ndarray | tuple[np.ndarray, ...]:

@@ -11,6 +11,7 @@ from PIL import Image
 
 from ms_compat._core import checks
 from ms_compat._core.errors import api
+from ms_compat.dataset._random import Rows
 from ms_compat.dataset.transforms import _checks
 from ms_compat.dataset.vision import _geometry, _pillow
 from ms_compat.dataset.vision._base import (
@@ -22,8 +23,10 @@ from ms_compat.dataset.vision._base import (
     Window,
     between,
     checked,
+    execute_as_stack,
     extent,
     margins,
+    on_stack,
     one_or_all,
     pillow_image,
     size_pair,
@@ -50,6 +53,8 @@ class Crop(ImageTensorOperation):
     def _execute(self, image: np.ndarray) -> np.ndarray:
         return _geometry.crop(image, (*self.coordinates, *self.size))
 
+    _execute_batch = execute_as_stack
+
 
 class CenterCrop(DualOperation):
     """Cuts `size` out of the middle. A smaller image is padded with zeros."""
@@ -65,6 +70,8 @@ class CenterCrop(DualOperation):
         down, across = max(height - rows, 0), max(width - columns, 0)
         image = _geometry.pad(image, (across - across // 2, down - down // 2, across // 2, down // 2))
         return _geometry.crop(image, ((rows + down - height) // 2, (columns + across - width) // 2, height, width))
+
+    _execute_batch = execute_as_stack
 
     def _execute_py(self, img: Image.Image) -> Image.Image:
         return _pillow.center_crop(img, self.size)
@@ -89,6 +96,10 @@ class Pad(_Padding, DualOperation):
 
     def _execute(self, image: np.ndarray) -> np.ndarray:
         return self._pad(checked(image, (2, 3), (1, 3)), self.padding)
+
+    def _execute_batch(self, batch: np.ndarray, rows: Rows) -> np.ndarray:
+        checked(batch[0, ...], (2, 3), (1, 3))
+        return on_stack(lambda images: self._pad(images, self.padding), batch)
 
     def _execute_py(self, img: Image.Image) -> Image.Image:
         return _pillow.pad(img, self.padding, self.fill_value, self.padding_mode)
@@ -154,6 +165,11 @@ class RandomCrop(_Padding, DualOperation):
         padded = [self._padded(image)[0] for image in images]
         window = self._window(*extent(padded[0]))
         return one_or_all([_geometry.crop(image, window) for image in padded])
+
+    def _execute_batch(self, batch: np.ndarray, rows: Rows) -> np.ndarray:
+        padded = on_stack(lambda images: self._padded(images)[0], batch)
+        size = extent(padded[0])
+        return np.array(list(rows.each(lambda image: _geometry.crop(image, self._window(*size)), padded)))
 
     def _execute_py(self, img: Image.Image) -> Image.Image:
         return _pillow.random_crop(img, self.size, self.padding, self.pad_if_needed, self.fill_value, self.padding_mode)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Callable
 from typing import Any
@@ -21,6 +22,7 @@ from ms_compat.dataset.vision._base import (
     Size,
     Window,
     between,
+    execute_as_stack,
     extent,
     one_or_all,
     pillow_image,
@@ -29,6 +31,11 @@ from ms_compat.dataset.vision._base import (
 )
 from ms_compat.dataset.vision._cropping import common_extent
 from ms_compat.dataset.vision._enums import Inter
+
+
+@functools.lru_cache(256)
+def _with_shorter_side(sides: tuple[int, int], length: int) -> tuple[int, ...]:
+    return tuple([int(np.float32(side) / np.float32(min(sides)) * np.float32(length)) for side in sides])
 
 
 class Resize(DualOperation):
@@ -45,12 +52,12 @@ class Resize(DualOperation):
     def _resized(self, image: np.ndarray, interpolation: Inter) -> np.ndarray:
         if not isinstance(self.size, int):
             return _geometry.resize(image, self.size, interpolation)
-        sides = extent(image)
-        size = [int(np.float32(side) / np.float32(min(sides)) * np.float32(self.size)) for side in sides]
-        return _geometry.resize(image, size, interpolation)
+        return _geometry.resize(image, _with_shorter_side(extent(image), self.size), interpolation)
 
     def _execute(self, image: np.ndarray) -> np.ndarray:
         return self._resized(image, self.interpolation)
+
+    _execute_batch = execute_as_stack
 
     def _execute_py(self, img: Image.Image) -> Image.Image:
         return _pillow.resize(img, self.size, self.interpolation)
@@ -84,6 +91,8 @@ class ResizedCrop(ImageTensorOperation):
     def _execute(self, image: np.ndarray) -> np.ndarray:
         window = self.top, self.left, self.height, self.width
         return _geometry.resize(_geometry.crop(image, window), self.size, self.interpolation)
+
+    _execute_batch = execute_as_stack
 
 
 def area_scale(scale: Range) -> tuple[float, float]:

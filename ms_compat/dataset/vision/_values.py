@@ -10,6 +10,7 @@ import numpy as np
 
 from ms_compat._core import checks
 from ms_compat._core.errors import api
+from ms_compat.dataset._random import Rows
 from ms_compat.dataset.transforms import _checks
 from ms_compat.dataset.transforms._arrays import TypeCast
 from ms_compat.dataset.vision._base import ImageTensorOperation, PillowOperation, checked, numpy_image
@@ -30,6 +31,9 @@ class HWC2CHW(ImageTensorOperation):
     def _execute(self, image: np.ndarray) -> np.ndarray:
         return image if checked(image, (2, 3)).ndim == 2 else channels_first(image)
 
+    def _execute_batch(self, batch: np.ndarray, rows: Rows) -> np.ndarray:
+        return batch if checked(batch[0, ...], (2, 3)).ndim == 2 else batch.transpose(0, 3, 1, 2)
+
 
 class ToTensor(ImageTensorOperation):
     """Gives [C, H, W], divided by 255 whatever the input's type."""
@@ -39,7 +43,15 @@ class ToTensor(ImageTensorOperation):
         self.output_type = _checks.array_type("output_type", output_type).name
 
     def _execute(self, image: np.ndarray) -> np.ndarray:
-        scaled = channels_first(np.atleast_3d(checked(image, (2, 3)))).astype(np.float32)
+        return self._scaled(channels_first(np.atleast_3d(checked(image, (2, 3)))))
+
+    def _execute_batch(self, batch: np.ndarray, rows: Rows) -> np.ndarray | None:
+        if np.dtype(self.output_type).kind != "f":
+            return None
+        return self._scaled(batch[:, None] if checked(batch[0, ...], (2, 3)).ndim == 2 else batch.transpose(0, 3, 1, 2))
+
+    def _scaled(self, planes: np.ndarray) -> np.ndarray:
+        scaled = planes.astype(np.float32, order="C")
         scaled *= np.float32(1 / 255)
         return scaled.astype(self.output_type, copy=False)
 
@@ -61,6 +73,9 @@ class Rescale(ImageTensorOperation):
         result *= np.float32(self.rescale)
         result += np.float32(self.shift)
         return result
+
+    def _execute_batch(self, batch: np.ndarray, rows: Rows) -> np.ndarray:
+        return self._execute(batch)
 
 
 def statistics(mean: Sequence[float], std: Sequence[float], largest: int) -> tuple[list[float], list[float]]:
@@ -96,11 +111,16 @@ class Normalize(ImageTensorOperation):
             both = both[..., None, None]
         elif len(self.mean) > 1:
             # NumPy is several times quicker along a whole row of pixels than along three channels.
-            both = np.tile(both, image.shape[-2])
+            both = both[:, None].repeat(image.shape[-2], 1).reshape(2, -1)
             rows = result.reshape(-1, both.shape[1])
         rows -= both[0]
         rows /= both[1]
         return result
+
+    def _execute_batch(self, batch: np.ndarray, rows: Rows) -> np.ndarray | None:
+        if batch.ndim == 3:
+            return self._execute(batch[..., None] if self.is_hwc else batch[:, None]).reshape(batch.shape)
+        return self._execute(batch) if batch.ndim > 3 else None
 
 
 class NormalizePad(Normalize):

@@ -10,6 +10,7 @@ from PIL import Image
 
 from ms_compat._core import checks
 from ms_compat._core.errors import api
+from ms_compat.dataset._random import Rows
 from ms_compat.dataset.transforms import _checks
 from ms_compat.dataset.transforms._checks import FLOAT_MAX, INT_MAX, Range
 from ms_compat.dataset.vision import _geometry, _pillow
@@ -22,8 +23,10 @@ from ms_compat.dataset.vision._base import (
     between,
     chance,
     checked,
+    execute_as_stack,
     extent,
     fill_color,
+    on_stack,
     one_or_all,
     pillow_image,
     uniform,
@@ -38,12 +41,16 @@ class HorizontalFlip(ImageTensorOperation):
     def _execute(self, image: np.ndarray) -> np.ndarray:
         return _geometry.flip(image, horizontal=True)
 
+    _execute_batch = execute_as_stack
+
 
 class VerticalFlip(ImageTensorOperation):
     """Swaps top and bottom."""
 
     def _execute(self, image: np.ndarray) -> np.ndarray:
         return _geometry.flip(image, horizontal=False)
+
+    _execute_batch = execute_as_stack
 
 
 class RandomFlip(DualOperation):
@@ -57,6 +64,12 @@ class RandomFlip(DualOperation):
     def _execute(self, *images: np.ndarray) -> Any:
         flips = chance(self.prob)
         return one_or_all([_geometry.flip(image, self._horizontal) if flips else checked(image) for image in images])
+
+    def _execute_batch(self, batch: np.ndarray, rows: Rows) -> np.ndarray:
+        result = on_stack(lambda images: _geometry.flip(images, self._horizontal), batch)
+        stays = [not flips for flips in rows.each(lambda: chance(self.prob))]
+        result[stays] = batch[stays]
+        return result
 
     def _execute_py(self, img: Image.Image) -> Image.Image:
         flip = _pillow.horizontal_flip if self._horizontal else _pillow.vertical_flip
