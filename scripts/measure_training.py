@@ -1,101 +1,97 @@
-"""Measure data pipelines beside real MindSpore, and `Model.train` beside a hand-written loop.
+"""Measure `Model.train`: a whole epoch beside real MindSpore, and its steps beside a hand-written loop.
 
-    python scripts/measure_training.py [--workers 1 2] [--releases 2.0 2.10] [-k REGEX]
+    python scripts/measure_training.py [--releases 2.0 2.10] [--turns 5] [--rows 20000] [-k REGEX]
 
-Each pipeline runs in a process of its own, and its rate is that of its best epoch. Processor time includes the
-workers'. The real releases are those that scripts/conformance/setup.sh installs.
+The epoch is one call of `Model.train` for LeNet-5, with its pipeline, LossMonitor, TimeMonitor and ModelCheckpoint.
+It runs in graph mode here. Each real release tries both modes, with and without sinking, for a second each, and the
+quickest of all then takes turns with ms_compat. Graphs are compiled before the clock starts.
+The real releases are those that scripts/conformance/setup.sh installs.
 """
 
 import argparse
-import json
-import os
+import itertools
 import re
 import statistics
-import struct
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
+import _turns
 import numpy as np
 
-os.environ.update(MS_COMPAT_DEVICE="cpu", GLOG_v="3")
-REFERENCES = Path(os.environ.get("MS_REFERENCE_DIR", Path.home() / ".cache/ms-reference"))
-JPEGS, DIGITS, BATCH, EPOCHS = 1024, 20_000, 32, 3
+BATCH, TRIAL_SECONDS = 32, 1.0
+training = {}
 
 
-def write_files(root):
-    from PIL import Image
-
-    random = np.random.RandomState(0)
-    for index in range(JPEGS):
-        path = root / "jpeg" / f"class{index % 8}" / f"{index}.jpg"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        blotches = Image.fromarray(random.randint(0, 256, (60, 80, 3), np.uint8))
-        blotches.resize((500, 375), Image.BICUBIC).save(path, quality=90)
-    (root / "train-images-idx3-ubyte").write_bytes(
-        struct.pack(">4I", 2051, DIGITS, 28, 28) + random.bytes(DIGITS * 784)
-    )
-    (root / "train-labels-idx1-ubyte").write_bytes(struct.pack(">2I", 2049, DIGITS) + bytes(DIGITS))
+def digits(ms):
+    vision, cast = ms.dataset.vision, ms.dataset.transforms.TypeCast(ms.int32)
+    data = ms.dataset.MnistDataset(".").map(cast, "label")
+    for step in vision.Resize((32, 32)), vision.Rescale(1 / 255, 0), vision.Normalize([0.13], [0.31]), vision.HWC2CHW():
+        data = data.map(step, "image")
+    return data.shuffle(10_000).batch(BATCH, drop_remainder=True)
 
 
-def jpeg(ds, workers, first=None):
-    vision = ds.vision
-    steps = first or [vision.Decode(), vision.RandomCrop(224)]
-    steps += [vision.RandomHorizontalFlip(), vision.Normalize([124, 116, 104], [58, 57, 57]), vision.HWC2CHW()]
-    images = ds.ImageFolderDataset("jpeg", num_parallel_workers=workers)
-    return images.map(steps, "image", num_parallel_workers=workers).batch(BATCH, num_parallel_workers=workers)
+def lenet(nn):
+    class LeNet5(nn.Cell):
+        def __init__(self):
+            super().__init__()
+            self.first, self.second = nn.Conv2d(1, 6, 5, pad_mode="valid"), nn.Conv2d(6, 16, 5, pad_mode="valid")
+            self.wide, self.narrow, self.scores = nn.Dense(400, 120), nn.Dense(120, 84), nn.Dense(84, 10)
+            self.relu, self.pool, self.flatten = nn.ReLU(), nn.MaxPool2d(2, 2), nn.Flatten()
+
+        def construct(self, x):
+            x = self.pool(self.relu(self.first(x)))
+            x = self.flatten(self.pool(self.relu(self.second(x))))
+            return self.scores(self.relu(self.narrow(self.relu(self.wide(x)))))
+
+    return LeNet5()
 
 
-def jpeg_resized(ds, workers):
-    return jpeg(ds, workers, [ds.vision.RandomCropDecodeResize(224)])
+def trial(mode, sinks):
+    """Make the model that `epoch` trains, and give the median seconds of its first steps."""
+    import mindspore as ms
+    from mindspore import nn
+
+    class Stopwatch(ms.train.Callback):
+        def on_train_step_end(self, run):
+            ends.append((time.perf_counter(), run.original_args().cur_step_num))
+            if len(ends) > 2 and ends[-1][0] - ends[0][0] > TRIAL_SECONDS:
+                run.request_stop()
+
+    ms.set_context(mode=getattr(ms, mode), device_target="CPU")
+    network, loss, ends = lenet(nn), nn.SoftmaxCrossEntropyWithLogits(sparse=True, reduction="mean"), []
+    model = ms.train.Model(network, loss, nn.Momentum(network.trainable_params(), 0.01, 0.9))
+    training.update(model=model, data=digits(ms), sinks=sinks)
+    model.train(1000, training["data"], Stopwatch(), dataset_sink_mode=sinks)
+    return statistics.median((b - a) / (n - m) for (a, m), (b, n) in zip(ends, ends[1:]))
 
 
-def jpeg_mixed(ds, workers):
-    return jpeg(ds, workers, [ds.vision.Decode(), ds.vision.RandomCrop(224), lambda image: 255 - image])
+def epoch():
+    from mindspore import train
 
-
-def mnist(ds, workers):
-    steps = [ds.vision.Resize(32), ds.vision.Rescale(1 / 255, 0), ds.vision.HWC2CHW()]
-    digits = ds.MnistDataset(".", num_parallel_workers=workers).map(steps, "image", num_parallel_workers=workers)
-    digits = digits.map(ds.transforms.TypeCast(np.dtype("int32")), "label", num_parallel_workers=workers)
-    return digits.shuffle(1000).batch(BATCH, num_parallel_workers=workers)
-
-
-def generator(ds, workers):
-    rows = list(zip(np.ones((DIGITS, 128), np.float32), range(DIGITS)))
-    return ds.GeneratorDataset(rows, ["x", "y"], num_parallel_workers=workers).batch(BATCH)
-
-
-PIPELINES = {function.__name__: function for function in (jpeg, jpeg_resized, jpeg_mixed, mnist, generator)}
-
-
-def time_pipeline(name, workers):
-    import mindspore.dataset as ds
-
-    before, rates, total = sum(os.times()[:4]), [], 0
-    iterator = PIPELINES[name](ds, workers).create_tuple_iterator(num_epochs=EPOCHS)
-    for _ in range(EPOCHS):
+    steps = training["data"].get_dataset_size()
+    with tempfile.TemporaryDirectory(dir=".") as folder:
         start = time.perf_counter()
-        count = sum(batch[0].shape[0] for batch in iterator)
-        rates.append(count / (time.perf_counter() - start))
-        total += count
-    del iterator
-    Path("result.json").write_text(json.dumps([max(rates), 1e6 * (sum(os.times()[:4]) - before) / total]))
+        saver = train.ModelCheckpoint("lenet", folder, train.CheckpointConfig(save_checkpoint_steps=steps))
+        callbacks = [train.TimeMonitor(), saver, train.LossMonitor()]
+        training["model"].train(1, training["data"], callbacks, dataset_sink_mode=training["sinks"])
+        return time.perf_counter() - start
 
 
-def compare_pipeline(name, workers, releases, root):
-    pythons = {"ms_compat": [sys.executable, "-m", "ms_compat", "run", "--api", "2.10"]}
-    pythons.update({release: [REFERENCES / release / "bin/python"] for release in releases})
-    results = {}
-    for side, python in pythons.items():
-        command = [*python, Path(__file__).resolve(), "--time", name, "--workers", str(workers)]
-        subprocess.run(command, cwd=root, check=True)
-        results[side] = json.loads((root / "result.json").read_text())
-    sides = ", ".join(f"{side} {rate:.0f} rows/s ({cost:.0f} us a row)" for side, (rate, cost) in results.items())
-    ratios = ", ".join(f"{results['ms_compat'][0] / results[release][0]:.2f} of {release}" for release in releases)
-    print(f"{name}, {workers} workers: {sides}; {ratios}", flush=True)
+def compare_epoch(sides, turns):
+    trials = {}
+    for setting in itertools.product(list(sides)[1:], ("GRAPH_MODE", "PYNATIVE_MODE"), (False, True)):
+        trials[setting] = sides[setting[0]].call(trial, *setting[1:])
+        print("{}, {}, dataset_sink_mode={}: {:.1f} ms a step".format(*setting, 1e3 * trials[setting]), flush=True)
+    settings = [(_turns.OURS, "GRAPH_MODE", False), *sorted(trials, key=trials.get)[:1]]
+    for name, *setting in settings:
+        sides[name].call(trial, *setting)
+    seconds = _turns.in_turns({name: sides[name] for name, *_ in settings}, epoch, turns)
+    medians = ", ".join(f"{name} {statistics.median(found):.2f} s" for name, found in seconds.items())
+    ratio = (
+        "; {} of {}, {}, dataset_sink_mode={}".format(_turns.paired(*seconds.values()), *settings[1]) if trials else ""
+    )
+    print(f"epoch: {medians}{ratio}", flush=True)
 
 
 def compare_model(name, layers, shape):
@@ -118,9 +114,9 @@ def compare_model(name, layers, shape):
         function()
         return time.process_time() - start
 
-    pairs = [(seconds(lambda: model.train(1, dataset)), seconds(by_hand)) for _ in range(10)][1:]
-    ratio, step = statistics.median(a / b for a, b in pairs), statistics.median(b for _, b in pairs) / 50
-    print(f"{name}: Model.train takes {ratio:.2f} of the processor time of a loop at {1e3 * step:.2f} ms a step")
+    trained, looped = zip(*[(seconds(lambda: model.train(1, dataset)), seconds(by_hand)) for _ in range(10)][1:])
+    ratio, step = _turns.paired(trained, looped), statistics.median(looped) / 50
+    print(f"{name}: Model.train takes {ratio} of the processor time of a loop at {1e3 * step:.2f} ms a step")
 
 
 def perceptron(nn):
@@ -134,23 +130,19 @@ def convnet(nn):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--workers", type=int, nargs="+", default=[1, 2])
     parser.add_argument("--releases", nargs="*", default=["2.0", "2.10"])
-    parser.add_argument("-k", default="", metavar="REGEX", help=f"of {', '.join(PIPELINES)}, perceptron and convnet")
-    parser.add_argument("--time", help=argparse.SUPPRESS)
+    parser.add_argument("--turns", type=int, default=5)
+    parser.add_argument("--rows", type=int, default=20_000)
+    parser.add_argument("-k", default="", metavar="REGEX", help="of epoch, perceptron and convnet")
     args = parser.parse_args()
-    if args.time:
-        return time_pipeline(args.time, *args.workers)
-    if names := [name for name in PIPELINES if re.search(args.k, name)]:
-        with tempfile.TemporaryDirectory() as folder:
-            write_files(Path(folder))
-            for name in names:
-                for workers in args.workers:
-                    compare_pipeline(name, workers, args.releases, Path(folder))
+    if re.search(args.k, "epoch"):
+        with tempfile.TemporaryDirectory() as folder, _turns.sides(__file__, args.releases, folder) as sides:
+            _turns.write_digits(Path(folder), args.rows)
+            compare_epoch(sides, args.turns)
     for layers, shape in ((perceptron, (64,)), (convnet, (3, 32, 32))):
         if re.search(args.k, layers.__name__):
             compare_model(layers.__name__, layers, shape)
 
 
 if __name__ == "__main__":
-    main()
+    _turns.run(main, trial, epoch)
