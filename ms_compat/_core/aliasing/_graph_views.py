@@ -26,12 +26,12 @@ class GraphView(NamedTuple):
     source: TensorBase
     remake: Callable[[TensorBase], Any]
     """The call, on another source."""
-    index: int | None
+    position: int | None
     """Which of its results this is, if it has several."""
 
     def of(self, source: TensorBase) -> torch.Tensor:
         result = self.remake(source)
-        return (result if self.index is None else result[self.index])._t
+        return (result if self.position is None else result[self.position])._t
 
     def source_with(self, values: torch.Tensor) -> torch.Tensor:
         """The values of the source, once the view has `values`."""
