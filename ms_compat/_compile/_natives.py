@@ -88,8 +88,11 @@ _WRAPPERS: tuple[type, ...] = (
 FIXED = frozenset([tuple, frozenset, *_WRAPPERS])
 """These hold the same objects for life."""
 
+ITERATED = tuple, list, set, frozenset, collections.deque
+_PLAIN_LOOKUPS = [kind.__getattribute__ for kind in (object, dict, collections.OrderedDict, threading.local)]
+
 CONTENTS: dict[type, Callable[[Any], tuple[Any, ...]]] = {
-    **{kind: _iterated(kind) for kind in (tuple, list, set, frozenset, collections.deque)},
+    **{kind: _iterated(kind) for kind in ITERATED},
     **dict.fromkeys(BUFFERS, _bytes),
     **dict.fromkeys([*_WRAPPERS, types.CellType, functools.partial, CACHE], _referents),
     dict: _items,
@@ -117,9 +120,14 @@ def native_base(cls: type) -> type:
     return next((base for base in natives if base in CONTENTS), natives[0])
 
 
-def attribute_reader(cls: type) -> Callable[[Any, str], Any]:
-    """`getattr`, without the `__getattr__` or `__getattribute__` of a subclass."""
-    return threading.local.__getattribute__ if issubclass(cls, threading.local) else object.__getattribute__
+def dict_reader(cls: type) -> Callable[[Any], Any]:
+    """`vars`, without the `__getattr__` or `__getattribute__` of a subclass."""
+    return vars if cls.__getattribute__ in _PLAIN_LOOKUPS and cls.__dictoffset__ else _own_dict
+
+
+def _own_dict(value: Any) -> Any:
+    base: Any = threading.local if issubclass(type(value), threading.local) else object
+    return base.__getattribute__(value, "__dict__")
 
 
 def is_immutable(base: type) -> bool:

@@ -10,8 +10,9 @@ from typing import Any
 
 import torch
 
+from ms_compat._compile._guards import layout
 from ms_compat._compile._signature import Skeleton, Slot, rebuilt
-from ms_compat._compile._snapshot import Snapshot, layout
+from ms_compat._compile._snapshot import Snapshot
 from ms_compat._compile._trace import Trace
 from ms_compat._core import aliasing, device, torch_internals
 from ms_compat._core.aten import aten
@@ -45,13 +46,13 @@ class Program:
         template = rebuilt(output, lambda leaf: slots.get(id(leaf), leaf), snapshot.reached)
         return cls(trace, snapshot, _held(given.tensors, snapshot), template, returned.key)
 
-    def fits(self, arguments: list[TensorBase]) -> bool:
+    def fits(self, arguments: Sequence[TensorBase]) -> bool:
         if self.is_confirmed and _held(arguments, self.snapshot) != self.held_arguments:
             return False
         return self.snapshot.guards.changed() is None
 
     def output_with(self, results: Iterable[torch.Tensor]) -> Any:
-        tensors = [wrap(t) for t in results]
+        tensors = list(map(wrap, results))
         if type(self.output) is Slot:
             return tensors[0]
         return rebuilt(self.output, lambda x: tensors[x.index] if type(x) is Slot else x, self.snapshot.reached)
@@ -60,7 +61,7 @@ class Program:
         """Whether a written input shares memory with another, which compiled code takes to be apart from it."""
         if not self.trace.written_inputs:
             return False
-        storages = [t.untyped_storage() for t in (*arguments, *self.trace.held)]
+        storages = list(map(torch.Tensor.untyped_storage, (*arguments, *self.trace.held)))
         written = {storages[i] for i in self.trace.written_inputs}
         return sum(map(written.__contains__, storages)) > len(written)
 
@@ -85,7 +86,7 @@ class Program:
         }
         compiled = torch_internals.inductor(torch.fx.GraphModule({}, graph), inputs, options)
         self._try_out(compiled, inputs)
-        self.compiled = compiled
+        self.compiled = torch.no_grad()(compiled) if any(t.requires_grad for t in self.trace.held) else compiled
 
     def _try_out(self, compiled: Compiled, inputs: list[torch.Tensor]) -> None:
         """Some faults of the compiler show only in a run, which must not stop with half the weights updated."""
@@ -96,12 +97,11 @@ class Program:
 
     def run(self, arguments: list[torch.Tensor]) -> Any:
         assert self.compiled is not None
-        with torch.no_grad():
-            results = iter(self.compiled(*arguments, *self.trace.held))
+        results = iter(self.compiled(*arguments, *self.trace.held))
         for action, count in self.trace.actions:
             action(*itertools.islice(results, count))
         return self.output_with(results)
 
 
-def _held(arguments: list[TensorBase], snapshot: Snapshot) -> list[int | None]:
+def _held(arguments: Sequence[TensorBase], snapshot: Snapshot) -> list[int | None]:
     return [key if key in snapshot.reached else None for key in map(id, arguments)]

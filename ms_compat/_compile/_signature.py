@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from ms_compat._core import device, release, summaries
+from ms_compat._core import device, release, summaries, torch_internals
 from ms_compat._core.base import ParameterBase, TensorBase
 from ms_compat._core.state import settings, state
 
@@ -30,9 +30,11 @@ class Slot:
 
 def modes() -> Hashable:
     """The settings that programs switch to and fro, and those of torch's that no snapshot can reach."""
-    ours = release.current(), device.current(), state.precision, settings.graph_mode, state.updating
-    torchs = torch.is_grad_enabled(), torch.get_default_dtype(), torch.are_deterministic_algorithms_enabled()
-    return ours, torchs, bool(summaries.after_update)
+    return (
+        release.current(), device.current(), state.precision, settings.graph_mode, state.updating,
+        not summaries.after_update,
+        torch.is_grad_enabled(), torch.get_default_dtype(), torch.are_deterministic_algorithms_enabled(),
+    )  # fmt: skip
 
 
 class Skeleton:
@@ -70,6 +72,29 @@ class Skeleton:
         if not (attributes := getattr(value, "__dict__", None)):
             return kind, parts
         return kind, parts, *[self._key(item) for item in attributes.items() if _counts(item[0])]
+
+
+class PlainSignature:
+    """That of the common call, whose arguments are distinct Tensors without attributes. It is quicker to test."""
+
+    def __init__(self, args: tuple[TensorBase, ...]) -> None:
+        self._modes, self._kinds = modes(), list(map(type, args))
+        self._has_layouts = torch_internals.layout_check([x._t for x in args])
+
+    @classmethod
+    def of(cls, args: tuple[Any, ...], given: Skeleton) -> PlainSignature | None:
+        is_flat = len(args) == len(given.tensors) and all(map(operator.is_, args, given.tensors))
+        return cls(args) if is_flat and not any(map(vars, args)) else None
+
+    def tensors(self, args: tuple[Any, ...]) -> list[torch.Tensor] | None:
+        """Those of `args`, if a call with them has this signature."""
+        if list(map(type, args)) != self._kinds or any(map(vars, args)) or modes() != self._modes:
+            return None
+        tensors = list(map(_torch_tensor, args))
+        return tensors if self._has_layouts(*tensors) else None
+
+
+_torch_tensor = operator.attrgetter("_t")
 
 
 def _counts(attribute: str) -> bool:

@@ -14,11 +14,11 @@ import inspect
 import logging
 import operator
 import sys
+from collections import OrderedDict
 from collections.abc import Iterable, Iterator
 from types import (
     CodeType,
     FunctionType,
-    MappingProxyType,
     MemberDescriptorType,
     MethodType,
     ModuleType,
@@ -30,7 +30,7 @@ import numpy as np
 import torch
 
 from ms_compat._compile import _natives
-from ms_compat._compile._guards import Guards
+from ms_compat._compile._guards import Guards, GuardsWithDicts
 from ms_compat._compile._watch import OURS, Run, Watch, is_framework, is_pythons
 from ms_compat._core import naming
 from ms_compat._core.base import ParameterBase, TensorBase
@@ -49,7 +49,8 @@ _SCRATCH = frozenset(["_numbers", "_serial_numbers", "_tracked", "after_update"]
 """Variables of ours that change, and choose no kernel."""
 _LINKS = frozenset(["_root", "_is_cut", "_views", "_views_limit", "_is_written_in_parts"])
 """A Tensor's record of its views. A write that would consult it is never compiled."""
-_PARTS_OF_FUNCTIONS = frozenset(["__closure__", "__code__", "__defaults__", "__globals__", "__kwdefaults__"])
+_OWN_PARTS = "__code__", "__defaults__", "__kwdefaults__"
+_PARTS_OF_FUNCTIONS = frozenset([*_OWN_PARTS, "__closure__", "__globals__"])
 _REWINDING = frozenset(["seed", "get_state", "set_state", "getstate", "setstate", "bit_generator"])
 
 
@@ -106,7 +107,7 @@ class _Walk:
         self._classes: set[int] = set()
         self.reflects = reflects or not self._users_names.isdisjoint(_natives.REFLECTIVE_ATTRIBUTES)
         self._slots = functools.cache(_slots)
-        self.guards = Guards()
+        self.guards = GuardsWithDicts()
         self.reached: dict[int, Any] = {}
         self._variables: set[tuple[int, str]] = set()
         self.generators: list[tuple[str, Any]] = []
@@ -152,7 +153,7 @@ class _Walk:
     def _variable(self, namespace: dict[str, Any], name: str) -> None:
         if (id(namespace), name) not in self._variables:
             self._variables.add((id(namespace), name))
-            self._pending.append((self.guards.same(name, dict.get, namespace, name, _ABSENT), name))
+            self._pending.append((self.guards.of(namespace).same(name, dict.get, namespace, name, _ABSENT), name))
 
     # What it meets.
 
@@ -198,7 +199,7 @@ class _Walk:
         variables = zip(function.__closure__ or (), code.co_freevars, strict=True)
         if code.co_filename in self._files or not self._users_names.isdisjoint(_PARTS_OF_FUNCTIONS):
             self._pending += variables
-            self._pending += [(part, name) for part in self.guards.same_items(name, _parts, function)]
+            self._pending += [(self.guards.same(name, getattr, function, part), name) for part in _OWN_PARTS]
             if "__globals__" in self._users_names:
                 self._pending.append((function.__globals__, name))
         elif id(code) in self._ran:  # a framework's, such as a gradient function, which keeps what it was made from
@@ -215,9 +216,10 @@ class _Walk:
             return
         for key in namespace.keys() & self._users_names:
             self._variable(namespace, key)
-        self.guards.equal(name, namespace.keys().isdisjoint, self._users_names - namespace.keys())
+        guards = self.guards.of(namespace)
+        guards.equal(name, namespace.keys().isdisjoint, self._users_names - namespace.keys())
         if self.reflects:
-            self.guards.same_items(name, _first_values, namespace, len(namespace))
+            guards.same_items(name, _first_values, namespace, len(namespace))
 
     def _visit_class(self, cls: type) -> None:
         for each in (*cls.__mro__, *type(cls).__mro__):
@@ -230,31 +232,33 @@ class _Walk:
 
     def _visit_users_class(self, cls: type) -> None:
         self.guards.same(cls.__name__, getattr, cls, "__mro__")
-        self.guards.equal(cls.__name__, list, members := vars(cls))
+        guards = self.guards.of(members := _members(cls))
+        guards.equal(cls.__name__, list, members)
         for key, member in members.items():
             if key in self._names or _is_operator(key, member) or (self.reflects and not _is_special(key)):
-                self._pending.append((self.guards.same(key, MappingProxyType.get, members, key), key))
+                self._pending.append((guards.same(key, dict.get, members, key), key))
 
     def _visit_librarys_class(self, cls: type) -> None:
         """Programs do replace methods of Tensor. There are many, so they share one guard."""
-        self.guards.equal(cls.__name__, len, members := vars(cls))
+        guards = self.guards.of(members := _members(cls))
+        guards.equal(cls.__name__, len, members)
         methods = []
         for key, member in members.items():
             if type(member) is FunctionType and (key in self._names or _is_special(key) or self.reflects):
                 methods.append(key)
                 self._pending.append((member, key))
             elif _is_operator(key, member) or (not _is_special(key) and (key in self._names or self.reflects)):
-                self.guards.same(key, MappingProxyType.get, members, key)
+                guards.same(key, dict.get, members, key)
                 if key in self._names or _is_special(key):
                     self._pending.append((member, key))
         if methods:
-            self.guards.equal(cls.__name__, operator.itemgetter(*methods), members)
+            guards.equal(cls.__name__, operator.itemgetter(*methods), members)
 
     def _visit_contents(self, value: Any, name: str) -> None:
         base = _natives.native_base(type(value))
         self._notice_reflection(base.__name__)
         if isinstance(value, torch.Tensor):
-            self.guards.equal(name, layout, value)
+            self.guards.same_layout(name, value)
             if "grad" in self._users_names and value.is_leaf:
                 self._pending.append((self.guards.same(name, getattr, value, "grad"), name))
         elif base is np.ndarray and not value.dtype.hasobject:
@@ -268,7 +272,8 @@ class _Walk:
         elif base in _natives.CONTENTS:
             if base is _natives.CACHE and is_framework(value.__module__):
                 return
-            self._pending += [(item, name) for item in self.guards.same_items(name, _natives.CONTENTS[base], value)]
+            read = tuple if type(value) in _natives.ITERATED else _natives.CONTENTS[base]
+            self._pending += [(item, name) for item in self._guards_of(value).same_items(name, read, value)]
         elif isinstance(value, Iterator) and base is not object:
             self._refuse(name, f"{name!r} is an iterator or a file")
         elif not _natives.is_immutable(base):
@@ -284,7 +289,7 @@ class _Walk:
                 read = MemberDescriptorType.__get__ if _slot(slot, value) is not _ABSENT else _slot
                 self._pending.append((self.guards.same(slot.__name__, read, slot, value), slot.__name__))
         if (attributes := _attributes(value)) is not None:
-            self.guards.same(name, _natives.attribute_reader(kind), value, "__dict__")
+            self.guards.same(name, _natives.dict_reader(kind), value)
             names = self._names if any(is_framework(_defined_in(cls)) for cls in kind.__mro__) else self._plain_names
             ignored = _LINKS if issubclass(kind, TensorBase) and not issubclass(kind, ParameterBase) else frozenset()
             self._entries(attributes, f"the attributes of {kind.__name__}", self._is_read_whole(value), names, ignored)
@@ -303,12 +308,19 @@ class _Walk:
         names: set[str],
         ignored: frozenset[str] = frozenset(),
     ) -> None:
-        self.guards.equal(name, ignored.union if ignored else list, namespace)
+        guards = self._guards_of(namespace)
+        guards.equal(name, ignored.union if ignored else list, namespace)
         for key, value in list(namespace.items()):
             if key in ignored or (value is None and key in _CACHES):
                 continue
             if key in names or (is_whole and not _is_special(key)):
-                self._pending.append((self.guards.same(key, dict.get, namespace, key, _ABSENT), key))
+                self._pending.append((guards.same(key, dict.get, namespace, key, _ABSENT), key))
+
+    def _guards_of(self, container: Any) -> Guards:
+        """An OrderedDict's order and a defaultdict's factory can change without a write to the dict."""
+        base = _natives.native_base(type(container))
+        is_a_mere_dict = base is dict or (base is OrderedDict and dict.__len__(container) < 2)
+        return self.guards.of(container) if is_a_mere_dict else self.guards
 
     def _notice_reflection(self, name: str) -> None:
         if name in _natives.REFLECTION and not self.reflects:
@@ -338,9 +350,15 @@ def _is_librarys(cls: type) -> bool:
     return is_pythons(namespace) and namespace.get(cls.__name__) is cls
 
 
+def _members(cls: type) -> dict[str, Any]:
+    """The dict behind `vars(cls)`, which is only to be read."""
+    (members,) = gc.get_referents(vars(cls))
+    return members
+
+
 def _attributes(value: Any) -> dict[str, Any] | None:
     try:
-        return _natives.attribute_reader(type(value))(value, "__dict__")
+        return _natives.dict_reader(type(value))(value)
     except AttributeError:
         return None
 
@@ -367,17 +385,9 @@ def _slots(cls: type) -> list[MemberDescriptorType]:
     return [slot for slot in slots if inspect.getattr_static(cls, slot.__name__, None) is slot]
 
 
-def _parts(function: FunctionType) -> tuple[Any, ...]:
-    return function.__code__, function.__defaults__, function.__kwdefaults__
-
-
 def _first_values(namespace: dict[str, Any], count: int) -> tuple[Any, ...]:
     """A package gains a member whenever one of its modules is imported."""
     return tuple(namespace.values())[:count]
-
-
-def layout(t: torch.Tensor) -> tuple[Any, ...]:
-    return t.shape, t.stride(), t.dtype, t.device, t.requires_grad
 
 
 def _elements(array: np.ndarray) -> tuple[Any, ...]:

@@ -12,13 +12,14 @@ import torch
 from ms_compat._compile import _kernels
 from ms_compat._compile._attempt import Attempt, Function
 from ms_compat._compile._program import Program
-from ms_compat._compile._signature import Skeleton, modes
+from ms_compat._compile._signature import PlainSignature, Skeleton, modes
 from ms_compat._compile._watch import Place, users_place
 from ms_compat._core import torch_internals
 from ms_compat._core.state import open_tapes, override, settings, state
 
 MAX_VARIANTS = 16
 """How many programs a function may have, and how many of its traces may go unrepeated."""
+_UNDER_A_GRADIENT = "it is called inside a gradient transform that is not in a graph itself"
 
 
 def may_compile() -> bool:
@@ -48,12 +49,22 @@ class _Variants:
         self._closed = False
         """No more calls are traced."""
         self._warned = False
+        self._last: tuple[PlainSignature, Program] | None = None
+        """What ran last, which most often runs next."""
 
     def __call__(self, function: Function, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        if self._last is not None and not kwargs and _obstacle_around() is None:
+            plain, program = self._last
+            tensors = plain.tensors(args)
+            if tensors is not None and program.fits(args) and not program.writes_to_shared_memory(tensors):
+                return program.run(tensors)
+        return self._by_signature(function, args, kwargs)
+
+    def _by_signature(self, function: Function, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         given = Skeleton((args, kwargs) if kwargs else args)
         signature = modes(), given.key
         tensors = [x._t for x in given.tensors]
-        if reason := _obstacle(tensors):
+        if reason := _obstacle_around() or _obstacle_in(tensors):
             self._warn(users_place(), reason)
             return _eagerly(function, args, kwargs)
         known = self._find(signature, given)
@@ -61,6 +72,8 @@ class _Variants:
             if known.writes_to_shared_memory(tensors) or known.writes_through(given.tensors):
                 self._warn(users_place(), "it writes to memory that two tensors share")
             elif known.compiled is not None or self._compile(signature, known, tensors):
+                if not kwargs and (plain := PlainSignature.of(args, given)):
+                    self._last = plain, known
                 return known.run(tensors)
             return _eagerly(function, args, kwargs)
         # A profiler holds the hook that tracing needs.
@@ -112,14 +125,20 @@ class _Variants:
             warnings.warn_explicit(message, UserWarning, *place)
 
 
-def _obstacle(arguments: list[torch.Tensor]) -> str | None:
+def _obstacle_around() -> str | None:
     """Why this call is not for compiled code, whose kernels bypass torch's dispatcher."""
-    if state.tape is not None or open_tapes or state.taylor or any(t.requires_grad for t in arguments):
-        return "it is called inside a gradient transform that is not in a graph itself"
+    if state.tape is not None or open_tapes or state.taylor:
+        return _UNDER_A_GRADIENT
     if torch_internals.is_traced():
         return "it is called inside a transform or a tracer that is not in a graph itself"
     if torch.is_autocast_enabled("cpu") or torch.is_autocast_enabled("cuda"):
         return "it is called under torch.autocast"
+    return None
+
+
+def _obstacle_in(arguments: list[torch.Tensor]) -> str | None:
+    if any(t.requires_grad for t in arguments):
+        return _UNDER_A_GRADIENT
     return None if all(map(_kernels.is_plain, arguments)) else _kernels.NOT_PLAIN
 
 

@@ -12,6 +12,7 @@ from typing import Any
 import torch
 
 _vmap: Any = importlib.import_module("torch._functorch.vmap")
+_guards: Any = torch._C._dynamo.guards
 
 
 def in_functorch_transform() -> bool:
@@ -146,6 +147,18 @@ def inductor(module: torch.fx.GraphModule, inputs: Sequence[torch.Tensor], optio
     """
     compile = importlib.import_module("torch._inductor").standalone_compile
     return compile(module, inputs, dynamic_shapes="from_example_inputs", options={"config_patches": options})
+
+
+dict_version: Callable[[dict[Any, Any]], int] = _guards.dict_version
+"""A number that changes whenever a dict gains or loses a key, or a key gets another object."""
+
+
+def layout_check(tensors: Sequence[torch.Tensor]) -> Callable[..., bool]:
+    """A test in C of whether other tensors are distinct, and differ from these in nothing but their memory.
+
+    It also fails in another state of the dispatcher, as under autocast.
+    """
+    return _guards.TensorGuards(*tensors, dynamic_dims_sizes=None, dynamic_dims_strides=None).check
 
 
 def holds(condition: bool | torch.SymBool) -> bool:

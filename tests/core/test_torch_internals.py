@@ -148,6 +148,36 @@ def test_inductor():
     assert_close(compiled(X + 1)[0], (X + 1) @ (X + 1).T)
 
 
+def test_dict_version():
+    """Python's specialized instructions, which a loop soon runs, write to dicts in ways of their own."""
+    holder, module = type("Holder", (), {})(), {}
+    attributes = vars(holder)
+    exec("def assign(value):\n global x\n x = value", module)
+    for table, write in (attributes, lambda x: store(holder, x)), (module, module["assign"]):
+        versions = []
+        for value in range(200):
+            write(value)
+            versions += internals.dict_version(table), internals.dict_version(table)
+        assert len(set(versions)) == 200
+
+
+def store(holder, value):
+    holder.x = value
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        lambda t: t[:2], lambda t: t[None], lambda t: t.T.contiguous().T, torch.Tensor.double, torch._neg_view,
+        lambda t: t.to("meta"), torch.Tensor.requires_grad_, lambda t: X,
+        lambda t: t.as_subclass(type("Own", (torch.Tensor,), {})),
+    ],
+)  # fmt: skip
+def test_layout_check(other):
+    check = internals.layout_check([X, X + 1])
+    assert check(X, X + 2) and not check(X, other(X + 2))
+
+
 @pytest.mark.parametrize("device", ["cpu", "meta"])
 def test_fingerprint(device):
     t = torch.zeros(2, device=device)
