@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import itertools
+import operator
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any, TypeGuard
 
@@ -13,15 +14,17 @@ from ms_compat import _split
 from ms_compat._core import aliasing, checks, device, naming, placement, summaries, torch_internals
 from ms_compat._core.base import TensorBase, unwrap_exact
 from ms_compat._core.state import after_graph, is_free_to_read, override, settings, state
-from ms_compat._ops.optim._skipping import skipped_if, undone_if_skipped
+from ms_compat._ops.optim._skipping import skipped_if, undone_if_skipped, verdict
 from ms_compat._ops.optim._update_rules import Scalar, Tensors
 from ms_compat.common.parameter import Parameter, ParameterTuple
 from ms_compat.nn.cell import Cell
 
-_CPU_BATCH = 1 << 18
+_CPU_BATCH = 1 << 19
 """About how many weights a CPU updates at a time. They stay in its cache through all the passes of an update."""
 _GPU_BATCH = 1 << 26
 """Likewise for a GPU, where it limits the memory that an update needs."""
+
+_itemsize = operator.attrgetter("itemsize")
 
 
 class Stepping(Cell):
@@ -79,13 +82,15 @@ class Stepping(Cell):
         """Those that a step writes to only inside `_writable_for_step`."""
         raise NotImplementedError
 
-    @contextlib.contextmanager
     def _writable_for_step(
         self, held: Iterable[Sequence[Parameter]], indices: Sequence[int]
-    ) -> Iterator[list[Tensors]]:
-        """`writable`, for a block that takes a step which may be skipped."""
-        with writable(held, indices) as lists, undone_if_skipped(*(() if self._heeds_skip else lists)):
-            yield lists
+    ) -> contextlib.AbstractContextManager[list[Tensors]]:
+        """The tensors through which to update the members at `indices` of `held`: the weights, then each state."""
+        stored = [aliasing.storages([parameters[i] for i in indices]) for parameters in held]
+        is_undone = not self._heeds_skip and verdict() is not None
+        if not is_undone and min(map(_itemsize, itertools.chain(*stored))) >= 4:
+            return contextlib.nullcontext(stored)
+        return _through_copies(stored, is_undone)
 
 
 def is_ours(optimizer: object) -> TypeGuard[Stepping]:
@@ -135,19 +140,14 @@ def dense(gradient: Any, parameter: Parameter) -> torch.Tensor:
 
 
 @contextlib.contextmanager
-def writable(held: Iterable[Sequence[Parameter]], indices: Sequence[int]) -> Iterator[list[Tensors]]:
-    """The tensors through which to update the members at `indices` of `held`: the weights, and then each state."""
-    stored = [aliasing.storages([parameters[i] for i in indices]) for parameters in held]
-    if min([t.itemsize for tensors in stored for t in tensors]) >= 4:
-        yield stored
-        return
-    # In half precision an epsilon of 1e-8 is 0, so those are updated through float32 copies.
+def _through_copies(stored: list[Tensors], is_undone_if_skipped: bool) -> Iterator[list[Tensors]]:
+    """In half precision an epsilon of 1e-8 is 0, so those tensors are updated through float32 copies."""
     working = [[t.float() if t.itemsize < 4 else t for t in tensors] for tensors in stored]
-    yield working
-    for tensors, updated in zip(stored, working, strict=True):
-        for t, new in zip(tensors, updated, strict=True):
-            if new is not t:
-                t.copy_(new)
+    with undone_if_skipped(*(working if is_undone_if_skipped else ())):
+        yield working
+    for t, new in zip(itertools.chain(*stored), itertools.chain(*working), strict=True):
+        if new is not t:
+            t.copy_(new)
 
 
 def in_types_of(weights: Tensors, gradients: Iterable[torch.Tensor]) -> Tensors:
