@@ -13,7 +13,7 @@ from ms_compat._core.old_calls import old_form, renamed
 from ms_compat._core.promotion import Operand
 from ms_compat._ops import _old_forms
 from ms_compat._ops.elementwise import arithmetic, binary_math, bits, special
-from ms_compat._ops.elementwise._shortcut import shortcut
+from ms_compat._ops.elementwise._shortcut import operator_shortcut
 from ms_compat._ops.linalg import linalg
 
 if TYPE_CHECKING:
@@ -73,40 +73,40 @@ class ArithmeticMethods(TensorBase):
     mm = linalg.mm
     bmm = linalg.bmm
 
-    @shortcut(torch.add)
+    @operator_shortcut(torch.add)
     def __add__(self, other: Other) -> Tensor:
         return NotImplemented if isinstance(other, tree.Holder) else arithmetic.add(self, _operand(other, self))
 
-    @shortcut(torch.add)
+    @operator_shortcut(torch.add)
     def __radd__(self, other: Other) -> Tensor:
         return arithmetic.add(_operand(other, self), self)
 
     def __iadd__(self, other: Other) -> Tensor:
         return _augment(self, self.__add__(other))
 
-    @shortcut(torch.sub)
+    @operator_shortcut(torch.sub)
     def __sub__(self, other: Other) -> Tensor:
         return NotImplemented if isinstance(other, tree.Holder) else arithmetic.sub(self, _operand(other, self))
 
-    @shortcut(torch.rsub)
+    @operator_shortcut(torch.rsub)
     def __rsub__(self, other: Other) -> Tensor:
         return arithmetic.sub(_operand(other, self), self)
 
     def __isub__(self, other: Other) -> Tensor:
         return _augment(self, self.__sub__(other))
 
-    @shortcut(torch.mul)
+    @operator_shortcut(torch.mul)
     def __mul__(self, other: Other) -> Tensor:
         return NotImplemented if isinstance(other, tree.Holder) else arithmetic.mul(self, _operand(other, self))
 
-    @shortcut(torch.mul)
+    @operator_shortcut(torch.mul)
     def __rmul__(self, other: Other) -> Tensor:
         return arithmetic.mul(_operand(other, self), self)
 
     def __imul__(self, other: Other) -> Tensor:
         return _augment(self, self.__mul__(other))
 
-    @shortcut(torch.div)
+    @operator_shortcut(torch.div)
     def __truediv__(self, other: Other) -> Tensor:
         return arithmetic.slash(self, _operand(other, self))
 
@@ -134,7 +134,7 @@ class ArithmeticMethods(TensorBase):
     def __imod__(self, other: Other) -> Tensor:
         return _augment(self, self.__mod__(other))
 
-    @shortcut(torch.pow)
+    @operator_shortcut(torch.pow)
     def __pow__(self, other: Other) -> Tensor:
         return arithmetic.pow(self, _operand(other, self))
 
