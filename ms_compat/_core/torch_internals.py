@@ -22,7 +22,11 @@ def in_functorch_transform() -> bool:
 
 def is_traced() -> bool:
     """Whether a compiler, an exporter or a transform sees the kernels. It wants the plain ones, not a shortcut."""
-    return torch.compiler.is_compiling() or in_functorch_transform() or torch._C._len_torch_dispatch_stack() > 0
+    return (
+        torch.compiler.is_compiling()
+        or torch._C._are_functorch_transforms_active()
+        or torch._C._len_torch_dispatch_stack() > 0
+    )
 
 
 def may_be_taped(t: torch.Tensor) -> bool:
@@ -45,6 +49,23 @@ def is_batched(t: torch.Tensor) -> bool:
 def is_mapped_here(t: torch.Tensor) -> bool:
     """Whether `t` has a value for each item of the innermost transform, which must be a `vmap`."""
     return torch._C._functorch.maybe_get_level(t) == torch._C._functorch.current_level()
+
+
+def gradients(
+    ends: tuple[torch.Tensor, ...],
+    leaves: tuple[torch.Tensor, ...],
+    seeds: tuple[torch.Tensor, ...],
+    retain_graph: bool,
+    create_graph: bool,
+) -> Sequence[torch.Tensor | None]:
+    """`torch.autograd.grad` with `allow_unused`, for seeds of the right shapes and types.
+
+    Its own check of those imports sympy, and costs as much as the backward pass of a small layer.
+    """
+    if torch.compiler.is_compiling() or torch.overrides.has_torch_function(ends + leaves):
+        return torch.autograd.grad(ends, leaves, seeds, retain_graph, create_graph, allow_unused=True)
+    run = torch.autograd.graph._engine_run_backward
+    return run(ends, seeds, retain_graph, create_graph, leaves, True, accumulate_grad=False)
 
 
 class GradLevel:

@@ -22,6 +22,9 @@ class Holder:
         return twin
 
 
+_NESTS = (tuple, list, dict, Holder)
+
+
 def with_leaves(tree: Any, values: Iterable[Any], kind: type | tuple[type, ...]) -> Any:
     """`tree`, with the next of `values` in place of each leaf of type `kind`."""
     remaining = iter(values)
@@ -63,7 +66,7 @@ def holds(tree: Any, kind: type | tuple[type, ...]) -> bool:
     if isinstance(tree, kind):
         return True
     for item in _children(tree):  # noqa: SIM110, as a generator would double the cost
-        if holds(item, kind):
+        if isinstance(item, kind) or (isinstance(item, _NESTS) and holds(item, kind)):
             return True
     return False
 

@@ -52,6 +52,8 @@ def callee(function: Any, call: Call) -> Any:
     kind = type(function)
     if naming.is_ours(kind) or (kind is FunctionType and not _functions.is_users(function)):
         return function  # one of our Primitives or transforms, or a library's function
+    if kind is MethodType and isinstance(function.__self__, TensorBase) and not _functions.is_users(function.__func__):
+        return function
     if kind is type and function in _SEQUENCES:
         return _SEQUENCES[function]
     if isinstance(function, type):

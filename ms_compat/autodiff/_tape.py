@@ -10,7 +10,7 @@ from typing import Any
 import torch
 
 from ms_compat import _split
-from ms_compat._core import aliasing, changes, integer_tape, overflow, tree
+from ms_compat._core import aliasing, changes, integer_tape, overflow, torch_internals, tree
 from ms_compat._core.base import TensorBase, rebind, unwrap_exact, wrap, wrap_all
 from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.integer_tape import differentiable, on_both, untaped
@@ -145,7 +145,7 @@ class Recording:
                 aliasing.storage(total).add_(gradient)
         if overflow.watching and not in_functorch_transform():
             overflow.report(gradients)
-        return wrap_all(gradients[place] for place in self._places)
+        return wrap_all(map(gradients.__getitem__, self._places))
 
     def _backward(self, seeds: list[torch.Tensor | None], again: bool) -> Sequence[torch.Tensor | None]:
         pairs = [
@@ -159,7 +159,7 @@ class Recording:
             self._nested or state.tape is not None or any(t.requires_grad for t in given)
         )
         with self._survivors:
-            return torch.autograd.grad(ends, self._leaves, given, again or nested, nested, allow_unused=True)
+            return torch_internals.gradients(ends, tuple(self._leaves), given, again or nested, nested)
 
     def release(self, value: Any) -> Any:
         """`value`, part of the output, off this tape. An enclosing transform still needs it on its own."""
@@ -170,6 +170,8 @@ def _seed(cotangent: torch.Tensor | None, end: torch.Tensor) -> torch.Tensor | N
     if cotangent is None:
         return None
     seed = differentiable(cotangent)
+    if seed.shape != end.shape:
+        raise RuntimeError(f"A cotangent of shape {tuple(seed.shape)} was given for an output of {tuple(end.shape)}.")
     return seed if seed.dtype is end.dtype else seed.to(end.dtype)
 
 

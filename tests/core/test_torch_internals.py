@@ -86,6 +86,14 @@ def test_is_mapped_here():
     assert found == [True, False, False]
 
 
+def test_gradients():
+    x, unused = torch.tensor([1.0, 2.0], requires_grad=True), torch.ones(1, requires_grad=True)
+    seed = torch.tensor([1.0, 10.0])
+    slope, nothing = internals.gradients((x**3,), (x, unused), (seed,), True, True)
+    assert (slope.tolist(), nothing, x.grad) == ([3, 120], None, None)
+    assert internals.gradients((slope,), (x,), (seed,), False, False)[0].tolist() == [6, 1200]
+
+
 def test_grad_level():
     def gradient(row):
         with internals.GradLevel() as level:
