@@ -9,7 +9,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import torch
+import torch.distributed as dist
 
+from ms_compat._compile import _collectives
 from ms_compat._compile._program import Program
 from ms_compat._compile._signature import Skeleton
 from ms_compat._compile._snapshot import Snapshot, TooLarge
@@ -69,6 +71,8 @@ class Attempt:
             return None
         for t in trace.frozen:
             snapshot.guards.equal("a tensor that it reads in Python", torch_internals.fingerprint, t)
+        if trace.first_turn is not None:
+            snapshot.guards.equal("the group of processes", _collectives.place_in_the_world, dist.group)
         program = Program.of(trace, snapshot, self._given, self.output, self._returned)
         if earlier is None or not self._may_confirm or not earlier.snapshot.covers(snapshot):
             return program

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import functools
+import math
+from collections.abc import Callable
 from typing import Any
 
 import torch
+from torch import fx
 
 from ms_compat._core import tree
 from ms_compat._core.aten import Operator, aten, is_known_to_inductor, signature, written
@@ -26,7 +29,11 @@ def holds_sparse(value: Any) -> bool:
 def obstacle(kernel: Operator, args: Any, kwargs: dict[str, Any]) -> str | None:
     """Why a call of `kernel` cannot be compiled, if it cannot."""
     if kernel.namespace not in ("aten", "prims"):
-        return "it talks to other processes" if "c10d" in kernel.namespace else f"it calls {kernel.name()}"
+        return (
+            "it sends to or receives from one process, or uses a rare collective"
+            if "c10d" in kernel.namespace
+            else f"it calls {kernel.name()}"
+        )
     if tree.holds((args, kwargs), torch.Generator):
         return "a random operator has a seed of its own"
     if holds_sparse((args, kwargs)):
@@ -38,7 +45,34 @@ def obstacle(kernel: Operator, args: Any, kwargs: dict[str, Any]) -> str | None:
     return "the shape of a result depends on the values of a tensor" if is_dynamic else None
 
 
-def compilable(kernel: Operator, args: Any, result: Any) -> tuple[Any, Any]:
+def append(graph: fx.Graph, kernel: Operator, args: Any, kwargs: dict[str, Any], result: Any) -> fx.Node:
+    """Add to `graph` what stands for a call of `kernel` on nodes, which gave `result`."""
+    if kernel in _GELUS and kwargs.get("approximate") == "tanh" and result.is_cpu and result.dtype is torch.float32:
+        tracer = fx.proxy.GraphAppendingTracer(graph)
+        return _GELUS[kernel](*[fx.Proxy(node, tracer) for node in args]).node
+    return graph.call_function(*_compilable(kernel, args, result), kwargs)
+
+
+def _gelu(x: Any) -> Any:
+    return x * _gate(x)
+
+
+def _gelu_backward(gradient: Any, x: Any) -> Any:
+    gate = _gate(x)
+    return gradient * (gate + x * gate * (1.0 - gate) * (_SLOPE + 3 * _CUBIC * (x * x)))
+
+
+def _gate(x: Any) -> Any:
+    """`(1 + tanh(u)) / 2` is `sigmoid(2 * u)`, which inductor's C++ computes several times as fast."""
+    return torch.sigmoid(x * (_SLOPE + _CUBIC * (x * x)))
+
+
+_SLOPE = math.sqrt(8 / math.pi)
+_CUBIC = 0.044715 * _SLOPE
+_GELUS: dict[Operator, Callable[..., Any]] = {aten.gelu.default: _gelu, aten.gelu_backward.default: _gelu_backward}
+
+
+def _compilable(kernel: Operator, args: Any, result: Any) -> tuple[Any, Any]:
     """The kernel and the arguments to put in the graph."""
     if kernel is aten.mkldnn_rnn_layer.default and result[3] is not None:
         return _lstm_layer(), (list(args[:7]), args[7], *args[9:13], result[3].numel())

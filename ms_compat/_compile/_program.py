@@ -91,6 +91,8 @@ class Program:
     def _try_out(self, compiled: Compiled, inputs: list[torch.Tensor]) -> None:
         """Some faults of the compiler show only in a run, which must not stop with half the weights updated."""
         copies = copy.deepcopy({i: inputs[i] for i in self.trace.written_inputs})
+        if (turn := self.trace.first_turn) is not None:
+            copies[turn] = ~inputs[turn]
         place = device.current()
         with torch.random.fork_rng([place] if place.type == "cuda" else []):
             compiled(*[copies.get(i, t) for i, t in enumerate(inputs)])

@@ -159,7 +159,7 @@ class _Walk:
 
     def _visit(self, value: Any, name: str) -> None:
         kind = type(value)
-        if _defined_in(kind).startswith(_MACHINERY):
+        if _defined_in(kind).startswith(_MACHINERY) or kind is torch.distributed.ProcessGroup:  # it keeps its members
             return
         if issubclass(kind, type):
             self._visit_class(value)

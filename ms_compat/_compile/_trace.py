@@ -11,7 +11,8 @@ from torch import fx
 from torch.multiprocessing.reductions import StorageWeakRef
 from torch.utils.weak import WeakTensorKeyDictionary
 
-from ms_compat._compile import _kernels
+from ms_compat._compile import _collectives, _kernels
+from ms_compat._compile._collectives import Collective
 from ms_compat._compile._watch import Place, users_place
 from ms_compat._core import tree
 from ms_compat._core.aten import Operator, aten, out_of_place, written
@@ -39,6 +40,8 @@ class Trace(Recorder):
         """The positions of the graph's inputs that it writes to."""
         self.actions: list[tuple[Callable[..., None], int]] = []
         """What `after_graph` was given, and how many of the graph's first outputs each takes in turn."""
+        self.first_turn: int | None = None
+        """If it has collectives, the position of the input that says whether they are sent."""
         self.obstacle: tuple[Place, str] | None = None
         """Where and why the graph stopped being true to the call."""
         self._nodes = WeakTensorKeyDictionary()
@@ -47,8 +50,17 @@ class Trace(Recorder):
         self._reads: list[tuple[fx.Node, Place]] = []
         self._written: set[StorageWeakRef] = set()
         self._homes: dict[fx.Node, fx.Node] = {}
+        self._turn: fx.Node | None = None
         for t in arguments:
             self._hold(t, self._placeholder(None))
+
+    def __torch_dispatch__(self, kernel: Operator, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if self.is_recording and kernel.namespace == "c10d":
+            call = Call(kernel, args, kwargs or {})
+            if (collective := Collective.of(call)) is not None:
+                self._communicate(collective)
+                return call.run()
+        return super().__torch_dispatch__(kernel, types, args, kwargs)
 
     def refuse(self, reason: str, place: Place | None = None) -> None:
         self.obstacle, self.is_recording = self.obstacle or (place or users_place(), reason), False
@@ -83,6 +95,9 @@ class Trace(Recorder):
             for node, home in self._homes.items():
                 self._written.add(home.meta["storage"])
                 self.graph.call_function(aten.copy_.default, (home, node))
+            if self._turn is not None:
+                self._outputs.append(self._turn)
+                self.actions.append((lambda turn: None, 1))
             self.graph.output((*self._outputs, *map(self.node, results)))
         self.is_recording = False
         self.written_inputs = [i for i, node in enumerate(self._inputs) if node.meta.get("storage") in self._written]
@@ -129,13 +144,25 @@ class Trace(Recorder):
         self._written.update(map(_storage, tree.leaves(targets, torch.Tensor)))
         return result
 
+    def _communicate(self, collective: Collective) -> None:
+        if self._turn is None:
+            self.first_turn = len(self._inputs)
+            self.constants.add(len(self.held))
+            self._turn = self._placeholder(torch.tensor(True, device="cpu"))
+        targets, *others = tree.map_leaves(self.node, tuple(collective), torch.Tensor)
+        node = self.graph.call_function(_collectives.operator(), (self._turn, targets, *others))
+        self._turn, *values = self._parts(node, [self._turn, *targets])
+        for t, target, value in zip(collective.targets, targets, values, strict=True):
+            self._hold(t, self.graph.call_function(aten.copy_.default, (target, value)))
+            self._written.add(_storage(t))
+
     def _append(self, target: Operator, args: Any, kwargs: dict[str, Any], result: Any) -> list[Any]:
         if _kernels.holds_sparse(result):
             self.refuse(_kernels.SPARSE)
             return []
         if torch.Tag.inplace_view in target.tags:  # the tensors that share its node must keep their shape
             target = out_of_place(target) or target
-        return self._parts(self.graph.call_function(*_kernels.compilable(target, args, result), kwargs), result)
+        return self._parts(_kernels.append(self.graph, target, args, kwargs, result), result)
 
     def _parts(self, node: fx.Node, value: Any) -> list[Any]:
         if not isinstance(value, tuple | list):

@@ -161,6 +161,15 @@ def named_group(name: str, ranks: list[int], timeout: timedelta | None = None) -
     return group
 
 
+def name_of_group(boxed: Any) -> str:
+    """That of a group of processes, as the dispatcher hands it to a collective's kernel."""
+    return torch.distributed.ProcessGroup.unbox(boxed).group_name
+
+
+def group_named(name: str) -> torch.distributed.ProcessGroup:
+    return torch._C._distributed_c10d._resolve_process_group(name)  # type: ignore[arg-type]
+
+
 def inductor(module: torch.fx.GraphModule, inputs: Sequence[torch.Tensor], options: dict[str, Any]) -> Any:
     """What `torch.compile` makes of a graph, without the frontend that traces Python and guards each call.
 

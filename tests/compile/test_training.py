@@ -168,6 +168,18 @@ def test_a_copy_uses_its_own_weights(duplicate, runs):
     assert [twin(x).item() for _ in range(3)] == [10] * 3
 
 
+def test_gelu_and_its_gradient(runs):
+    x = np.concatenate([np.linspace(-12, 12, 97), [1e-20, -1e4, 1e4]])
+    u = np.sqrt(2 / np.pi) * (x + 0.044715 * x**3)
+    slope = (1 - np.tanh(u) ** 2) * np.sqrt(2 / np.pi) * (1 + 3 * 0.044715 * x**2)
+    expected = x * (1 + np.tanh(u)) / 2, (1 + np.tanh(u) + x * slope) / 2
+    function = ms.jit(ms.value_and_grad(nn.GELU()))
+    for _ in range(4):
+        found = function(Tensor(x, ms.float32))
+    np.testing.assert_allclose([y.asnumpy() for y in found], expected, rtol=2e-6, atol=1e-6)
+    assert runs
+
+
 class Tagger(nn.Cell):
     def __init__(self):
         super().__init__()

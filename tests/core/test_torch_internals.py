@@ -148,6 +148,15 @@ def test_named_group():
         dist.destroy_process_group()
 
 
+@pytest.mark.not_simulated("NCCL")
+def test_groups_by_name():
+    dist.init_process_group("gloo", store=dist.HashStore(), rank=0, world_size=1)
+    try:
+        assert internals.group_named(internals.name_of_group(dist.group.WORLD.boxed())) is dist.group.WORLD
+    finally:
+        dist.destroy_process_group()
+
+
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.not_simulated("Triton")
 def test_inductor():
