@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import dataclasses
 import itertools
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 import torch
 
-from ms_compat._compile._guards import layout
 from ms_compat._compile._signature import Skeleton, Slot, rebuilt
+from ms_compat._compile._sizes import Compilation, Compiled, Form
 from ms_compat._compile._snapshot import Snapshot
 from ms_compat._compile._trace import Trace
-from ms_compat._core import aliasing, device, torch_internals
+from ms_compat._core import aliasing, device
 from ms_compat._core.aten import aten
 from ms_compat._core.base import TensorBase, wrap
-
-Compiled = Callable[..., Sequence[torch.Tensor]]
 
 
 @dataclasses.dataclass
@@ -37,8 +36,6 @@ class Program:
     is_confirmed: bool = False
     """It repeats the trace before it. The next call compiles it."""
     compiled: Compiled | None = None
-    _layouts: list[Any] | None = None
-    """Those of the held tensors, for which it was compiled."""
 
     @classmethod
     def of(cls, trace: Trace, snapshot: Snapshot, given: Skeleton, output: Any, returned: Skeleton) -> Program:
@@ -69,24 +66,46 @@ class Program:
         """Whether it writes to an argument that is a copy of part of another tensor, which must get the write too."""
         return any(aliasing.is_copied_part(arguments[i]) for i in self.trace.written_inputs if i < len(arguments))
 
+    def adopt(self, compilations: Iterable[Compilation], arguments: list[torch.Tensor]) -> bool:
+        """Whether one of `compilations` serves. It may, if what changed in Python did not matter, or was a size."""
+        inputs = self._inputs(arguments)
+        form = Form(self.trace.graph, inputs)
+        for compilation in compilations:
+            if (compiled := compilation.for_call(form, inputs)) is not None:
+                if form.numbers != compilation.form.numbers:
+                    self._try_out(compiled, inputs)
+                self._use(compiled)
+                return True
+        return False
+
     @torch.no_grad()
-    def compile(self, arguments: list[torch.Tensor], siblings: list[Program]) -> None:
-        """One of the same signature may have these kernels already, if what changed in Python did not matter."""
-        self._layouts = list(map(layout, self.trace.held))
-        for other in siblings:
-            if other.compiled is not None and other._layouts == self._layouts and self.trace.repeats(other.trace):
-                self.compiled = other.compiled
-                return
-        inputs = [t.detach() for t in (*arguments, *self.trace.held)]  # one tensor may be given twice, in this call
-        graph = self.trace.graph
+    def compile(self, earlier: Iterable[Compilation], arguments: list[torch.Tensor]) -> Compilation:
+        """The sizes in which it differs from `earlier` ones are left open."""
+        graph, inputs = self.trace.graph, self._inputs(arguments)
         options = {
             "fallback_random": True,  # so that a seed gives the dropout masks of eager code
             # The backward pass was recorded for the eager layout, and would need each image and weight copied back.
             "layout_optimization": not graph.find_nodes(op="call_function", target=aten.convolution_backward.default),
         }
-        compiled = torch_internals.inductor(torch.fx.GraphModule({}, graph), inputs, options)
+        form = Form(graph, inputs)
+        if others := [each.form for each in earlier if each.form.key == form.key]:
+            with contextlib.suppress(Exception):  # some kernels want fixed sizes
+                return self._start_with(Compilation(graph, inputs, form, others, options), inputs)
+        return self._start_with(Compilation(graph, inputs, form, [], options), inputs)
+
+    def _inputs(self, arguments: list[torch.Tensor]) -> list[torch.Tensor]:
+        return [t.detach() for t in (*arguments, *self.trace.held)]  # one tensor may be given twice, in this call
+
+    def _start_with(self, compilation: Compilation, inputs: list[torch.Tensor]) -> Compilation:
+        if (compiled := compilation.for_call(compilation.form, inputs)) is None:
+            raise RuntimeError("it assumed other sizes than it was given")
         self._try_out(compiled, inputs)
+        self._use(compiled)
+        return compilation
+
+    def _use(self, compiled: Compiled) -> None:
         self.compiled = torch.no_grad()(compiled) if any(t.requires_grad for t in self.trace.held) else compiled
+        self.trace.drop_graph()
 
     def _try_out(self, compiled: Compiled, inputs: list[torch.Tensor]) -> None:
         """Some faults of the compiler show only in a run, which must not stop with half the weights updated."""

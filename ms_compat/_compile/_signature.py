@@ -60,7 +60,7 @@ class Skeleton:
         if isinstance(value, TensorBase) and not isinstance(value, ParameterBase):
             self.tensors.append(value)
             t = value._t
-            parts: tuple[Any, ...] = t.shape, t.stride(), t.dtype, t.device
+            parts: tuple[Any, ...] = (t.shape, t.stride()), t.dtype, t.device
         elif isinstance(value, tuple | list):
             parts = tuple(map(self._key, value))
         elif isinstance(value, dict):
@@ -72,6 +72,15 @@ class Skeleton:
         if not (attributes := getattr(value, "__dict__", None)):
             return kind, parts
         return kind, parts, *[self._key(item) for item in attributes.items() if _counts(item[0])]
+
+
+def without_sizes(key: Any) -> Hashable:
+    """What signatures share if they differ only in the sizes of tensors, and in integers."""
+    if type(key) is not tuple or not key:
+        return key
+    if type(key[0]) is torch.Size:
+        return len(key[0])
+    return int if key[0] is int else tuple(map(without_sizes, key))
 
 
 class PlainSignature:

@@ -106,6 +106,12 @@ class Trace(Recorder):
             if not self._freeze(node, checked):
                 self.refuse(_DYNAMIC, place)
 
+    def drop_graph(self) -> None:
+        """Once it is compiled, only its inputs and its actions are wanted."""
+        self.graph, self._turn = fx.Graph(), None
+        for nodes in self._nodes, self._inputs, self._outputs, self._reads, self._homes:
+            nodes.clear()
+
     def repeats(self, other: Trace) -> bool:
         """Whether the two calls ran the same kernels on the same tensors."""
         return (

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import collections
+import dataclasses
 import sys
 import warnings
 from collections.abc import Hashable
@@ -12,13 +14,19 @@ import torch
 from ms_compat._compile import _kernels
 from ms_compat._compile._attempt import Attempt, Function
 from ms_compat._compile._program import Program
-from ms_compat._compile._signature import PlainSignature, Skeleton, modes
+from ms_compat._compile._signature import PlainSignature, Skeleton, modes, without_sizes
+from ms_compat._compile._sizes import Compilation
 from ms_compat._compile._watch import Place, users_place
 from ms_compat._core import torch_internals
 from ms_compat._core.state import open_tapes, override, settings, state
 
 MAX_VARIANTS = 16
-"""How many programs a function may have, and how many of its traces may go unrepeated."""
+"""How many programs a function may have, sizes apart, and how many of its traces may go unrepeated."""
+MAX_SIZES = 64
+"""How many signatures that differ only in sizes are recorded."""
+MAX_COMPILED_SIZES = 4
+"""How many of those may cost a compilation."""
+_MAX_UNRECORDED = 256
 _UNDER_A_GRADIENT = "it is called inside a gradient transform that is not in a graph itself"
 
 
@@ -41,11 +49,25 @@ class _Cache(dict[Hashable, "_Variants"]):
         return _Cache, ()  # a copy of a Cell has weights of its own
 
 
+@dataclasses.dataclass
+class _Family:
+    """Signatures that differ only in sizes."""
+
+    recorded: set[Hashable] = dataclasses.field(default_factory=set)
+    compiled: set[Hashable] = dataclasses.field(default_factory=set)
+    """Those that have cost a compilation."""
+    left: set[Hashable] = dataclasses.field(default_factory=set)
+    """Those that would have cost one too many."""
+    unrecorded: set[Hashable] = dataclasses.field(default_factory=set)
+
+
 class _Variants:
     """The programs of one function, by the signature of the call."""
 
     def __init__(self) -> None:
         self._programs: dict[Hashable, list[Program]] = {}
+        self._families: dict[Hashable, _Family] = collections.defaultdict(_Family)
+        self._compilations: list[Compilation] = []
         self._closed = False
         """No more calls are traced."""
         self._warned = False
@@ -77,7 +99,7 @@ class _Variants:
                 return known.run(tensors)
             return _eagerly(function, args, kwargs)
         # A profiler holds the hook that tracing needs.
-        if self._closed or sys.getprofile() is not None:
+        if self._closed or sys.getprofile() is not None or not self._is_worth_recording(signature):
             return _eagerly(function, args, kwargs)
         attempt = Attempt(function, args, kwargs, known)
         if (program := attempt.program()) is None:
@@ -93,23 +115,53 @@ class _Variants:
                 return program
         return None
 
+    def _is_worth_recording(self, signature: Hashable) -> bool:
+        """Where sizes keep changing, as those of a growing cache do, one is recorded only if it comes back."""
+        family = self._families[without_sizes(signature)]
+        if signature in family.recorded:
+            return signature not in family.left
+        if len(family.recorded) >= MAX_SIZES or len(family.unrecorded) >= _MAX_UNRECORDED:
+            self._warn(users_place(), f"it has had more than {MAX_SIZES} sizes or integers for arguments")
+        if len(family.recorded) >= MAX_SIZES:
+            return False
+        if len(family.recorded) < 2 or signature in family.unrecorded:
+            family.recorded.add(signature)
+            return True
+        if len(family.unrecorded) < _MAX_UNRECORDED:
+            family.unrecorded.add(signature)
+        return False
+
     def _compile(self, signature: Hashable, program: Program, arguments: list[torch.Tensor]) -> bool:
+        family = self._families[without_sizes(signature)]
         try:
-            program.compile(arguments, self._programs[signature])
+            if program.adopt(self._compilations, arguments):
+                return True
+            if len(family.compiled | {signature}) <= MAX_COMPILED_SIZES:
+                family.compiled.add(signature)
+                self._compilations.append(program.compile(self._compilations, arguments))
+                return True
         except Exception as error:  # the compiler's have no common base, and nothing has changed yet
             self._programs[signature].remove(program)
             self._close(users_place(), f"inductor failed: {_first_paragraph(error)}")
-        return program.compiled is not None
+            return False
+        self._programs[signature].remove(program)
+        family.left.add(signature)
+        give_up = self._close if len(family.left) >= MAX_COMPILED_SIZES else self._warn
+        give_up(users_place(), f"it has needed other kernels for more than {MAX_COMPILED_SIZES} sizes")
+        return False
 
     def _keep(self, signature: Hashable, program: Program, earlier: Program | None) -> None:
         programs = self._programs.setdefault(signature, [])
         programs[:] = [program, *(p for p in programs if p is not earlier)]
-        every = [p for programs in self._programs.values() for p in programs]
-        confirmed = sum(p.is_confirmed for p in every)
-        if max(confirmed, len(every) - confirmed) > MAX_VARIANTS:
+        if max(self._count(is_confirmed=True), self._count(is_confirmed=False)) > MAX_VARIANTS:
             name = programs[1].snapshot.guards.changed() if len(programs) > 1 else None
-            cause = repr(name) if name else "the shapes or the Python values of its arguments"
+            cause = repr(name) if name else "the types or the Python values of its arguments"
             self._close(users_place(), f"it has had more than {MAX_VARIANTS} variants, through {cause}")
+
+    def _count(self, is_confirmed: bool) -> int:
+        """The variants. Each family counts as its signature that has most."""
+        counts = {key: sum(p.is_confirmed == is_confirmed for p in found) for key, found in self._programs.items()}
+        return sum(max(counts.get(key, 0) for key in family.recorded) for family in self._families.values())
 
     def _close(self, place: Place, reason: str) -> None:
         """What is confirmed stays in use."""

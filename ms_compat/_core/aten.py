@@ -15,6 +15,7 @@ __all__ = [
     "is_known_to_inductor",
     "is_operator",
     "is_view",
+    "may_be_symbolic",
     "named",
     "names",
     "out_of_place",
@@ -42,6 +43,13 @@ def named(operator: Operator, args: tuple[Any, ...], kwargs: dict[str, Any]) -> 
 def written(operator: Operator) -> tuple[int, ...]:
     """The positions of the arguments that `operator` writes to."""
     return tuple(i for i, arg in enumerate(operator._schema.arguments) if arg.alias_info and arg.alias_info.is_write)
+
+
+@functools.cache
+def may_be_symbolic(operator: Operator) -> frozenset[str]:
+    """The names of the arguments that take a size, or a number to compute with. An axis, for one, is not among them."""
+    kinds = {arg.name: arg.real_type.str() for arg in operator._schema.arguments}
+    return frozenset(name for name, kind in kinds.items() if "SymInt" in kind or kind in ("Scalar", "Tensor"))
 
 
 @functools.cache

@@ -170,13 +170,53 @@ def group_named(name: str) -> torch.distributed.ProcessGroup:
     return torch._C._distributed_c10d._resolve_process_group(name)  # type: ignore[arg-type]
 
 
-def inductor(module: torch.fx.GraphModule, inputs: Sequence[torch.Tensor], options: dict[str, Any]) -> Any:
+def inductor(module: torch.fx.GraphModule, inputs: Sequence[Any], options: dict[str, Any]) -> Any:
     """What `torch.compile` makes of a graph, without the frontend that traces Python and guards each call.
 
-    The result is only for inputs with the types and strides of these, which share memory as these do.
+    The result is only for inputs with the types and strides of these, which share memory as these do. Inputs from
+    `Symbols` need its block `compiling`.
     """
     compile = importlib.import_module("torch._inductor").standalone_compile
-    return compile(module, inputs, dynamic_shapes="from_example_inputs", options={"config_patches": options})
+    is_symbolic = any(isinstance(x, torch.SymInt) for x in inputs)
+    shapes = "from_tracing_context" if is_symbolic else "from_example_inputs"
+    return compile(module, inputs, dynamic_shapes=shapes, options={"config_patches": options})
+
+
+class Symbols:
+    """Numbers of 2 or more that a compilation leaves open, and tensors whose sizes are made of them."""
+
+    def __init__(self, examples: Sequence[int]) -> None:
+        from torch._dynamo.source import LocalSource
+        from torch.fx.experimental.symbolic_shapes import DimDynamic, ShapeEnv
+
+        self._shapes = shapes = ShapeEnv()
+        self._mode = torch._subclasses.FakeTensorMode(shape_env=shapes)
+        self.numbers = [
+            shapes.create_symintnode(shapes.create_symbol(n, LocalSource(f"size_{i}"), DimDynamic.DYNAMIC), hint=n)
+            for i, n in enumerate(examples)
+        ]
+
+    def like(self, t: torch.Tensor, shape: Sequence[Any], strides: Sequence[Any]) -> torch.Tensor:
+        with self._mode:
+            return torch.empty_strided(shape, strides, dtype=t.dtype, device=t.device)
+
+    @contextlib.contextmanager
+    def compiling(self) -> Iterator[None]:
+        """The graph is traced even if torch has it cached, so that each assumption is made in this process."""
+        with (
+            torch._guards.tracing(torch._guards.TracingContext(self._mode)),
+            importlib.import_module("torch._functorch.config").patch(enable_autograd_cache=False),
+        ):
+            yield
+
+    def assumptions(self, examples: Sequence[Any]) -> Callable[[Sequence[Any]], bool]:
+        """A test of whether what was compiled for `examples` is right for other numbers, sizes and strides."""
+        code = self._shapes.produce_guards_expression(examples, ignore_static=False) or "True"
+        return lambda inputs: self._shapes.evaluate_guards_expression(code, list(map(_without_offset, inputs)))
+
+
+def _without_offset(x: Any) -> Any:
+    return torch.empty_strided(x.shape, x.stride(), device="meta") if isinstance(x, torch.Tensor) else x
 
 
 dict_version: Callable[[dict[Any, Any]], int] = _guards.dict_version

@@ -325,7 +325,7 @@ def test_what_works_through_torchs_dispatcher_runs_eagerly(use, expected, reason
 def test_a_value_that_never_repeats(runs):
     function = ms.jit(lambda x, step: x * step)
     with pytest.warns(UserWarning, match="more than 16 variants"):
-        assert [function(Tensor(1), step).item() for step in range(20)] == list(range(20))
+        assert [function(Tensor(1.0), float(step)).item() for step in range(20)] == list(range(20))
 
 
 def test_a_failure_of_the_compiler(monkeypatch):
