@@ -48,7 +48,7 @@ def written(operator: Operator) -> tuple[int, ...]:
 @functools.cache
 def may_be_symbolic(operator: Operator) -> frozenset[str]:
     """The names of the arguments that take a size, or a number to compute with. An axis, for one, is not among them."""
-    kinds = {arg.name: arg.real_type.str() for arg in operator._schema.arguments}
+    kinds = {arg.name: arg.real_type.str() for arg in operator._schema.arguments}  # type: ignore[attr-defined]
     return frozenset(name for name, kind in kinds.items() if "SymInt" in kind or kind in ("Scalar", "Tensor"))
 
 

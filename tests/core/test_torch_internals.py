@@ -148,13 +148,19 @@ def test_named_group():
         dist.destroy_process_group()
 
 
-@pytest.mark.not_simulated("NCCL")
-def test_groups_by_name():
+@pytest.fixture
+def world():
     dist.init_process_group("gloo", store=dist.HashStore(), rank=0, world_size=1)
-    try:
-        assert internals.group_named(internals.name_of_group(dist.group.WORLD.boxed())) is dist.group.WORLD
-    finally:
-        dist.destroy_process_group()
+    yield dist.group.WORLD
+    dist.destroy_process_group()
+
+
+def test_name_of_group(world):
+    assert internals.name_of_group(world.boxed()) == world.group_name
+
+
+def test_group_named(world):
+    assert internals.group_named(world.group_name) is world
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -163,6 +169,17 @@ def test_inductor():
     """A product calls a library, so this needs no C++ compiler."""
     compiled = internals.inductor(make_fx(lambda t: (t @ t.T,))(X), [X], {})
     assert_close(compiled(X + 1)[0], (X + 1) @ (X + 1).T)
+
+
+def test_symbols():
+    symbols = internals.Symbols([6])
+    (rows,) = symbols.numbers
+    t = symbols.like(X, (rows, 2), (2, 1))
+    with symbols.compiling():
+        assert len(t.shape) == 2 and t.shape[0] > 4
+    holds = symbols.assumptions([rows, t])
+    assert holds([5, torch.ones(7, 2)[2:]]) and not holds([3, X])
+    assert not holds([5, torch.ones(6, 2)]) and not holds([5, torch.ones(2, 5).T])
 
 
 def test_dict_version():
