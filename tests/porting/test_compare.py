@@ -200,6 +200,22 @@ def test_randomness_is_put_aside_for_each_style_of_step():
     ]
 
 
+def test_initializers_leave_the_scripts_draws_alone():
+    path = script("""
+        from mindspore.common import initializer as init
+
+        np.random.seed(7)
+        for kind in (init.Normal, init.Uniform, init.TruncatedNormal, init.HeUniform, init.Orthogonal):
+            ms.Parameter(init.initializer(kind(), (2, 2)))
+        net = nn.Dense(2, 1, "normal", "uniform")
+        assert np.random.rand() == np.random.RandomState(7).rand()
+        cell = nn.TrainOneStepCell(nn.WithLossCell(net, nn.MSELoss()), nn.SGD(net.trainable_params()))
+        cell(ops.ones((1, 2)), ops.ones((1, 1)))
+    """)
+    report = porting.compare(path, reference=REFERENCE, steps=1)
+    assert (report.first_departure, report.steps) == (None, 1)
+
+
 def test_randomness_can_be_kept():
     report = porting.compare(script(NOISY), reference=REFERENCE, steps=1, keep_randomness=True)
     assert {item.kind for item in report.comparisons if item.departs} >= {"batch", "starting weight"}

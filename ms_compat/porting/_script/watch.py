@@ -118,6 +118,8 @@ class Watcher:
             chance.fix_transforms(self.on_drawn)
             chance.divert_generators(self._is_script, lambda: None if "init" in self._inside else self.on_drawn())
             around(ms.common.initializer.Initializer, "__call__", functools.partial(self._apart, "init"))
+            if not self.reply["is_real"]:  # a weight that is drawn when it is first read takes its seed here
+                around(ms.common.initializer._Settled, "_plan", functools.partial(self._apart, "init"))
         for name in ("__init__", "__setstate__"):
             around(ms.nn.Cell, name, self._register)
         for name in ("__call__", "compile_and_run"):
