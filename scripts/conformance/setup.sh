@@ -55,6 +55,10 @@ zoo_packages() {
       numpy==1.23.5 scipy==1.11.4 pillow==9.5.0 opencv-python-headless==4.8.1.78 pandas==2.0.3 matplotlib==3.7.5 \
       scikit-learn==1.3.2 scikit-image==0.21.0 pycocotools==2.0.7 PyYAML==6.0.2 easydict==1.13 tqdm==4.66.5 \
       ml_dtypes==0.5.1 h5py==3.10.0 six==1.17.0 Levenshtein==0.25.1 edit-distance==1.0.6 networkx==2.8.8
+  # With no dependencies: fcn-4 only imports librosa, and cflownets takes two classes from gym.
+  [ -d "$root/zoo/$python/gym" ] ||
+    "$root/$release/bin/python" -m pip install -q --no-deps --target "$root/zoo/$python" \
+      librosa==0.10.1 gym==0.26.2 cloudpickle==3.0.0 importlib-metadata==7.0.0
 }
 zoo_packages 2.0 3.9
 zoo_packages 2.10 3.11

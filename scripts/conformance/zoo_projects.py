@@ -32,7 +32,10 @@ PACKAGES = harness.REFERENCES / "zoo"
 
 def compare(recipe: Recipe, folder: Path, same_release: bool) -> dict[str, Any]:
     """The report, or an "error". What the project prints goes to `folder`.log."""
-    reference = ["env", f"PYTHONPATH={PACKAGES / '3.9'}", str(harness.reference_python(recipe.release))]
+    packages = str(PACKAGES / "3.9")
+    if recipe.release == "2.10":  # which does not start with the projects' NumPy, so its own packages come first
+        packages = f"{harness.REFERENCES / '2.10/lib/python3.11/site-packages'}{os.pathsep}{PACKAGES / '3.11'}"
+    reference = ["env", f"PYTHONPATH={packages}", str(harness.reference_python(recipe.release))]
     command = [sys.executable, "-m", "ms_compat", "compare", "--json", "--reference", shlex.join(reference)]
     paths = os.pathsep.join(filter(None, [str(PACKAGES / "3.11"), os.getenv("PYTHONPATH")]))
     environment = {**os.environ, "PYTHONPATH": paths, "MS_COMPAT_DEVICE": "cpu", "GLOG_v": "3", **recipe.environment}

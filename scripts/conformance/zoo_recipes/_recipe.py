@@ -39,7 +39,7 @@ class Recipe:
     """For settings that have no flag: the new values in each of the project's configuration files."""
     environment: Mapping[str, str] = field(default_factory=dict)
     release: str = "2.0"
-    """The reference. It is "1.10" only where 2.0 itself cannot run the project."""
+    """The reference. It is "1.10" or "2.10" only where 2.0 itself cannot run the project."""
     known_departure: str = ""
     """Why it may depart. It then counts as departing, but does not fail the script."""
     write: Callable[[Data], object] = lambda data: None

@@ -80,3 +80,23 @@ def bmn(data: Data) -> None:
     data.lines("actions.json", [json.dumps({name: video(data.random.randint(6)) for name in names})])
     for name in names:
         np.save(data.path(f"{name}.npy"), data.floats(10, 16))
+
+
+@recipe(
+    "research/cv/centernet_resnet50_v1",
+    Kind.DETECTOR,
+    Kind.OWN_STEP,
+    flags="--mindrecord_dir synthetic",
+    config={
+        "default_config.yaml": {
+            "device_target": "CPU",
+            "batch_size": 2,
+            "input_res_train": [64, 64],
+            "output_res": [16, 16],
+            "block_class": [1, 1, 1, 1],
+        }
+    },
+    known_departure="in one step, updates by up to 4e-2 from a layer of 2 x 2 pixels down; the cause is not proven",
+)
+def centernet_resnet(data: Data) -> None:
+    coco_boxes(data, 16, 96, 80)

@@ -89,3 +89,25 @@ def ernie(data: Data) -> None:
 def bert(data: Data) -> None:
     """With AdamWeightDecay and no loss scale, since MindSpore runs neither Lamb nor its overflow check on a CPU."""
     masked_sentences(data, "segment_ids")
+
+
+@recipe(
+    "research/nlp/dialogxl",
+    Kind.OWN_STEP,
+    flags="--device CPU --bert_dim 48 --hidden_dim 16 --mem_len 20 --lr 1e-3",
+    config={"src/config.py": {"d_head": 4, "d_inner": 64, "d_model": 48, "n_layer": 2, "vocab_size": 100}},
+    release="2.10",
+)
+def dialogxl(data: Data) -> None:
+    """It reads the folders `pretrained` and `data`. A batch is one turn from each of two conversations."""
+    data.checkpoint("../pretrained/xlnet.ckpt", **{"word_embedding.embedding_table": data.floats(100, 48) - 0.5})
+    lengths = 4 + data.ints(5, 8, 2)
+    columns = (
+        data.ints(100, 8, 2, 8),
+        data.ints(7, 8, 2),
+        np.arange(8) < lengths[..., None],
+        lengths,
+        1 + data.ints(2, 8, 2),
+    )
+    for part in ("train", "val"):
+        data.pickled(f"../data/MELD_{part}sets.pkl", [[column.astype(int).tolist() for column in columns]])

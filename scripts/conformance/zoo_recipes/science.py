@@ -63,3 +63,26 @@ def gat(data: Data) -> None:
 )
 def gcn(data: Data) -> None:
     citations(data)
+
+
+gflowcausal = Recipe(
+    "research/gflownets/gflowcausal",
+    (Kind.OWN_STEP,),
+    script="main_ms.py",
+    flags="--device_platform CPU --mbsize 4 --n_node 5 --n_edges 6 --n_samples 100 --n_hid 32",
+)
+
+cflownets = Recipe(
+    "research/gflownets/cflownets",
+    (Kind.OWN_STEP,),
+    script="cfn_grid_final.py",
+    config={
+        "config.py": {
+            "device_platform": "CPU",
+            "batch_size": 2,
+            "hidden_dim": 32,
+            "start_timesteps": 2,
+            "sample_flow_num": 9,
+        }
+    },
+)

@@ -63,3 +63,11 @@ def dscnn(data: Data) -> None:
     for part in ("training", "validation"):
         np.save(data.path(f"{part}_data.npy"), data.floats(32, 49 * 20))
         np.save(data.path(f"{part}_label.npy"), data.ints(12, 32))
+
+
+@recipe(
+    "research/audio/fcn-4", flags="--device_target CPU --data_dir synthetic --checkpoint_path output --batch_size 2"
+)
+def fcn4(data: Data) -> None:
+    rows = ({"feature": data.floats(1, 48, 320), "label": data.ints(2, 50)} for _ in range(16))
+    data.mindrecord("train.mindrecord0", rows)

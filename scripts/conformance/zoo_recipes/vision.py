@@ -55,3 +55,26 @@ def attention_cluster(data: Data) -> None:
         data.pickled(
             f"feature_{part}.pkl", (Portable(data.floats(64, 25, 50)), Portable(data.ints(1024, 64)), [0] * 64)
         )
+
+
+@recipe(
+    "research/cv/fastflow",
+    Kind.OWN_STEP,
+    flags="--device_target CPU --dataset_path synthetic --pre_ckpt_path synthetic/resnet.ckpt --train_batch_size 2"
+    " --im_resize 32 --flow_step 2 --hidden_ratio 0.125",
+)
+def fastflow(data: Data) -> None:
+    data.images("bottle/train/good/{}.png", 12, 48, 48)
+    data.images("bottle/test/good/{}.png", 2, 48, 48)
+    data.checkpoint("resnet.ckpt", unused=data.floats(1))
+
+
+@recipe(
+    "research/cv/Deepsort",
+    script="src/deep/train.py",
+    flags="--data_url synthetic --num_parallel_workers 1",
+    config={"src/deep/market1501_standalone_gpu.yaml": {"batch_size": 4}},
+)
+def deepsort(data: Data) -> None:
+    for person in range(4):
+        data.images(f"person{person}/{{}}.jpg", 6, 64, 128)
