@@ -86,7 +86,7 @@ def real(name: str, value: Any, low: float = -math.inf, high: float = math.inf, 
 
 def axis(name: str, value: Any, ndim: int) -> int:
     """A non-negative axis of a tensor with `ndim` of them. A scalar counts as having one."""
-    value, ndim = integer(name, value), ndim or 1
+    value, ndim = value if type(value) is int else integer(name, value), ndim or 1
     if not -ndim <= value < ndim:
         raise ValueError(f"'{name}' must be in [{-ndim}, {ndim}), but got {value}.")
     return value % ndim
@@ -94,6 +94,8 @@ def axis(name: str, value: Any, ndim: int) -> int:
 
 def axes(name: str, value: Axes, ndim: int) -> tuple[int, ...]:
     """Distinct non-negative axes. None and `()` stand for all of them."""
+    if type(value) is int:
+        return (axis(name, value, ndim),)
     found = () if value is None else tuple([axis(name, item, ndim) for item in integers(name, value)])
     if len(set(found)) < len(found):
         raise ValueError(f"'{name}' must not name an axis twice, but got {summarize(value)}.")

@@ -95,6 +95,23 @@ def parse(t: torch.Tensor, index: Any) -> Parsed:
     return reversals, tuple(items)
 
 
+def is_basic(index: Any) -> bool:
+    """Whether `index` is an int, a forward slice between ints, or a tuple of those, None and at most one ellipsis."""
+    has_ellipsis = False
+    for item in index if type(index) is tuple else (index,):
+        kind = type(item)
+        if kind is slice:
+            if type(item.start) not in _BOUNDS or type(item.stop) not in _BOUNDS:
+                return False
+            if (step := item.step) is not None and (type(step) is not int or step < 1):
+                return False
+        elif item is Ellipsis and not has_ellipsis:
+            has_ellipsis = True
+        elif kind is not int and item is not None:
+            return False
+    return index is not None and index is not Ellipsis
+
+
 def _is_simple(item: Any) -> bool:
     """An int, or a slice between ints. torch takes an index of these as it is."""
     if type(item) is slice:

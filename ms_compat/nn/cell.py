@@ -36,6 +36,8 @@ from ms_compat.ops import Cast, mixed_precision_cast
 C = TypeVar("C", bound="Cell")
 
 _WAYS_OF_CALLING = ("construct", "bprop", "amp_strategy", "_cell_hooks", "_float_type", "_recompute_options")
+_LEAVES = frozenset([Tensor, type(None), bool, int, float, str])
+"""The commonest arguments, which hold no torch tensor."""
 _PRECISION_FLAGS = {"fp16": dtypes.float16, "bf16": dtypes.bfloat16, "fp32": dtypes.float32}
 
 
@@ -85,7 +87,7 @@ class Cell(Hints, State):
             with override(device=self._moved_to):
                 return Cell.__call__(self, *args, **kwargs)
         for arg in (*args, *kwargs.values()) if kwargs else args:
-            if type(arg) is not Tensor and tree.holds(arg, torch.Tensor):
+            if type(arg) not in _LEAVES and tree.holds(arg, torch.Tensor):
                 if type(self).forward is Cell.forward and "forward" not in vars(self):
                     return torch.nn.Module.__call__(self, *args, **kwargs)  # which runs torch's hooks
                 return Cell.forward(self, *args, **kwargs)

@@ -3,7 +3,7 @@
 import pytest
 
 import ms_compat
-from ms_compat._ops import _fused
+from ms_compat._ops import _fused, _short_paths
 from ms_compat._ops.elementwise import _shortcut
 from ms_compat._ops.nn import _cpu_pooling
 from ms_compat._ops.optim import _fused as fused_updates
@@ -18,6 +18,7 @@ FUSED_TOPICS = ("experimental.optim", "nn.attention", "nn.optim", "nn.recurrent"
 def other_paths(monkeypatch):
     """Turn off the paths that the samples take, and turn on that of pooling, for which they are too small."""
     monkeypatch.setattr(_shortcut, "_FLOATING", frozenset())
+    monkeypatch.setattr(_short_paths, "IS_ON", False)
     monkeypatch.setattr(_fused, "run", lambda fused, plain, *inputs: plain(*inputs))
     monkeypatch.setattr(fused_updates, "fits", lambda *lists: False)
     monkeypatch.setattr(_cpu_pooling, "_MIN_ELEMENTS", 1)

@@ -8,17 +8,30 @@ import numpy as np
 import torch
 
 from ms_compat._core import aliasing, arrays, indices
-from ms_compat._core.aliasing import note_origin, wrap_copy, wrap_part, wrap_same
+from ms_compat._core.aliasing import note_origin, wrap_copy, wrap_part, wrap_same, wrap_view
 from ms_compat._core.base import ParameterBase, TensorBase
 from ms_compat._core.errors import op
 from ms_compat._core.promotion import as_type, operand
 from ms_compat._core.state import settings
+from ms_compat._core.unsigned import WIDE_UNSIGNED
+from ms_compat._ops._short_paths import tried_first
 from ms_compat._ops.indexing.gathering import gather
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
 
 
+def _slice(x: TensorBase, index: Any) -> Tensor | None:
+    """The short path, for an index that torch takes as it is."""
+    t = x._t
+    if not indices.is_basic(index) or x._is_written_in_parts or t.dtype in WIDE_UNSIGNED:
+        return None
+    result = wrap_view(t[index], x)
+    note_origin(result, x, index, getitem)
+    return result
+
+
+@tried_first(_slice)
 @op
 def getitem(x: TensorBase, index: Any) -> Tensor:
     if index is Ellipsis and (whole := wrap_same(x._t, x)) is x:

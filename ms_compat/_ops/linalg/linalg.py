@@ -14,6 +14,8 @@ from ms_compat._core.dtypes import is_inexact
 from ms_compat._core.errors import op
 from ms_compat._core.old_calls import renamed
 from ms_compat._core.unsigned import widened
+from ms_compat._ops import _short_paths
+from ms_compat._ops._short_paths import tried_first
 from ms_compat._ops.elementwise import arithmetic
 from ms_compat._ops.linalg._matrix import matrices, multiply
 from ms_compat._ops.reduction import reduction
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 __all__ = ["addbmm", "addmm", "addmv", "addr", "baddbmm", "bias_add", "bidense", "bmm", "dense", "matmul", "mm", "mv"]
 
 
+@tried_first(_short_paths.matmul)
 @renamed(x1="input", x2="other")
 @op
 def matmul(input: TensorBase, other: TensorBase) -> Tensor:
@@ -108,6 +111,7 @@ def _blend(input: TensorBase, product: Tensor, beta: float, alpha: float, trunca
     return arithmetic.add(*[t if type(scale) is int and scale == 1 else arithmetic.mul(t, scale) for t, scale in terms])
 
 
+@tried_first(_short_paths.dense)
 @op
 def dense(input: TensorBase, weight: TensorBase, bias: TensorBase | None = None) -> Tensor:
     """`input @ weight.T + bias`."""

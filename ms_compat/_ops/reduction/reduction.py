@@ -15,6 +15,8 @@ from ms_compat._core.errors import op
 from ms_compat._core.old_calls import renamed
 from ms_compat._core.promotion import Number, as_bound, operand
 from ms_compat._core.unsigned import widen, widened
+from ms_compat._ops import _short_paths
+from ms_compat._ops._short_paths import tried_first
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -44,6 +46,7 @@ def sum(input: TensorBase, dim: Axes = None, keepdim: bool = False, *, dtype: Ty
     return wrap(_reduce(torch.sum, t.to(result_dtype), dim, keepdim, modular=True).to(result_dtype))
 
 
+@tried_first(_short_paths.mean)
 @renamed(x="input")
 @op
 def mean(input: TensorBase, axis: Axes = None, keep_dims: bool = False) -> Tensor:

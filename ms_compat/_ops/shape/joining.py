@@ -14,6 +14,8 @@ from ms_compat._core.checks import Ints, Shape
 from ms_compat._core.errors import op
 from ms_compat._core.old_calls import renamed
 from ms_compat._core.unsigned import widened
+from ms_compat._ops import _short_paths
+from ms_compat._ops._short_paths import tried_first
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -41,6 +43,7 @@ __all__ = [
 ]
 
 
+@tried_first(_short_paths.concat)
 @renamed(input_x="tensors")
 @op
 @declare.departure("`concat` promotes mixed types, which MindSpore's CPU back end refuses")

@@ -15,6 +15,8 @@ from ms_compat._core.dtypes import Type, from_torch_dtype, torch_dtype
 from ms_compat._core.errors import op
 from ms_compat._core.old_calls import renamed
 from ms_compat._core.promotion import Operand, as_type, operand
+from ms_compat._ops import _short_paths
+from ms_compat._ops._short_paths import tried_first
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -84,6 +86,7 @@ def dtype(x: TensorBase) -> Type:
     return from_torch_dtype(form_of(x).dtype)
 
 
+@tried_first(_short_paths.to)
 @renamed(input_x="input")
 @op
 def cast(input: Operand, dtype: Type) -> Tensor:
@@ -129,6 +132,7 @@ def permute(input: TensorBase, dims: Sequence[int]) -> Tensor:
     return wrap_view(t.permute(checks.axes("dims", order, t.ndim)), input)
 
 
+@tried_first(_short_paths.swapaxes)
 @renamed(dim0="axis0", dim1="axis1")
 @op
 def swapaxes(input: TensorBase, axis0: int, axis1: int) -> Tensor:
@@ -215,6 +219,7 @@ def squeeze(input: TensorBase, axis: Axes = None) -> Tensor:
     return wrap_reshaped(t.squeeze(axes), input)
 
 
+@tried_first(_short_paths.expand_dims)
 @renamed(input_x="input", dim="axis")
 @op
 def expand_dims(input: TensorBase, axis: int) -> Tensor:

@@ -13,7 +13,8 @@ from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.dtypes import Type
 from ms_compat._core.errors import api, summarize
 from ms_compat._core.old_calls import renamed
-from ms_compat._ops import python_values
+from ms_compat._ops import _short_paths, python_values
+from ms_compat._ops._short_paths import tried_first
 from ms_compat._ops.indexing import indexing
 from ms_compat._ops.shape import shaping
 
@@ -81,6 +82,7 @@ class ConversionMethods(TensorBase):
             return self  # type: ignore[return-value]
         return shaping.cast(self, dtype)
 
+    @tried_first(_short_paths.to)
     @renamed(other="dtype")
     @api
     @declare.no_effect("non_blocking", "The result is the same either way")

@@ -11,7 +11,8 @@ from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.dtypes import Type, torch_dtype
 from ms_compat._core.errors import api, op
 from ms_compat._core.old_calls import in_forms, old_form, renamed
-from ms_compat._ops import _old_forms
+from ms_compat._ops import _old_forms, _short_paths
+from ms_compat._ops._short_paths import tried_first
 from ms_compat._ops.indexing import slicing
 from ms_compat._ops.nn import patches
 from ms_compat._ops.shape import joining, padding, reordering, shaping
@@ -42,7 +43,7 @@ class ShapingMethods(TensorBase):
     __slots__ = ()
 
     ravel = shaping.ravel
-    swapaxes = old_form(None, _old_forms.swapaxes)(shaping.swapaxes)
+    swapaxes = tried_first(_short_paths.swapaxes)(old_form(None, _old_forms.swapaxes)(shaping.swapaxes))
     swapdims = shaping.swapaxes
     moveaxis = movedim = shaping.moveaxis
     t = shaping.t
@@ -72,6 +73,7 @@ class ShapingMethods(TensorBase):
     def reverse_sequence(self, seq_lengths: TensorBase, seq_dim: int = 0, batch_dim: int = 0) -> Tensor:
         return reordering.reverse_sequence(self, seq_lengths, seq_dim, batch_dim)
 
+    @tried_first(_short_paths.reshape)
     def reshape(self, *lengths: Any, shape: checks.Shape | None = None) -> Tensor:
         return shaping.reshape(self, _packed(lengths if shape is None else (*lengths, shape)))
 
@@ -79,6 +81,7 @@ class ShapingMethods(TensorBase):
     def tile(self, dims: checks.Shape, *counts: int) -> Tensor:
         return joining.tile(self, _packed((dims, *counts)))
 
+    @tried_first(_short_paths.reshape)
     @op
     def view(self, *shape: Any) -> Tensor:
         """`reshape`, or given a type, the same bytes read as that type."""
@@ -147,6 +150,7 @@ class ShapingMethods(TensorBase):
 
     mH = property(shaping.adjoint)
 
+    @tried_first(_short_paths.broadcast_to)
     @renamed(size="shape")
     def broadcast_to(self, shape: checks.Shape, *lengths: int) -> Tensor:
         return shaping.broadcast_to(self, _packed((shape, *lengths)))
