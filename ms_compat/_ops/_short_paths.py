@@ -18,6 +18,7 @@ from ms_compat._core.aliasing import wrap_reshaped, wrap_same, wrap_view
 from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.dtypes import Number
 from ms_compat._core.state import settings, state
+from ms_compat._ops import _scores
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -75,6 +76,8 @@ def expand_dims(x: TensorBase, axis: Any) -> Tensor | None:
 def to(x: TensorBase, dtype: Any) -> Tensor | None:
     if not isinstance(dtype, Number):
         return None
+    if x._recipe is not None and dtype._torch is torch.float32 and _scores.is_handed_back(x):
+        return cast("Tensor", x)
     t, target = x._t, dtype._torch
     if t.dtype is target:
         return wrap_same(t, x) if changes.views_share_writes.holds else wrap_view(t, x)
@@ -90,8 +93,14 @@ def concat(tensors: Any, axis: Any = 0) -> Tensor | None:
 
 
 def matmul(x: TensorBase, other: TensorBase) -> Tensor | None:
+    if (result := _scores.product(x, other)) is not None:
+        return result
     a, b = x._t, other._t
     return wrap(torch.matmul(a, b)) if a.dtype is b.dtype and a.dtype in _FLOATING else None
+
+
+def bmm(x: TensorBase, other: TensorBase) -> Tensor | None:
+    return matmul(x, other) if x._form.ndim > 1 and other._form.ndim > 1 else None
 
 
 def dense(x: TensorBase, weight: TensorBase, bias: TensorBase | None = None) -> Tensor | None:

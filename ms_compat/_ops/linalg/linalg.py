@@ -46,6 +46,7 @@ def mm(input: TensorBase, mat2: TensorBase) -> Tensor:
     return matmul(input, mat2)
 
 
+@tried_first(_short_paths.bmm)
 @renamed(input_x="input")
 @op
 def bmm(input: TensorBase, mat2: TensorBase) -> Tensor:

@@ -15,6 +15,7 @@ from ms_compat._core.errors import op
 from ms_compat._core.old_calls import renamed
 from ms_compat._core.promotion import as_type
 from ms_compat._core.torch_internals import may_be_taped
+from ms_compat._ops import _scores
 from ms_compat._ops.elementwise import arithmetic
 from ms_compat._ops.elementwise._elementwise import Kernel, larger, smaller, unary, with_room
 from ms_compat._ops.elementwise._shortcut import shortcut
@@ -292,6 +293,8 @@ def logsigmoid(input: TensorBase) -> Tensor:
 @op
 def softmax(input: TensorBase, axis: int = -1, *, dtype: Type | None = None) -> Tensor:
     """Turn scores along `axis` into probabilities, casting to `dtype` first if it is given."""
+    if (result := _scores.softmax(input, axis, dtype)) is not None:
+        return result
     t = unwrap(input)
     return wrap(torch.softmax(t, checks.axis("axis", axis, t.ndim), torch_dtype(dtype, t.dtype)))
 
@@ -313,6 +316,8 @@ def softmin(x: TensorBase, axis: int = -1, *, dtype: Type | None = None) -> Tens
 @op
 def softmax_by_dim(input: TensorBase, dim: int | None = None, dtype: Type | None = None) -> Tensor:
     """`softmax`, with torch's default axis."""
+    if (result := _scores.softmax(input, dim, dtype)) is not None:
+        return result
     t = unwrap(input)
     return wrap(torch.softmax(t, _class_axis(t, dim), torch_dtype(dtype, t.dtype)))
 

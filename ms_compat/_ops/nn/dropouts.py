@@ -10,6 +10,7 @@ from ms_compat._core import checks, declare, rng
 from ms_compat._core.aliasing import wrap_copy, wrap_same
 from ms_compat._core.base import TensorBase, unwrap, wrap
 from ms_compat._core.errors import op
+from ms_compat._ops import _scores
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -21,8 +22,10 @@ __all__ = ["dropout", "dropout1d", "dropout2d", "dropout3d"]
 @declare.departure("`ops.dropout` takes a rate of 1, and gives zeros")
 def dropout(input: TensorBase, p: float = 0.5, training: bool = True, seed: int | None = None) -> Tensor:
     """Zero each element with probability `p`, and scale the rest by `1 / (1 - p)`."""
-    t = unwrap(input)
     checks.real("p", p, 0, 1)
+    if training is False and _scores.is_handed_back(input):
+        return input  # type: ignore[return-value]
+    t = unwrap(input)
     if not checks.flag("training", training):
         return wrap_same(t, input)
     if seed is None:

@@ -1,0 +1,147 @@
+"""Attention that a model spells out, computed a block at a time.
+
+In `softmax(q @ k * scale + mask) @ v` the scores can be far larger than all else. On a CPU, getting fresh memory for
+them at each step costs more than the arithmetic. So such a product is put off, as a recipe over copies of its operands,
+and the steps above extend the recipe. The last product runs them on blocks that stay in the cache. The kernels are
+those of the plain path, and any other use of the scores computes them whole.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import torch
+
+from ms_compat._core import changes, torch_internals
+from ms_compat._core.base import TensorBase, wrap
+from ms_compat._core.slot import Box, Recipe
+from ms_compat._core.state import settings, state
+
+if TYPE_CHECKING:
+    from ms_compat.common.tensor import Tensor
+
+FEWEST_ELEMENTS = 1 << 20
+GROWTH = 4
+"""Scores are put off if they are this many times larger than what has to be copied for that."""
+BLOCK_ELEMENTS = 1 << 17
+"""For each thread."""
+
+_ALL = slice(None)
+
+Step = Callable[[torch.Tensor, slice, slice], torch.Tensor]
+"""From a block, which it may overwrite, and the matrices and the rows that the block has."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Scores:
+    """The source of a recipe: `a @ b`, each with one axis of matrices, and then `steps`."""
+
+    a: torch.Tensor
+    b: torch.Tensor
+    shape: torch.Size
+    steps: tuple[Step, ...] = ()
+
+    tensor_class: ClassVar[Any]
+    """What holds the recipe. `common` fills this in."""
+
+    def __call__(self, box: Box) -> torch.Tensor:
+        with torch.autocast("cpu", enabled=False):
+            whole = self.block(_ALL, _ALL).view(self.shape)
+        return whole[tuple(slice(span.start, span.stop, span.step) for span in box)].detach()
+
+    def block(self, matrices: slice, rows: slice) -> torch.Tensor:
+        t = torch.bmm(self.a[matrices, rows], self.b[matrices])
+        for step in self.steps:
+            t = step(t, matrices, rows)
+        return t
+
+    def times(self, values: torch.Tensor) -> torch.Tensor:
+        *batch, height, width = self.shape
+        result = values.new_empty(*batch, height, values.shape[-1])
+        values, out = values.flatten(0, -3), result.flatten(0, -3)
+        rows = max(BLOCK_ELEMENTS * torch.get_num_threads() // width, 1)
+        for matrices, span in itertools.product(_spans(len(values), max(rows // height, 1)), _spans(height, rows)):
+            out[matrices, span] = torch.bmm(self.block(matrices, span), values[matrices])
+        return result
+
+    def then(self, step: Step) -> Tensor:
+        return dataclasses.replace(self, steps=(*self.steps, step)).tensor()
+
+    def tensor(self) -> Tensor:
+        return self.tensor_class.of(Recipe(self.a.new_empty(self.shape, device="meta"), self.a.device, self), None)
+
+
+def product(x: TensorBase, other: TensorBase) -> Tensor | None:
+    """`x @ other`, if that makes scores or ends them."""
+    if (scores := _of(x)) is not None:
+        fits = _is_plain(values := other._t) and values.shape[:-1] == (*scores.shape[:-2], scores.shape[-1])
+        return wrap(scores.times(values)) if fits else None
+    if not _is_eager() or not _is_plain(a := x._t) or a.ndim < 3:
+        return None
+    if not _is_plain(b := other._t) or b.shape[:-1] != (*a.shape[:-2], a.shape[-1]):
+        return None
+    shape = a.shape[:-1] + b.shape[-1:]
+    if shape.numel() < max(FEWEST_ELEMENTS, GROWTH * (a.numel() + b.numel())):
+        return None
+    return Scores(_copy(a).flatten(0, -3), _copy(b).flatten(0, -3), shape).tensor()
+
+
+def scaled(x: TensorBase, kernel: Callable[[torch.Tensor, float], torch.Tensor], number: Any) -> Tensor | None:
+    """`kernel` works in place."""
+    if type(number) is not float or (scores := _of(x)) is None:
+        return None
+    return scores.then(lambda t, matrices, rows: kernel(t, number))
+
+
+def masked(x: TensorBase, mask: Any) -> Tensor | None:
+    """`x + mask`, for a mask that is broadcast to the scores."""
+    if not isinstance(mask, TensorBase) or (scores := _of(x)) is None or not _is_plain(m := mask._t):
+        return None
+    fits = all(n in (1, whole) for n, whole in zip(m.shape[::-1], scores.shape[::-1], strict=False))
+    if not fits or not 2 <= m.ndim <= len(scores.shape) or GROWTH * m.numel() > scores.shape.numel():
+        return None
+    masks = _copy(m).view(-1, *m.shape[-2:]).expand(-1, *scores.shape[-2:])
+    which = torch.arange(len(masks), device=m.device).view(m.shape[:-2]).expand(scores.shape[:-2]).flatten()
+    return scores.then(lambda t, matrices, rows: t.add_(masks[:, rows].index_select(0, which[matrices])))
+
+
+def softmax(x: TensorBase, axis: Any, dtype: Any) -> Tensor | None:
+    if (scores := _of(x)) is None or type(axis) is not int or axis not in (-1, len(scores.shape) - 1):
+        return None
+    keeps_type = dtype is None or getattr(dtype, "_torch", None) is torch.float32
+    return scores.then(lambda t, matrices, rows: torch.softmax(t, -1)) if keeps_type else None
+
+
+def is_handed_back(x: TensorBase) -> bool:
+    """Whether `x` is scores, which an operator that changes nothing gives back as they are."""
+    return _of(x) is not None and changes.views_share_writes.holds and torch.is_grad_enabled()
+
+
+def _of(x: Any) -> Scores | None:
+    recipe = getattr(x, "_recipe", None)
+    is_scores = recipe is not None and isinstance(recipe.source, Scores) and not x._is_member
+    return recipe.source if is_scores and _is_eager() else None  # type: ignore[union-attr]
+
+
+def _is_eager() -> bool:
+    """Whether nothing watches the kernels, or changes their operands."""
+    if state.tape is not None or state.graph is not None or state.trace is not None or state.precision is not None:
+        return False
+    if settings.splits or settings.several_devices:
+        return False
+    return not torch_internals.is_traced() and not torch.is_autocast_enabled("cpu")
+
+
+def _is_plain(t: torch.Tensor) -> bool:
+    return type(t) is torch.Tensor and t.dtype is torch.float32 and t.is_cpu and not t.requires_grad
+
+
+def _copy(t: torch.Tensor) -> torch.Tensor:
+    return t.clone(memory_format=torch.contiguous_format)
+
+
+def _spans(length: int, step: int) -> list[slice]:
+    return [slice(start, start + step) for start in range(0, length, step)]
