@@ -2,8 +2,8 @@
 
 In `softmax(q @ k * scale + mask) @ v` the scores can be far larger than all else. On a CPU, getting fresh memory for
 them at each step costs more than the arithmetic. So such a product is put off, as a recipe over copies of its operands,
-and the steps above extend the recipe. The last product runs them on blocks that stay in the cache. The kernels are
-those of the plain path, and any other use of the scores computes them whole.
+and the steps above extend the recipe. The last product runs them on blocks that stay in the cache, or in torch's fused
+kernel where that has the same formula. Any other use of the scores computes them whole.
 """
 
 from __future__ import annotations
@@ -14,6 +14,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import torch
+import torch.nn.functional as F
 
 from ms_compat._core import changes, torch_internals
 from ms_compat._core.base import TensorBase, wrap
@@ -43,6 +44,9 @@ class Scores:
     b: torch.Tensor
     shape: torch.Size
     steps: tuple[Step, ...] = ()
+    scale: float | None = 1.0
+    """The factor of the product, while the steps are no more than that and then perhaps a softmax."""
+    is_normalized: bool = False
 
     tensor_class: ClassVar[Any]
     """What holds the recipe. `common` fills this in."""
@@ -60,6 +64,9 @@ class Scores:
 
     def times(self, values: torch.Tensor) -> torch.Tensor:
         *batch, height, width = self.shape
+        if self._is_fused_with(values):
+            operands = self.a[None], self.b.mT[None], values.flatten(0, -3).contiguous()[None]
+            return F.scaled_dot_product_attention(*operands, scale=self.scale).reshape(*batch, height, -1).detach()
         result = values.new_empty(*batch, height, values.shape[-1])
         values, out = values.flatten(0, -3), result.flatten(0, -3)
         rows = max(BLOCK_ELEMENTS * torch.get_num_threads() // width, 1)
@@ -67,8 +74,16 @@ class Scores:
             out[matrices, span] = torch.bmm(self.block(matrices, span), values[matrices])
         return result
 
-    def then(self, step: Step) -> Tensor:
-        return dataclasses.replace(self, steps=(*self.steps, step)).tensor()
+    def _is_fused_with(self, values: torch.Tensor) -> bool:
+        """Scores must be finite, since the fused kernel gives zeros for a row of minus infinity, and softmax NaN."""
+        if not self.is_normalized or self.scale is None or values.shape[-1] != self.a.shape[-1]:
+            return False
+        return self.scale > 0 and float(self.a.norm()) * float(self.b.norm()) * max(self.scale, 1) < 1e30
+
+    def then(self, step: Step, factor: float | None = None, normalizes: bool = False) -> Tensor:
+        """`factor` is for a step that scales."""
+        scale = None if factor is None or self.scale is None or self.is_normalized else self.scale * factor
+        return Scores(self.a, self.b, self.shape, (*self.steps, step), scale, normalizes).tensor()
 
     def tensor(self) -> Tensor:
         return self.tensor_class.of(Recipe(self.a.new_empty(self.shape, device="meta"), self.a.device, self), None)
@@ -79,21 +94,22 @@ def product(x: TensorBase, other: TensorBase) -> Tensor | None:
     if (scores := _of(x)) is not None:
         fits = _is_plain(values := other._t) and values.shape[:-1] == (*scores.shape[:-2], scores.shape[-1])
         return wrap(scores.times(values)) if fits else None
-    if not _is_eager() or not _is_plain(a := x._t) or a.ndim < 3:
+    if not _is_eager() or not _is_plain(a := x._t) or a.ndim < 3 or not a.numel():
         return None
     if not _is_plain(b := other._t) or b.shape[:-1] != (*a.shape[:-2], a.shape[-1]):
         return None
     shape = a.shape[:-1] + b.shape[-1:]
     if shape.numel() < max(FEWEST_ELEMENTS, GROWTH * (a.numel() + b.numel())):
         return None
-    return Scores(_copy(a).flatten(0, -3), _copy(b).flatten(0, -3), shape).tensor()
+    return Scores(_copy(a).flatten(0, -3), _copy(b.mT).flatten(0, -3).mT, shape).tensor()
 
 
-def scaled(x: TensorBase, kernel: Callable[[torch.Tensor, float], torch.Tensor], number: Any) -> Tensor | None:
-    """`kernel` works in place."""
-    if type(number) is not float or (scores := _of(x)) is None:
+def scaled(x: TensorBase, number: Any, divides: bool = False) -> Tensor | None:
+    if type(number) is not float or not number or (scores := _of(x)) is None:
         return None
-    return scores.then(lambda t, matrices, rows: kernel(t, number))
+    if divides:
+        return scores.then(lambda t, matrices, rows: t.div_(number), 1 / number)
+    return scores.then(lambda t, matrices, rows: t.mul_(number), number)
 
 
 def masked(x: TensorBase, mask: Any) -> Tensor | None:
@@ -112,7 +128,7 @@ def softmax(x: TensorBase, axis: Any, dtype: Any) -> Tensor | None:
     if (scores := _of(x)) is None or type(axis) is not int or axis not in (-1, len(scores.shape) - 1):
         return None
     keeps_type = dtype is None or getattr(dtype, "_torch", None) is torch.float32
-    return scores.then(lambda t, matrices, rows: torch.softmax(t, -1)) if keeps_type else None
+    return scores.then(lambda t, matrices, rows: torch.softmax(t, -1), 1.0, normalizes=True) if keeps_type else None
 
 
 def is_handed_back(x: TensorBase) -> bool:

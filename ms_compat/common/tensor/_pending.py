@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-import torch
-
 from ms_compat._ops import _scores
 from ms_compat.common.tensor._tensor import Tensor, Undrawn
 
@@ -16,11 +14,11 @@ class Pending(Undrawn):
     __slots__ = ()
 
     def __mul__(self, other: Any) -> Tensor:
-        result = _scores.scaled(self, torch.Tensor.mul_, other)
+        result = _scores.scaled(self, other)
         return Tensor.__mul__(self, other) if result is None else result
 
     def __truediv__(self, other: Any) -> Tensor:
-        result = _scores.scaled(self, torch.Tensor.div_, other)
+        result = _scores.scaled(self, other, divides=True)
         return Tensor.__truediv__(self, other) if result is None else result
 
     def __add__(self, other: Any) -> Tensor:

@@ -69,6 +69,28 @@ def test_blocks_give_the_formula(seed, wholes, monkeypatch):
     assert_close(found, softmax(q @ k.swapaxes(-1, -2) * 1.5 + mask) @ v)
 
 
+FORMULAS = {
+    "plain": (lambda s, softmax: softmax(s), True),
+    "scaled": (lambda s, softmax: softmax(s * 3.0 / 2.0), True),
+    "negated": (lambda s, softmax: softmax(s * -1.0), False),
+    "scaled afterwards": (lambda s, softmax: softmax(s) * 2.0, False),
+    "normalized twice": (lambda s, softmax: softmax(softmax(s)), False),
+    "not normalized": (lambda s, softmax: s * 2.0, False),
+}
+
+
+@pytest.mark.parametrize(("formula", "is_fused"), FORMULAS.values(), ids=FORMULAS)
+@pytest.mark.parametrize("corner", [1.0, -np.inf, np.nan])
+def test_the_fused_kernel_runs_only_where_it_has_the_formula(formula, is_fused, corner, monkeypatch):
+    calls, kernel = [], _scores.F.scaled_dot_product_attention
+    monkeypatch.setattr(_scores.F, "scaled_dot_product_attention", lambda *a, **k: calls.append(1) or kernel(*a, **k))
+    q, k, v = Q.copy(), abs(K), V[..., :2]
+    q[0, 0, 0, 0] = corner
+    with np.errstate(invalid="ignore"):
+        assert_close(formula(Tensor(q) @ Tensor(k), ops.softmax) @ Tensor(v), formula(q @ k, softmax) @ v)
+    assert bool(calls) is (is_fused and corner == 1)
+
+
 USES = {
     "itself": (lambda x: x, lambda x: x),
     "another axis": (lambda x: ops.softmax(x, 1), lambda x: softmax(x, 1)),
