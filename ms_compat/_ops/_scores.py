@@ -66,7 +66,8 @@ class Scores:
         *batch, height, width = self.shape
         if self._is_fused_with(values):
             operands = self.a[None], self.b.mT[None], values.flatten(0, -3).contiguous()[None]
-            return F.scaled_dot_product_attention(*operands, scale=self.scale).reshape(*batch, height, -1).detach()
+            fused = F.scaled_dot_product_attention(*operands, scale=self.scale)
+            return fused.contiguous().view(*batch, height, -1).detach()
         result = values.new_empty(*batch, height, values.shape[-1])
         values, out = values.flatten(0, -3), result.flatten(0, -3)
         rows = max(BLOCK_ELEMENTS * torch.get_num_threads() // width, 1)
