@@ -18,11 +18,11 @@ import time
 import traceback
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from ms_compat.dataset import _processes, _random, _recipes, _stacks, _threads, config
 from ms_compat.dataset._pool import Pool
-from ms_compat.dataset._recipes import Bundle, Level, Origin, Ready, Recipe, Row, Step
+from ms_compat.dataset._recipes import Bundle, Level, Origin, Ready, Recipe, Recipes, Row, Step, Work
 from ms_compat.dataset._values import Values
 
 if TYPE_CHECKING:
@@ -43,7 +43,8 @@ class Venue(enum.Enum):
 
 _PATIENCE = 0.1
 """Workers that nobody asked for start once they would have saved this many seconds."""
-_SECONDS_PER_BYTE, _SECONDS_PER_ROW = 1e-9, 1e-4
+_SECONDS_PER_BYTE, _SECONDS_PER_RECIPE, _SECONDS_PER_ROW = 2e-9, 3e-6, 1e-4
+"""What it costs the program to have a worker make a row."""
 _STAGES_PER_STACK = 50
 """Each stage draws on the one before it by a few nested calls, and Python limits their depth."""
 
@@ -110,18 +111,20 @@ class Run:
 
         return map(_threads.Relay, _threads.Relay(passes())) if self._depths[node] == _STAGES_PER_STACK else passes()
 
-    def recipes(self, node: Dataset, work: Iterable[tuple[Any, tuple[Row, ...]]]) -> Iterator[Row]:
+    def recipes(self, node: Dataset, work: Iterable[Work]) -> Iterator[Row]:
         """One pass of `node._compute(argument, *inputs)`. An int argument is the row's index in a source."""
+        return Recipes(*self._next_pass(node), work, node._groups_rows)
+
+    def mapped(self, node: Dataset, rows: Iterator[Row]) -> Iterator[Row]:
+        """One pass of `node._compute(None, row)`, over a pass that nothing has read from."""
+        if isinstance(rows, Recipes):
+            return rows.then(*self._next_pass(node))
+        return self.recipes(node, ((None, (row,)) for row in rows))
+
+    def _next_pass(self, node: Dataset) -> tuple[int, int]:
         stage = self._places[node]
         self._passes[stage] += 1
-        seed, count, number, groups_rows = self.seed, self._passes[stage], self._number, node._groups_rows
-
-        def made() -> Iterator[Row]:
-            for n, (argument, inputs) in enumerate(work):
-                origin = inputs[0].origin if inputs and not groups_rows else (stage, n if inputs else argument)
-                yield Recipe(stage, (seed, stage, count, n, number), argument, inputs, origin)
-
-        return made()
+        return stage, self._passes[stage]
 
     def ready(self, node: Dataset, rows: Iterable[Values]) -> Iterator[Ready]:
         """One pass of rows that `node` makes in the program."""
@@ -144,60 +147,67 @@ class Run:
     def _carry_out(self, steps: list[Step], in_fork: bool = False) -> Ready:
         stack: list[Values] = []
         for step in steps:
-            if isinstance(step, Ready):
-                stack.append(step.values)
-            elif isinstance(step, Recipe):
+            if isinstance(step, Recipe):
                 first = len(stack) - len(step.inputs)
-                stack[first:] = [
-                    self._compute(step.stage, step.key, step.argument, stack[first:], step.origin, in_fork)
-                ]
+                stack[first:] = [self._make(step, stack[first:], in_fork)]
+            elif isinstance(step, Ready):
+                stack.append(step.values)
             else:
-                stack.append(self._batch(step))
+                stack.append(self._batch(step, in_fork))
         return Ready(stack[0], (step.batch if isinstance(step, Bundle) else step).origin)
 
-    def _compute(
-        self, stage: int, key: _random.Key, argument: Any, inputs: list[Values], origin: Origin, in_fork: bool = False
-    ) -> Values:
-        if self._closed:
-            raise RuntimeError("The iterator has stopped.")
-        node = self.stages[stage]
-        try:
-            if in_fork and node._runs_user_code:
-                _random.seed_libraries(key)
-            with _random.Keyed(key, not node._runs_user_code):
-                return node._compute(argument, *inputs)
-        except Exception as error:
-            raise self._failure(node, origin, error) from error
+    def _make(self, recipe: Recipe, inputs: list[Values], in_fork: bool = False) -> Values:
+        stages, passes, number, argument, _, origin = recipe
+        for i, stage in enumerate(stages):
+            if self._closed:
+                raise RuntimeError("The iterator has stopped.")
+            node, key = self.stages[stage], self._key(stage, passes[i], number)
+            try:
+                if in_fork and node._runs_user_code:
+                    _random.seed_libraries(key)
+                with _random.Keyed(key, not node._runs_user_code):
+                    argument, inputs = None, [node._compute(argument, *inputs)]
+            except Exception as error:
+                raise self._failure(node, origin, error) from error
+        return inputs[0]
 
-    def _batch(self, bundle: Bundle) -> Values:
+    def _key(self, stage: int, count: int, number: int) -> _random.Key:
+        return self.seed, stage, count, number, self._number
+
+    def _batch(self, bundle: Bundle, in_fork: bool) -> Values:
         """Built-in stages have no state. So after any fault the rows are made singly, which finds the one to blame."""
         batch, levels = bundle
-        if batch.stage not in self._unfit and not self._closed:
+        if batch.stages[0] not in self._unfit and not self._closed:
             try:
-                return self._all_rows(levels)
+                stacks = self._all_rows(levels)
             except Exception:
-                self._unfit.add(batch.stage)
-        rows = [self._one_row(levels, i) for i in range(len(levels[0].origins))]
-        return self._compute(batch.stage, batch.key, batch.argument, rows, batch.origin)
+                self._unfit.add(batch.stages[0])
+            else:
+                rest = batch._replace(stages=batch.stages[1:], passes=batch.passes[1:], argument=None)
+                return self._make(rest, [stacks], in_fork)
+        return self._make(batch, [self._one_row(levels, i) for i in range(len(levels[0].origins))], in_fork)
 
     def _all_rows(self, levels: list[Level]) -> Values:
         stack: list[Values] = []
-        for stage, arity, keys, arguments, _ in levels:
-            if stage is None:
+        for level in levels:
+            first, arguments = len(stack) - level.arity, level.arguments
+            if not level.stages:
                 stack.append(_stacks.join(arguments))
-            else:
-                first = len(stack) - arity
-                stack[first:] = [self.stages[stage]._compute_batch(_random.Rows(keys), arguments, *stack[first:])]
+            for i, stage in enumerate(level.stages):
+                rows = _random.Rows(self._keys(level, i))
+                stack[first:] = [self.stages[stage]._compute_batch(rows, arguments, *stack[first:])]
+                arguments = [None] * len(arguments)
         return stack[0]
+
+    def _keys(self, level: Level, i: int) -> Iterator[_random.Key]:
+        for passes, number in zip(level.passes, level.numbers, strict=True):
+            yield self._key(level.stages[i], passes[i], number)
 
     def _one_row(self, levels: list[Level], i: int) -> Values:
         stack: list[Values] = []
-        for stage, arity, keys, arguments, origins in levels:
-            if stage is None:
-                stack.append(arguments[i])
-            else:
-                first = len(stack) - arity
-                stack[first:] = [self._compute(stage, keys[i], arguments[i], stack[first:], origins[i])]
+        for level in levels:
+            first = len(stack) - level.arity
+            stack[first:] = [self._make(level.recipe(i), stack[first:]) if level.stages else level.arguments[i]]
         return stack[0]
 
     def _failure(self, node: Dataset, origin: Origin, error: Exception) -> RuntimeError:
@@ -239,9 +249,10 @@ class Run:
         while not pool.wanted:
             if (row := next(rows, None)) is None:
                 return
-            start = time.perf_counter()
-            values = self.value(row)
-            cost = _SECONDS_PER_ROW + _SECONDS_PER_BYTE * sum(getattr(value, "nbytes", 0) for value in values)
+            steps, start = self._steps(row), time.perf_counter()
+            values = self._carry_out(steps).values
+            cost = _SECONDS_PER_ROW + _SECONDS_PER_RECIPE * _recipes.count(steps)
+            cost += _SECONDS_PER_BYTE * sum(getattr(value, "nbytes", 0) for value in values)
             saving += min(time.perf_counter() - start - cost, _PATIENCE / 2)  # one slow import is no reason
             pool.wanted = saving >= _PATIENCE
             yield Ready(values, row.origin)

@@ -155,7 +155,7 @@ class MapDataset(Dataset):
         run.on_epoch_end.append(announcer.end_epoch)
         for rows in run.passes(self.children[0]):
             announcer.begin_pass(run.epoch + 1)
-            mapped = run.recipes(self, ((None, (row,)) for row in rows))
+            mapped = run.mapped(self, rows)
             yield self._watched(run, mapped, announcer) if self._is_watched else mapped
 
     def _watched(self, run: Run, rows: Iterator[Row], announcer: callback.Announcer) -> Iterator[Ready]:
@@ -249,14 +249,14 @@ class ProjectDataset(Dataset):
         return self.columns
 
     def _passes(self, run: Run) -> Passes:
-        places = positions(self.columns, super()._columns())
-        return (run.recipes(self, ((places, (row,)) for row in rows)) for rows in run.passes(self.children[0]))
+        self._places = positions(self.columns, super()._columns())
+        return (run.mapped(self, rows) for rows in run.passes(self.children[0]))
 
-    def _compute(self, argument: list[int], *inputs: Values) -> Values:
-        return tuple([inputs[0][i] for i in argument])
+    def _compute(self, argument: None, *inputs: Values) -> Values:
+        return tuple([inputs[0][i] for i in self._places])
 
-    def _compute_batch(self, rows: _random.Rows, arguments: Sequence[list[int]], *inputs: Values) -> Values:
-        return self._compute(arguments[0], *inputs)
+    def _compute_batch(self, rows: _random.Rows, arguments: Sequence[None], *inputs: Values) -> Values:
+        return self._compute(None, *inputs)
 
 
 class RenameDataset(Dataset):

@@ -11,7 +11,7 @@ import functools
 import itertools
 import random
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
 import numpy as np
@@ -70,7 +70,7 @@ class Keyed:
 class Rows:
     """The streams of one stage for the rows of a batch. Each goes on from one call of `each` to the next."""
 
-    def __init__(self, keys: Sequence[Key]) -> None:
+    def __init__(self, keys: Iterable[Key]) -> None:
         self._keys = keys
 
     @functools.cached_property

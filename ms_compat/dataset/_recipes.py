@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import Any, NamedTuple, TypeAlias
 
-from ms_compat.dataset._random import Key
 from ms_compat.dataset._values import Values
 
 Origin: TypeAlias = tuple[int, int]
@@ -18,24 +17,58 @@ class Ready(NamedTuple):
 
 
 class Recipe(NamedTuple):
-    stage: int
-    key: Key
+    """The first of `stages` gets `argument` and `inputs`, and each later one gets the row of the one before it."""
+
+    stages: tuple[int, ...]
+    passes: tuple[int, ...]
+    """Which pass of each stage this row belongs to."""
+    number: int
+    """Its place in those passes."""
     argument: Any
     inputs: tuple[Row, ...]
     origin: Origin
 
 
 Row: TypeAlias = Ready | Recipe
+Work: TypeAlias = tuple[Any, tuple[Row, ...]]
+"""An argument and inputs."""
+
+
+class Recipes(Iterator[Row]):
+    """One pass of a stage. A stage that works on each of these rows joins their recipes, and so costs nothing here."""
+
+    def __init__(self, stage: int, count: int, work: Iterable[Work], groups_rows: bool) -> None:
+        self._stages: tuple[int, ...] = (stage,)
+        self._passes: tuple[int, ...] = (count,)
+        self._work, self._groups_rows = enumerate(work), groups_rows
+
+    def then(self, stage: int, count: int) -> Recipes:
+        self._stages += (stage,)
+        self._passes += (count,)
+        return self
+
+    def __next__(self) -> Recipe:
+        number, (argument, inputs) = next(self._work)
+        if inputs and not self._groups_rows:
+            origin = inputs[0].origin
+        else:
+            origin = self._stages[0], number if inputs else argument
+        return Recipe(self._stages, self._passes, number, argument, inputs, origin)
 
 
 class Level(NamedTuple):
-    """The same step of each row of a batch. With no `stage`, the rows are ready, and `arguments` are their values."""
+    """A recipe of each row of a batch, field by field. Ready rows have no `stages`, and their values as `arguments`."""
 
-    stage: int | None
-    arity: int
-    keys: Sequence[Key]
+    stages: tuple[int, ...]
+    passes: Sequence[tuple[int, ...]]
+    numbers: Sequence[int]
     arguments: Sequence[Any]
+    arity: int
     origins: Sequence[Origin]
+
+    def recipe(self, i: int) -> Recipe:
+        """That of one row, without its inputs."""
+        return Recipe(self.stages, self.passes[i], self.numbers[i], self.arguments[i], (), self.origins[i])
 
 
 class Bundle(NamedTuple):
@@ -48,7 +81,7 @@ class Bundle(NamedTuple):
 Step: TypeAlias = Ready | Recipe | Bundle
 
 
-def steps(row: Row, stacking: Container[int], rowwise: Container[int]) -> list[Step]:
+def steps(row: Row, stacking: Set[int], rowwise: Set[int]) -> list[Step]:
     """All that `row` is made of, each part after its inputs. So neither carrying out nor pickling has to recurse.
 
     A recipe of a `stacking` stage is one Bundle if it can be, with levels of `rowwise` stages only.
@@ -58,7 +91,7 @@ def steps(row: Row, stacking: Container[int], rowwise: Container[int]) -> list[S
     while todo:
         if isinstance(row := todo.pop(), Ready):
             found.append(row)
-        elif row.stage in stacking and (levels := _levels(row.inputs, rowwise)):
+        elif row.stages[0] in stacking and (levels := _levels(row.inputs, rowwise)):
             found.append(Bundle(row._replace(inputs=()), levels))
         else:
             found.append(row)
@@ -66,19 +99,25 @@ def steps(row: Row, stacking: Container[int], rowwise: Container[int]) -> list[S
     return found[::-1]
 
 
-def _levels(batch: Sequence[Any], rowwise: Container[int]) -> list[Level] | None:
+def count(steps: list[Step]) -> int:
+    """The recipes and ready rows in `steps`."""
+    return sum(len(step.levels) * len(step.levels[0].origins) if isinstance(step, Bundle) else 1 for step in steps)
+
+
+def _levels(batch: Sequence[Any], rowwise: Set[int]) -> list[Level] | None:
     """None if the rows come from different stages, or if there is nothing to do but stack them."""
     levels: list[Level] = []
     todo = [batch]
     while todo:
         kinds = set(map(type, rows := todo.pop()))
         if kinds == {Ready} and levels:
-            levels.append(Level(None, 0, (), *zip(*rows, strict=True)))
-        elif kinds == {Recipe} and rows[0].stage in rowwise:
-            stages, keys, arguments, inputs, origins = zip(*rows, strict=True)
+            values, origins = zip(*rows, strict=True)
+            levels.append(Level((), (), (), values, 0, origins))
+        elif kinds == {Recipe} and rowwise >= set(rows[0].stages):
+            stages, passes, numbers, arguments, inputs, origins = zip(*rows, strict=True)
             if len(set(stages)) > 1:
                 return None
-            levels.append(Level(stages[0], len(inputs[0]), keys, arguments, origins))
+            levels.append(Level(stages[0], passes, numbers, arguments, len(inputs[0]), origins))
             todo += zip(*inputs, strict=True)
         else:
             return None

@@ -149,7 +149,7 @@ def pipeline(r, folder, workers):
     if r.random() < 0.3:
         data = data.map(transforms.OneHot(r.choice([20, 23, 23])), "label")
     data = data.batch(r.choice([1, 4, 6, lambda info: info.get_batch_num() + 1]))
-    return data.batch(1) if r.random() < 0.1 else data
+    return r.choice([data] * 6 + [data.batch(1), data.map(vision.RandomHorizontalFlip(), "image")])
 
 
 def outcome(seed, folder, workers):
