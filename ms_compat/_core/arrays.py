@@ -1,5 +1,7 @@
 """Conversion between torch tensors, NumPy arrays and Python data."""
 
+import functools
+import threading
 from typing import Any
 
 import numpy as np
@@ -34,6 +36,25 @@ def from_numpy(array: np.ndarray, copy: bool) -> torch.Tensor:
     if t.nbytes > _STAGED:
         t = torch.empty(t.shape, dtype=t.dtype, device="cpu", pin_memory=True).copy_(t)
     return t.to(place, non_blocking=True)
+
+
+def sent_ahead(array: np.ndarray) -> torch.Tensor:
+    """`from_numpy` for a batch. A GPU copies it beside the work that is queued, and only later work waits for it."""
+    place = device.current()
+    if place.type != "cuda" or array.nbytes <= _STAGED or torch_internals.is_traced():
+        return from_numpy(array, copy=False)
+    computing, copying = torch.accelerator.current_stream(place), _copying_stream(place, threading.get_ident())
+    with copying:
+        t = from_numpy(array, copy=False)
+    computing.wait_stream(copying)
+    t.record_stream(computing)  # or its memory could go to the next batch while a step still reads it
+    return t
+
+
+@functools.cache
+def _copying_stream(place: torch.device, thread: int) -> torch.Stream:
+    """One for each thread, because a Stream remembers which one it replaced."""
+    return torch.Stream(place)
 
 
 def on_host(array: np.ndarray, copy: bool) -> torch.Tensor:

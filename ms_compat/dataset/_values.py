@@ -94,4 +94,4 @@ def to_tensor(value: Any) -> Any:
     if not isinstance(value, np.ndarray | np.generic | int | float | str | bytes | torch.Tensor):
         return value
     array = np.asarray(value)
-    return array.view(Strings) if array.dtype.kind in "SU" else wrap(arrays.from_numpy(array, copy=False))
+    return array.view(Strings) if array.dtype.kind in "SU" else wrap(arrays.sent_ahead(array))

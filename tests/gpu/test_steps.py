@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 import torch
 from numpy.testing import assert_allclose, assert_array_equal
+from torch.utils._python_dispatch import TorchDispatchMode
 
 import ms_compat as ms
 from ms_compat import Parameter, Tensor, mint, nn, ops
+from ms_compat._core import arrays, torch_internals
 from ms_compat.experimental import optim
 from tests.gpu.plugin import never_waiting
 
@@ -128,6 +130,40 @@ def test_a_batch_goes_to_the_device_without_a_wait_and_its_array_is_free_at_once
         found = [Tensor(array), *(x for (x,) in data.create_tuple_iterator(num_epochs=1))]
     array[:] = 0
     assert [x.sum().item() for x in found] == [size] * 3
+
+
+def test_a_large_batch_is_copied_from_pinned_memory_on_a_stream_that_later_work_waits_for(monkeypatch):
+    events = []
+
+    class Stream(torch.Stream):
+        def __enter__(self):
+            events.append("enter")
+            return super().__enter__()
+
+        def __exit__(self, *error):
+            events.append("exit")
+            return super().__exit__(*error)
+
+        def wait_stream(self, other):
+            events.append(("wait", self is computing, other is copying))
+            return super().wait_stream(other)
+
+    class Copies(TorchDispatchMode):
+        def __torch_dispatch__(self, func, types, args=(), kwargs=None):
+            if func is torch.ops.aten._to_copy.default:
+                events.append(("copy", args[0].is_pinned(), kwargs["non_blocking"]))
+            elif func is torch.ops.aten.record_stream.default:
+                events.append("record")
+            return func(*args, **(kwargs or {}))
+
+    computing, copying = Stream("cuda"), Stream("cuda")
+    batches = ms.dataset.NumpySlicesDataset(np.ones((1, 1 << 18), np.float32)).batch(1).create_tuple_iterator()
+    with monkeypatch.context() as patch, Copies():
+        patch.setattr(torch.accelerator, "current_stream", lambda place: computing)
+        patch.setattr(arrays, "_copying_stream", lambda *where: copying)
+        patch.setattr(torch_internals, "is_traced", lambda: False)
+        next(batches)
+    assert events == ["enter", ("copy", True, True), "exit", ("wait", True, True), "record"]
 
 
 def test_common_indices_do_not_wait():

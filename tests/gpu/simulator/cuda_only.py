@@ -11,6 +11,7 @@ def register():
     library.impl("batch_norm", _batch_norm, "AutogradCUDA")
     library.impl("cudnn_batch_norm", _cudnn_batch_norm, "CUDA")
     library.impl("cudnn_batch_norm_backward", _cudnn_batch_norm_backward, "CUDA")
+    library.impl("record_stream", lambda t, stream: None, "CUDA")
     library.impl("_thnn_fused_lstm_cell", _lstm_cell, "AutogradCUDA")
     library.impl("_thnn_fused_gru_cell", _gru_cell, "AutogradCUDA")
     return library
