@@ -43,7 +43,7 @@ class Venue(enum.Enum):
 
 _PATIENCE = 0.1
 """Workers that nobody asked for start once they would have saved this many seconds."""
-_SECONDS_PER_BYTE, _SECONDS_PER_RECIPE, _SECONDS_PER_ROW = 2e-9, 3e-6, 1e-4
+_SECONDS_PER_BYTE, _SECONDS_PER_RECIPE, _SECONDS_PER_ROW = 1e-9, 1e-5, 1e-4
 """What it costs the program to have a worker make a row."""
 _STAGES_PER_STACK = 50
 """Each stage draws on the one before it by a few nested calls, and Python limits their depth."""

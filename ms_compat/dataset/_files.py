@@ -28,6 +28,12 @@ def reading(path: str, place: Callable[[], str] = str) -> Iterator[None]:
         raise RuntimeError(f"Cannot read {path}{place()}: {reason}") from None
 
 
+def content(path: str) -> bytes:
+    """Without a buffer this takes half the time of `np.fromfile`, for a photograph."""
+    with open(path, "rb", buffering=0) as file:
+        return file.readall()
+
+
 def raw_lines(path: str) -> Iterator[str]:
     """Each line without its line feed. A carriage return ends lines only in a file that has no line feed."""
     with reading(path), open(path, encoding="utf-8-sig", newline="\n") as file:

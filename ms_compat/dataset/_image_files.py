@@ -46,10 +46,7 @@ class ImageFileDataset(FileDataset):
         return self._entries[index].path
 
     def _image(self, path: str) -> np.ndarray:
-        if self.decrypt is None:
-            data = np.fromfile(path, np.uint8)
-        else:
-            data = np.frombuffer(bytearray(self.decrypt(path)), np.uint8)
+        data = np.frombuffer(bytearray((self.decrypt or _files.content)(path)), np.uint8)
         return decode_image(data) if self.decode else data
 
     def _read(self, index: int) -> Values:

@@ -39,7 +39,8 @@ def generator() -> np.random.Generator:
         return _eager
     key = block.key[:-1] if block.repeats else block.key
     if key not in block.generators:
-        block.generators[key] = np.random.default_rng(key)
+        words = np.array(key).astype(np.uint32)  # NumPy would convert a tuple word by word, at the cost of many draws
+        block.generators[key] = np.random.Generator(np.random.PCG64(words))
     return block.generators[key]
 
 

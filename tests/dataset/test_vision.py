@@ -11,6 +11,7 @@ from mindspore.dataset import transforms, vision
 from mindspore.dataset.vision import c_transforms, py_transforms_util
 from PIL import Image, ImageEnhance
 
+from ms_compat.dataset.vision import _jpeg
 from tests.dataset._transform_rows import NAMES, file_of, mapped, noise, picture
 from tests.dataset.cases_vision_random import ON_ARRAYS, ON_BOTH
 
@@ -87,6 +88,31 @@ def test_damaged_bytes_give_an_image_or_a_clear_error(kind):
             assert "cut or corrupt" in str(error)
         else:
             assert (image.dtype, image.shape[2]) == (np.uint8, 3)
+
+
+@pytest.mark.parametrize("kind", {**FILES, **JPEGS})
+@pytest.mark.parametrize("interpolation", [vision.Inter.LINEAR, vision.Inter.CUBIC, vision.Inter.PILCUBIC])
+def test_decoding_and_cropping_in_one_step_gives_the_pixels_of_two(kind, interpolation):
+    def cropped(*steps):
+        ds.config.set_seed(1)
+        return rows_of(ds.GeneratorDataset([{**FILES, **JPEGS}[kind]] * 5, "x").map(list(steps)))
+
+    options = {"size": (9, 13), "interpolation": interpolation}
+    wanted = cropped(vision.Decode(), vision.RandomResizedCrop(**options))
+    np.testing.assert_equal(cropped(vision.RandomCropDecodeResize(**options)), wanted)
+
+
+@pytest.mark.parametrize("kind", JPEGS)
+def test_an_ordinary_jpeg_is_one_that_pillow_has_nothing_to_add_to(kind, monkeypatch):
+    data = JPEGS[kind]
+    assert (_jpeg.is_ordinary(data), _jpeg.is_ordinary(data[:-1])) == (kind != "cmyk", False)
+    found = vision.Decode()(data)
+    with monkeypatch.context() as patch:
+        patch.setattr(_jpeg, "is_ordinary", lambda data: False)
+        assert np.array_equal(found, vision.Decode()(data))
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 10)
+    with pytest.raises(RuntimeError, match="decompression bomb"):
+        vision.Decode()(data)
 
 
 def test_a_size_that_an_image_file_cannot_hold():

@@ -27,19 +27,23 @@ def encoded(data: Any) -> np.ndarray:
 
 def decode(data: np.ndarray) -> np.ndarray:
     """[H, W, 3] of uint8. As in MindSpore, alpha is dropped and an EXIF orientation is not applied."""
+    image = decode_bgr(data)
+    return cv2.cvtColor(image, cv2.COLOR_BGR2RGB, image)
+
+
+def decode_bgr(data: np.ndarray) -> np.ndarray:
     if data[:3].tobytes() == _jpeg.START and not _jpeg.is_ordinary(data):
         data = _jpeg.with_end_mark(data)
         try:
             jpeg = Image.open(io.BytesIO(data.data))
             if jpeg.mode == "CMYK":
-                return _from_inks(jpeg)
+                return cv2.cvtColor(_from_inks(jpeg), cv2.COLOR_RGB2BGR)
             # Either bytes follow the picture, or the file was cut. Pillow tells which, and some OpenCVs do not.
             if data[-2:].tobytes() != _jpeg.END:
-                return np.array(jpeg.convert("RGB"))
+                return cv2.cvtColor(np.asarray(jpeg.convert("RGB")), cv2.COLOR_RGB2BGR)
         except _jpeg.PILLOW_FAULTS as error:
             raise RuntimeError(f"the JPEG of {data.size} bytes is cut or corrupt: {error}") from None
-    image = read(data, cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
-    return cv2.cvtColor(image, cv2.COLOR_BGR2RGB, image)
+    return read(data, cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
 
 
 def read(data: np.ndarray, flags: int) -> np.ndarray:

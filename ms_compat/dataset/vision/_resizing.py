@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+import cv2
 import numpy as np
 from PIL import Image
 
@@ -157,4 +158,9 @@ class RandomCropDecodeResize(ArraysOnly, RandomResizedCrop):
         return _decoding.encoded(column)
 
     def _execute(self, *files: np.ndarray) -> Any:
-        return super()._execute(*map(_decoding.decode, files))
+        return super()._execute(*map(_decoding.decode_bgr, files))
+
+    def _resized(self, image: np.ndarray, window: Window) -> np.ndarray:
+        """Only the window is turned to RGB."""
+        rgb = cv2.cvtColor(_geometry.crop(image, window), cv2.COLOR_BGR2RGB)
+        return _geometry.resize(rgb, self.size, self.interpolation)
