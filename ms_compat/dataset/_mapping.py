@@ -248,8 +248,11 @@ class ProjectDataset(Dataset):
         positions(self.columns, super()._columns())
         return self.columns
 
+    @functools.cached_property
+    def _places(self) -> list[int]:
+        return positions(self.columns, super()._columns())
+
     def _passes(self, run: Run) -> Passes:
-        self._places = positions(self.columns, super()._columns())
         return (run.mapped(self, rows) for rows in run.passes(self.children[0]))
 
     def _compute(self, argument: None, *inputs: Values) -> Values:

@@ -152,4 +152,7 @@ def _handle_loss(loss: Any) -> Any:
     """The mean of a network's output as a float, or if there are several, the first as it is."""
     if isinstance(loss, tuple | list):
         return loss[0] if isinstance(loss[0], Tensor) else loss
-    return float(np.mean(loss.asnumpy())) if isinstance(loss, Tensor) else loss
+    if not isinstance(loss, Tensor):
+        return loss
+    values = loss.asnumpy()
+    return float(np.mean(values) if values.ndim else values)
