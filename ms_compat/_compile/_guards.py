@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from ms_compat._core.torch_internals import dict_version, layout_check
+from ms_compat._core.torch_internals import dict_version, dict_versions_follow_attributes, layout_check
 
 _NUMBERS = (float, complex, np.number, np.bool_)
 _EQUAL = (int, str, bytes, range, torch.device, torch.Size)
@@ -79,6 +79,8 @@ class GuardsWithDicts(Guards):
 
     def of(self, table: dict[Any, Any]) -> Guards:
         """For reads that depend only on the keys of `table`, and on which object each has for a value."""
+        if not dict_versions_follow_attributes():
+            return self
         if id(table) not in self._by_dict:
             self._by_dict[id(table)] = Guards()
             self._dicts.append(table)

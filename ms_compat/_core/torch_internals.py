@@ -223,6 +223,17 @@ dict_version: Callable[[dict[Any, Any]], int] = _guards.dict_version
 """A number that changes whenever a dict gains or loses a key, or a key gets another object."""
 
 
+@functools.cache
+def dict_versions_follow_attributes() -> bool:
+    """Python 3.13.0 assigns an attribute without marking the write to the object's dict."""
+    holder: Any = type("Holder", (), {})()
+    attributes, versions = vars(holder), set()
+    for value in range(100):  # enough for Python to specialize the instruction
+        holder.x = value
+        versions.add(dict_version(attributes))
+    return len(versions) == 100
+
+
 def layout_check(tensors: Sequence[torch.Tensor]) -> Callable[..., bool]:
     """A test in C of whether other tensors are distinct, and differ from these in nothing but their memory.
 

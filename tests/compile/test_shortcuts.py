@@ -8,6 +8,7 @@ import torch
 
 import ms_compat as ms
 from ms_compat import Parameter, Tensor, ops
+from ms_compat._compile import _guards
 from ms_compat._compile._guards import GuardsWithDicts, layout
 from tests.compile.steps import Config, Step
 
@@ -37,6 +38,16 @@ def test_guards_of_dicts_and_layouts_against_reading_everything(seed):
         for act in change, undo:
             act(table, t)
             assert [guards.changed() is None for _ in range(2)] == [everything() == first] * 2
+
+
+def test_a_python_that_does_not_mark_writes_has_its_dicts_read(monkeypatch):
+    monkeypatch.setattr(_guards, "dict_version", lambda table: 0)
+    monkeypatch.setattr(_guards, "dict_versions_follow_attributes", lambda: False)
+    guards, table = GuardsWithDicts(), {"a": 1}
+    guards.of(table).same("a", dict.get, table, "a")
+    assert guards.changed() is None
+    table["a"] = 2
+    assert guards.changed() == "a"
 
 
 @pytest.mark.parametrize(

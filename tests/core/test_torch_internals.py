@@ -182,6 +182,7 @@ def test_symbols():
     assert not holds([5, torch.ones(6, 2)]) and not holds([5, torch.ones(2, 5).T])
 
 
+@pytest.mark.skipif(not internals.dict_versions_follow_attributes(), reason="guards do not use them then")
 def test_dict_version():
     """Python's specialized instructions, which a loop soon runs, write to dicts in ways of their own."""
     holder, module = type("Holder", (), {})(), {}
@@ -193,6 +194,11 @@ def test_dict_version():
             write(value)
             versions += internals.dict_version(table), internals.dict_version(table)
         assert len(set(versions)) == 200
+
+
+@pytest.mark.skipif(sys.version_info[:2] == (3, 13), reason="its first releases do not")
+def test_dict_versions_follow_attributes():
+    assert internals.dict_versions_follow_attributes()
 
 
 def store(holder, value):
