@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import torch
 import torch.nn.functional as F
+from torch.autograd import forward_ad
 
 from ms_compat._core import changes, torch_internals
 from ms_compat._core.base import TensorBase, wrap
@@ -95,12 +96,11 @@ def product(x: TensorBase, other: TensorBase) -> Tensor | None:
     if (scores := _of(x)) is not None:
         fits = _is_plain(values := other._t) and values.shape[:-1] == (*scores.shape[:-2], scores.shape[-1])
         return wrap(scores.times(values)) if fits else None
-    if not _is_eager() or not _is_plain(a := x._t) or a.ndim < 3 or not a.numel():
-        return None
-    if not _is_plain(b := other._t) or b.shape[:-1] != (*a.shape[:-2], a.shape[-1]):
+    a, b = x._t, other._t
+    if a.ndim < 3 or not _is_eager() or not a.numel() or b.shape[:-1] != (*a.shape[:-2], a.shape[-1]):
         return None
     shape = a.shape[:-1] + b.shape[-1:]
-    if shape.numel() < max(FEWEST_ELEMENTS, GROWTH * (a.numel() + b.numel())):
+    if shape.numel() < max(FEWEST_ELEMENTS, GROWTH * (a.numel() + b.numel())) or not (_is_plain(a) and _is_plain(b)):
         return None
     return Scores(_copy(a).flatten(0, -3), _copy(b.mT).flatten(0, -3).mT, shape).tensor()
 
@@ -153,7 +153,9 @@ def _is_eager() -> bool:
 
 
 def _is_plain(t: torch.Tensor) -> bool:
-    return type(t) is torch.Tensor and t.dtype is torch.float32 and t.is_cpu and not t.requires_grad
+    if type(t) is not torch.Tensor or t.dtype is not torch.float32 or not t.is_cpu:
+        return False
+    return not t.requires_grad and forward_ad.unpack_dual(t).tangent is None
 
 
 def _copy(t: torch.Tensor) -> torch.Tensor:

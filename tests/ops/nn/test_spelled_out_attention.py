@@ -7,6 +7,7 @@ import random
 import numpy as np
 import pytest
 import torch
+from torch.autograd import forward_ad
 
 import ms_compat as ms
 from ms_compat import Tensor, mint, nn, ops
@@ -145,6 +146,14 @@ def test_a_gradient_passes_through_them():
     taped = torch.tensor(Q, requires_grad=True)
     ms.to_torch((ops.softmax(ms.from_torch(taped) @ Tensor(K)) @ Tensor(V)).sum()).backward()
     assert_close(found, taped.grad.numpy())
+
+
+@pytest.mark.filterwarnings("ignore:`torch.jit.script` is deprecated")
+def test_a_tangent_of_torchs_passes_through_them():
+    with forward_ad.dual_level():
+        q = ms.from_torch(forward_ad.make_dual(torch.tensor(Q), torch.ones(Q.shape)))
+        tangent = forward_ad.unpack_dual(ms.to_torch(q @ Tensor(K) @ Tensor(V))).tangent
+    assert_close(ms.from_torch(tangent), np.ones_like(Q) @ K @ V)
 
 
 @pytest.mark.parametrize(
