@@ -11,6 +11,7 @@ Each side is a process, and they take turns. A ratio is the median over the turn
 from __future__ import annotations
 
 import argparse
+import importlib.util
 import math
 import os
 import re
@@ -138,6 +139,8 @@ def main() -> None:
     args = parser.parse_args()
     if args.peers and args.device != "cpu":
         parser.error("--peers needs --device cpu.")
+    if args.chart and not importlib.util.find_spec("matplotlib"):
+        parser.error("--chart needs matplotlib, which is not installed.")
     os.environ.update(MS_COMPAT_DEVICE=args.device, BENCHMARK_BATCH=str(args.batch))
     workloads = list(filter(re.compile(args.k).search, WORKLOADS + LARGE_WORKLOADS * args.large))
     if not workloads:
