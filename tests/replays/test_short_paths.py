@@ -79,6 +79,7 @@ def outcome(call, seed):
     return found
 
 
+@pytest.mark.device_assert  # an index that is a Tensor may be out of range
 @pytest.mark.filterwarnings("ignore:Casting complex values")
 @pytest.mark.parametrize("release", ["2.0", "2.10"])
 @pytest.mark.parametrize("name", CALLS)
