@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import importlib
 import os
 from collections import Counter
 from datetime import timedelta
@@ -78,6 +79,9 @@ def join(backend_name: str | None, timeout: timedelta | None, meeting: tuple[Any
         elif store is None:
             os.environ.setdefault("MASTER_ADDR", "127.0.0.1")
             os.environ.setdefault("MASTER_PORT", "29500")
+        # DTensor and Dynamo import this. Its default arguments would keep a group that exists by then, and the
+        # threads of a group that outlives `release` can abort the interpreter's exit.
+        importlib.import_module("torch.distributed.nn")
         dist.init_process_group(backend, store=store, rank=rank, world_size=size, timeout=timeout)
         atexit.register(release)
     elif timeout is not None:

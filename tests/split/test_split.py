@@ -17,7 +17,7 @@ pytestmark = pytest.mark.not_simulated("NCCL")
 
 COMMAND = [sys.executable, "-m", "ms_compat"]
 ENVIRONMENT = {**os.environ, "PYTHONPATH": str(Path(ms.__file__).parents[1]), "MS_COMPAT_DEVICE": "cpu"}
-ENVIRONMENT |= {"MS_COMPAT_API": "2.10", "OMP_NUM_THREADS": "1"}
+ENVIRONMENT |= {"MS_COMPAT_API": "2.10", "OMP_NUM_THREADS": "1", "PYTHONFAULTHANDLER": "1"}
 
 
 def launch(folder, *arguments):
@@ -112,6 +112,24 @@ def test_a_cut_changes_no_row_of_the_operator_tables(tmp_path, tally, count):
         found = json.loads((tmp_path / f"tables-{rank}.json").read_text())
         assert not found["faults"], "\n".join(found["faults"])
     tally.update({(f"tables on {count} processes", kind): number for kind, number in found["counts"].items()})
+
+
+LEAVING = """
+import weakref, mindspore as ms, torch
+from ms_compat._split import _spread
+ms.communication.init()
+group = weakref.ref(torch.distributed.group.WORLD)
+_spread.whole(_spread.recut(torch.ones(2), ((0,),)))
+ms.jit(lambda x: ms.ops.AllReduce()(x * 2))(ms.Tensor([1.0]))
+ms.communication.release()
+assert group() is None
+"""
+
+
+def test_no_group_outlives_its_release_since_its_threads_could_abort_the_exit(tmp_path):
+    (tmp_path / "leave.py").write_text(LEAVING)
+    done = launch(tmp_path, "run", "--nproc", "2", "--compile", "leave.py")
+    assert done.returncode == 0, done.stderr
 
 
 SUMMING = """
