@@ -56,11 +56,18 @@ def saving(layers, path):
     ms.save_checkpoint(one_gib(layers), path, format=path.suffix[1:])
 
 
-def loading(layers, path):
+def loading(layers, path, keeps_dict):
     before = resident_mb()
-    ms.load_param_into_net(one_gib(layers), ms.load_checkpoint(path, format=path.suffix[1:]))
+    net, loaded = one_gib(layers), ms.load_checkpoint(path, format=path.suffix[1:])
+    ms.load_param_into_net(net, loaded)
+    if not keeps_dict:
+        del loaded
+    for layer in net:  # each takes its values when it first uses them
+        layer(ops.ones((1, 2**14)))
     peak = (peak_mb() - before) / 2**10
-    print(f"building and loading 1 GiB, layers={layers}, {path.suffix}: {peak:.2f} GiB more at the peak")
+    print(
+        f"building, loading and using 1 GiB, {layers=}, {path.suffix}, {keeps_dict=}: {peak:.2f} GiB more at the peak"
+    )
 
 
 def seven_billion():
@@ -100,7 +107,8 @@ if __name__ == "__main__":
     for layers, name in ((1, "net.ckpt"), (16, "net.safetensors"), (256, "net.ckpt")):
         with tempfile.TemporaryDirectory() as folder:
             in_a_new_process(saving, layers, Path(folder, name))
-            in_a_new_process(loading, layers, Path(folder, name))
+            for keeps_dict in (True, False):
+                in_a_new_process(loading, layers, Path(folder, name), keeps_dict)
     in_a_new_process(seven_billion)
     with tempfile.TemporaryDirectory() as folder:
         in_a_new_process(saving_ranks, Path(folder))
