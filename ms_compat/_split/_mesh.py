@@ -96,16 +96,34 @@ def redistribute(local: torch.Tensor, source: Axes, target: Axes, partial: Dims 
             length = local.shape[axis] // count(further := new[len(old) :])
             local = local.narrow(axis, position(further) * length, length)
         return local.clone(memory_format=torch.contiguous_format)
-    gathered = tuple(old if new[: len(old)] == old else () for old, new in zip(source, target, strict=True))
-    if local.is_cpu and not partial and gathered != target:  # gloo has no all-to-all
-        return redistribute(redistribute(local, source, gathered), gathered, target)
     if not local.numel():
         return local.new_empty(piece_shape(whole_shape(local.shape, source), target))
+    kept = tuple(_shared_start(old, new) for old, new in zip(source, target, strict=True))
+    if local.is_cpu and kept != source:
+        return redistribute(_gathered(local, source, kept), kept, target, partial)
     if partial:  # half precision would round each term
         wide = local.to(torch.promote_types(local.dtype, torch.float32))
         return _through_dtensor(wide, source, target, partial).to(local.dtype)
     moved = _through_dtensor(_as_bytes(local).view(*local.shape, -1), (*source, ()), (*target, ()), ())
     return moved.flatten().view(local.dtype).view(moved.shape[:-1])
+
+
+def _shared_start(first: Dims, second: Dims) -> Dims:
+    return first if second[: len(first)] == first else _shared_start(first[:-1], second)
+
+
+def _gathered(local: torch.Tensor, source: Axes, kept: Axes) -> torch.Tensor:
+    """Undo each axis's innermost cuts, on a CPU.
+
+    DTensor cannot: gloo has no all-to-all, and its coalesced gather has a race that corrupts the heap (torch 2.13).
+    """
+    mesh = _device_mesh("cpu", grid())
+    for axis, (old, new) in enumerate(zip(source, kept, strict=True)):
+        for dim in reversed(old[len(new) :]):
+            pieces = local.new_empty(grid()[dim], *local.shape)
+            dist.all_gather([_as_bytes(piece) for piece in pieces], _as_bytes(local), mesh.get_group(dim))
+            local = pieces.movedim(0, axis).flatten(axis, axis + 1)
+    return local.contiguous()
 
 
 def _as_bytes(t: torch.Tensor) -> torch.Tensor:

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import ms_compat as ms
-from tests.split import _tables, _worker
+from tests.split import _moves, _tables, _worker
 
 pytestmark = pytest.mark.not_simulated("NCCL")
 
@@ -102,6 +102,11 @@ def test_processes_with_seeds_of_their_own_share_the_network_and_keep_their_stre
     assert (found[:, :-1] == found[0, :-1]).all()
     assert 0 < (found[0] == 0).sum() < 32
     assert len(set(found[:, -1])) == 4
+
+
+def test_every_move_gives_each_process_its_piece_without_gloos_coalesced_gather(tmp_path):
+    done = launch(tmp_path, "run", "--nproc", "4", _moves.__file__)
+    assert done.returncode == 0, done.stderr
 
 
 @pytest.mark.parametrize("count", [2, 3] if os.environ.get("EVERY_CASE") else [2])
