@@ -240,6 +240,7 @@ def _outline(path: Path) -> np.ndarray:
     return matlab(path)["obj_contour"]
 
 
+# The classes of Oxford 102 Flowers (Nilsback and Zisserman, 2008), by label. Programs use these spellings as keys.
 _FLOWERS = """
     pink primrose, hard-leaved pocket orchid, canterbury bells, sweet pea, english marigold, tiger lily, moon orchid,
     bird of paradise, monkshood, globe thistle, snapdragon, colt's foot, king protea, spear thistle, yellow iris,
