@@ -11,6 +11,8 @@ from typing import Any
 
 import torch
 
+from ms_compat._core.state import state
+
 _vmap: Any = importlib.import_module("torch._functorch.vmap")
 _guards: Any = torch._C._dynamo.guards
 
@@ -27,6 +29,11 @@ def is_traced() -> bool:
         or torch._C._are_functorch_transforms_active()
         or torch._C._len_torch_dispatch_stack() > 0
     )
+
+
+def wants_plain_kernels() -> bool:
+    """`is_traced`, for a choice of kernels from which `--compile` gains too."""
+    return in_functorch_transform() if state.trace else is_traced()
 
 
 def may_be_taped(t: torch.Tensor) -> bool:

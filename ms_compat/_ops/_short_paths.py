@@ -18,7 +18,7 @@ from ms_compat._core.aliasing import wrap_reshaped, wrap_same, wrap_view
 from ms_compat._core.base import TensorBase, wrap
 from ms_compat._core.dtypes import Number
 from ms_compat._core.state import settings, state
-from ms_compat._ops import _scores
+from ms_compat._ops import _scores, _thin_products
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -96,7 +96,11 @@ def matmul(x: TensorBase, other: TensorBase) -> Tensor | None:
     if (result := _scores.product(x, other)) is not None:
         return result
     a, b = x._t, other._t
-    return wrap(torch.matmul(a, b)) if a.dtype is b.dtype and a.dtype in _FLOATING else None
+    if a.dtype is not b.dtype or a.dtype not in _FLOATING:
+        return None
+    is_transposed = b.ndim == 2 and not b.is_contiguous()
+    thin = _thin_products.linear(a, b.T) if is_transposed else None
+    return wrap(torch.matmul(a, b) if thin is None else thin)
 
 
 def bmm(x: TensorBase, other: TensorBase) -> Tensor | None:
@@ -106,8 +110,10 @@ def bmm(x: TensorBase, other: TensorBase) -> Tensor | None:
 def dense(x: TensorBase, weight: TensorBase, bias: TensorBase | None = None) -> Tensor | None:
     t, w, b = x._t, weight._t, None if bias is None else bias._t
     dtype = t.dtype
-    is_plain = dtype is w.dtype and dtype in _FLOATING and (b is None or b.dtype is dtype)
-    return wrap(F.linear(t, w, b)) if is_plain else None
+    if dtype is not w.dtype or dtype not in _FLOATING or (b is not None and b.dtype is not dtype):
+        return None
+    thin = _thin_products.linear(t, w, b)
+    return wrap(F.linear(t, w, b) if thin is None else thin)
 
 
 def mean(x: TensorBase, axis: Any, keep_dims: Any = False) -> Tensor | None:

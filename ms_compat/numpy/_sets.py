@@ -40,6 +40,8 @@ def in1d(ar1: ArrayLike, ar2: ArrayLike, invert: bool = False) -> Tensor:
 
 def _among(t: torch.Tensor, members: torch.Tensor) -> torch.Tensor:
     a, b = (widen(untaped(each).detach(), modular=True) for each in promoted(t, members))
+    if b.numel() == 1:  # as when decoding looks for the last token. torch's `isin` is not vectorized
+        return a == b.reshape(())
     return torch.isin(a.byte(), b.byte()) if a.dtype is torch.bool else torch.isin(a, b)
 
 

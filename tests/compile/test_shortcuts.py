@@ -3,6 +3,7 @@
 import collections
 import random
 
+import numpy as np
 import pytest
 import torch
 
@@ -10,6 +11,7 @@ import ms_compat as ms
 from ms_compat import Parameter, Tensor, ops
 from ms_compat._compile import _guards
 from ms_compat._compile._guards import GuardsWithDicts, layout
+from ms_compat._ops import _thin_products
 from tests.compile.steps import Config, Step
 
 
@@ -96,3 +98,14 @@ def test_a_call_that_is_not_like_the_last(other, replays):
     for _ in range(5):
         step(*arguments())
     assert step(*other(*arguments())).tolist() == function(*other(*arguments())).tolist() and len(replays) == 3
+
+
+def test_a_thin_product_is_compiled_in_bands(runs, monkeypatch):
+    monkeypatch.setattr(_thin_products, "PAYS", True)
+    monkeypatch.setattr(_thin_products, "FEWEST_WEIGHTS", 1)
+    chance = np.random.default_rng(0)
+    weight, dense = chance.standard_normal((8, 5), np.float32), ms.jit(lambda x, w: ops.dense(x, w))
+    for rows in (2, 3, 4, 40, 1) * 6:
+        x = chance.standard_normal((rows, 5), np.float32)
+        np.testing.assert_allclose(dense(Tensor(x), Tensor(weight)).asnumpy(), x @ weight.T, atol=1e-5)
+    assert ("bmm" in runs[0].code) == ms.to_torch(Tensor(x)).is_cpu

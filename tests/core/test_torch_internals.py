@@ -14,6 +14,7 @@ from torch.fx.experimental.proxy_tensor import make_fx
 from torch.testing import assert_close
 
 from ms_compat._core import torch_internals as internals
+from ms_compat._core.state import override
 
 X = torch.tensor([[1.0, 2], [3, 4], [5, 6]])
 
@@ -60,6 +61,13 @@ def test_saved_by():
 def test_is_traced():
     assert answers(lambda t: internals.is_traced()) == [False, True, True, True]
     assert make_fx(lambda t: t * internals.is_traced())(X)(X).equal(X)
+
+
+def test_wants_plain_kernels():
+    assert make_fx(lambda t: t * internals.wants_plain_kernels())(X)(X).equal(X)
+    with override(trace=object()):
+        assert answers(lambda t: internals.wants_plain_kernels()) == [False, True, True, True]
+        assert not make_fx(lambda t: t * internals.wants_plain_kernels())(X)(X).any()
 
 
 def test_may_be_taped():

@@ -112,6 +112,7 @@ def test_binning(rng):
 def test_sets_and_indices(rng):
     a, b = rng.integers(0, 12, (2, 5)), rng.integers(0, 12, 6)
     check("isin", a, b)
+    check("isin", a, b.ravel()[:1])
     check("setdiff1d", a, b)
     check("intersect1d", a, b, return_indices=True)
     for order in "CF":

@@ -11,7 +11,6 @@ import torch
 import torch.nn.functional as F
 
 from ms_compat._core import torch_internals
-from ms_compat._core.state import state
 from ms_compat._ops.nn import _window
 
 _MIN_ELEMENTS = 1 << 15
@@ -28,9 +27,7 @@ def max_pool2d(
 ) -> torch.Tensor:
     """`torch.max_pool2d`, with the same values and gradients."""
     window: tuple[Any, ...] = kernel, stride, padding, dilation, ceil_mode
-    # `--compile` gains from these kernels too. A transform or an exporter wants the plain one.
-    is_watched = torch_internals.in_functorch_transform() if state.trace else torch_internals.is_traced()
-    is_plain = x.is_cpu and x.ndim == 4 and x.dtype is torch.float32 and not is_watched
+    is_plain = x.is_cpu and x.ndim == 4 and x.dtype is torch.float32 and not torch_internals.wants_plain_kernels()
     if is_plain and x.numel() >= _MIN_ELEMENTS and x.is_contiguous() and min(kernel) > 1:
         if not x.requires_grad and not ceil_mode:
             return _axis_by_axis(x, kernel, stride, padding or (0, 0), dilation)  # type: ignore[arg-type]
