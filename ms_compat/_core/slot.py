@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import threading
+import weakref
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -20,6 +21,17 @@ Box: TypeAlias = Sequence[range]
 Conversion: TypeAlias = Callable[[torch.Tensor], torch.Tensor]
 
 
+@dataclasses.dataclass(eq=False)
+class _Kept:
+    """The source of values that are in memory already."""
+
+    values: torch.Tensor
+    is_heritable: bool
+
+    def __call__(self, box: Box) -> torch.Tensor:
+        return self.values[tuple(slice(span.start, span.stop, span.step) for span in box)]
+
+
 @dataclasses.dataclass(frozen=True)
 class Recipe:
     """Values that are settled, seed and all, and that take no memory of their own until they are drawn."""
@@ -32,13 +44,13 @@ class Recipe:
     """Whether `source` gives memory that it keeps, so that each draw has to be a copy."""
 
     @classmethod
-    def keeping(cls, values: torch.Tensor, device: torch.device) -> Recipe:
-        """Take over `values`, which no one else may write to. They are freed once all who share this have drawn it."""
+    def keeping(cls, values: torch.Tensor, device: torch.device, is_heritable: bool = False) -> Recipe:
+        """Take over `values`, which no one else may write to. They are freed once all who share this have drawn it.
 
-        def source(box: Box) -> torch.Tensor:
-            return values[tuple(slice(span.start, span.stop, span.step) for span in box)]
-
-        return cls(torch.empty(values.shape, dtype=values.dtype, device="meta"), device, source, is_lent=True)
+        If nothing else can read their memory either, they are heritable: the last Parameter to draw needs no copy.
+        """
+        form = torch.empty(values.shape, dtype=values.dtype, device="meta")
+        return cls(form, device, _Kept(values, is_heritable), is_lent=True)
 
     def draw(self, box: Box | None = None) -> torch.Tensor:
         """All the values, or one piece without the rest. No tracer or transform that is running sees this."""
@@ -88,8 +100,20 @@ class DrawnOnFirstRead:
             return self
         with DRAWING:
             if parameter._recipe is not None:
-                fill(parameter, parameter._recipe.draw())
+                fill(parameter, _drawn(parameter))
         return vars(parameter)["_p"]
+
+
+def _drawn(parameter: ParameterBase) -> torch.Tensor:
+    """Its values, in memory of its own. It is the last heir if the source dies once it lets go of that."""
+    recipe: Any = parameter._recipe
+    if isinstance(recipe.source, _Kept) and recipe.source.is_heritable and recipe.device.type == "cpu":
+        values, source = recipe.source.values, weakref.ref(recipe.source)
+        parameter._recipe = recipe = dataclasses.replace(recipe, source=weakref.proxy(recipe.source))
+        if (shared := source()) is None:
+            return values
+        parameter._recipe = recipe = dataclasses.replace(recipe, source=shared)
+    return recipe.draw()
 
 
 def fill(parameter: ParameterBase, values: torch.Tensor) -> None:

@@ -21,6 +21,7 @@ from ms_compat._core.state import settings, state
 from ms_compat.common.initializer import Init, initializer
 from ms_compat.common.tensor import Tensor
 from ms_compat.common.tensor._tensor import Undrawn
+from ms_compat.common.tensor._undrawn import recipe_of
 
 _UNNAMED = "Parameter"
 _serial_numbers = itertools.count(1)
@@ -77,7 +78,9 @@ class Parameter(ParameterBase, Tensor):
     ) -> None:
         checks.instance("default_input", default_input, Tensor, np.ndarray, list, int, float)
         checks.one_of("device", device, (None, "CPU", "Remote"))
-        if not isinstance(default_input, Tensor):
+        if (recipe := recipe_of(default_input)) is not None:
+            self._recipe = recipe
+        elif not isinstance(default_input, Tensor):
             self._take(Tensor(default_input, int32 if isinstance(default_input, int) else None)._t)
         elif default_input._recipe is not None:
             self._recipe = default_input._recipe

@@ -95,6 +95,41 @@ def test_what_was_read_from_a_checkpoint_is_freed_once_the_network_has_its_copy(
     assert [t() for t in read] == [None, None]
 
 
+@pytest.mark.parametrize("load", LOADERS.values(), ids=LOADERS)
+def test_a_network_gets_the_memory_of_parameters_that_were_made_from_arrays_and_dropped(load, draws):
+    weight = np.arange(6, dtype="f").reshape(2, 3)
+    load(net := nn.Dense(3, 2, has_bias=False), {"weight": Parameter(weight, "weight")})
+    net.weight[0, 0] = -1
+    assert (net.weight.tolist(), weight[0, 0]) == ([[-1, 1, 2], [3, 4, 5]], 0)
+    assert len(draws) == (not ms.to_torch(net.weight).is_cpu)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_parameters_that_stem_from_one_array_never_see_each_others_writes(seed):
+    chance, array = random.Random(seed), np.zeros(3, "f")
+    with torch.inference_mode(seed % 2 == 1):
+        held = [(Parameter(array), array.copy())]
+    array += 100
+    heirs = [
+        Parameter,
+        Parameter.clone,
+        copy.deepcopy,
+        lambda p: Parameter(initializer("ones", 3)).set_data(p),
+        lambda p: Parameter(initializer("ones", 3, ms.float64)).set_data(p),
+    ]
+    for step in range(8):
+        parameter, expected = held[place := chance.randrange(len(held))]
+        if (action := chance.random()) < 0.6:
+            held.append((chance.choice(heirs[: 5 - (parameter.dtype is ms.float64) * 2])(parameter), expected.copy()))
+        elif action < 0.8 or len(held) == 1:
+            parameter[step % 3] = expected[step % 3] = step + 1
+        else:
+            del held[place], parameter
+    for position, (parameter, expected) in enumerate(held):
+        assert parameter.tolist() == expected.tolist()
+        parameter[:] = -position - 1
+
+
 def test_a_state_dict_is_listed_and_loaded_as_if_the_weights_had_been_drawn(draws):
     def outcome(net):
         values = {"3.weight": torch.full((4, 12), 2.0, dtype=torch.float64), "4.bias": ops.ones(2), "4.x": ops.ones(1)}

@@ -30,6 +30,14 @@ def recipe_for(shape: tuple[int, ...], dtype: Type, init: Any) -> Recipe | None:
         return Recipe(torch.empty(shape, dtype=torch_dtype(dtype), device="meta"), device.current(), source)
 
 
+def recipe_of(data: Any) -> Recipe | None:
+    """For a copy of an array. A loader makes a Parameter of one to hand it on, which then takes no second copy."""
+    if not isinstance(data, np.ndarray) or state.trace is not None or torch_internals.is_traced():
+        return None
+    with torch_internals.outside_transforms():
+        return Recipe.keeping(arrays.on_host(np.asarray(data), copy=True), device.current(), is_heritable=True)
+
+
 def filled(shape: tuple[int, ...], dtype: Type, init: Callable[[np.ndarray], Any] | None) -> torch.Tensor:
     array = np.zeros(shape, numpy_dtype(dtype))
     if init is not None:
