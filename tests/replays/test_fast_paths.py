@@ -5,6 +5,7 @@ import pytest
 import ms_compat
 from ms_compat._ops import _fused, _short_paths
 from ms_compat._ops.elementwise import _shortcut
+from ms_compat._ops.loss import _many_classes
 from ms_compat._ops.nn import _cpu_pooling
 from ms_compat._ops.optim import _fused as fused_updates
 from tests.oracle import cases, outcomes
@@ -16,13 +17,14 @@ FUSED_TOPICS = ("experimental.optim", "nn.attention", "nn.optim", "nn.recurrent"
 
 @pytest.fixture(autouse=True)
 def other_paths(monkeypatch):
-    """Turn off the paths that the samples take, and turn on that of pooling, for which they are too small."""
+    """Turn off the paths that the samples take, and turn on those for which they are too small."""
     monkeypatch.setattr(_shortcut, "_FLOATING", frozenset())
     monkeypatch.setattr(_short_paths, "IS_ON", False)
     monkeypatch.setattr(_fused, "run", lambda fused, plain, *inputs: plain(*inputs))
     monkeypatch.setattr(fused_updates, "fits", lambda *lists: False)
     monkeypatch.setattr(_cpu_pooling, "_MIN_ELEMENTS", 1)
     monkeypatch.setattr(_cpu_pooling, "_LANES", 2)
+    monkeypatch.setattr(_many_classes, "FEWEST_SCORES", 1)
 
 
 @each_row

@@ -13,6 +13,7 @@ from ms_compat._core.errors import op
 from ms_compat._core.old_calls import renamed
 from ms_compat._core.promotion import promote
 from ms_compat._core.torch_internals import may_be_taped
+from ms_compat._ops.loss import _many_classes
 from ms_compat._ops.loss._labels import Screened
 from ms_compat._ops.loss._losses import alike, check_reduction, reduce, widen
 
@@ -37,6 +38,9 @@ def cross_entropy(
     """The cross entropy of scores along axis 1 with a target of class indices or of probabilities."""
     scores, labels = checks.floating("input", unwrap(input)), unwrap(target)
     if not labels.is_floating_point():
+        is_plain = weight is None and type(label_smoothing) is float and not label_smoothing
+        if is_plain and _many_classes.fits(scores, labels):
+            return wrap(_over_many_classes(scores, labels, ignore_index, reduction))
         log_probs = torch.log_softmax(scores, _class_axis(scores))
         return wrap(_nll("cross_entropy", log_probs, labels, weight, ignore_index, reduction, label_smoothing))
     checks.integer("ignore_index", ignore_index)
@@ -81,6 +85,13 @@ def _with_weight(scores: torch.Tensor, weight: TensorBase | None) -> tuple[torch
     if weight is None:
         return scores, None
     return promote(scores, checks.shape_is("weight", unwrap(weight), [scores.shape[_class_axis(scores)]]))
+
+
+def _over_many_classes(scores: torch.Tensor, labels: torch.Tensor, ignore_index: int, reduction: str) -> torch.Tensor:
+    classes, ignore_index = checks.indices("target", labels), checks.integer("ignore_index", ignore_index)
+    screened = Screened("cross_entropy", classes, scores.shape[1], ignore_index)
+    losses = _many_classes.CrossEntropy.apply(scores, screened.classes, ignore_index, check_reduction(reduction))
+    return screened.marked(losses)
 
 
 def _nll(
