@@ -197,6 +197,7 @@ graphs_have_more_views = since(
     "2.8", "`mint.permute`, `unsqueeze`, `unbind` and `broadcast_to` in a graph", "copies", "views", only="graph"
 )
 tensor_of_a_tensor_is_a_view = since("2.7", "`Tensor(x)` of a tensor", "a copy", "a view")
+idle_dropout_is_a_view = since("2.7", "`mint.nn.functional.dropout` at a rate of 0", "a copy", "a view", only="eager")
 augmented_assignment_writes = since(
     "2.8", "`a += 1` in a graph", "rebinds `a`", "changes the tensor, the caller's too", only="graph"
 )

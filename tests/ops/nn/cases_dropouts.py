@@ -1,6 +1,7 @@
 """Masks are random, so these compare what does not depend on them."""
 
 import numpy as np
+import mindspore as ms
 from mindspore import nn, ops
 
 from tests.oracle import BOTH_MODES, Operator, scenario
@@ -77,3 +78,14 @@ def the_primitive_holds_the_rate():
     layer = nn.Dropout(p=0.8).set_train()
     layer.p = 0.1
     return dropped_and_scale(layer(ops.ones((100, 200)))), layer.dropout.keep_prob
+
+
+@scenario(releases=("2.10",))
+def whether_a_rate_of_0_copies():
+    def after_a_write(dropout):
+        dropout(x := ops.ones(3), 0.0, True)[0] = 5
+        return x
+
+    dropout = ms.mint.nn.functional.dropout
+    gradient = ms.grad(lambda x: dropout(x, 0.0) * x)(ops.arange(3.0))
+    return after_a_write(dropout), after_a_write(ops.dropout), dropout(ops.ones(2, ms.int32), 0.0), gradient
