@@ -8,12 +8,13 @@ Run scripts/conformance/setup_mindone.sh first. The workloads are:
   load    `from_pretrained` of SmolLM2-135M, and a first forward pass
 
 Hugging Face uses torch's fused attention. MindONE spells attention out, so `--spelled-out` adds a side where Hugging
-Face does too.
+Face does too. `--compile` adds one where ms_compat has that option.
 """
 
 from __future__ import annotations
 
 import argparse
+import itertools
 import os
 import subprocess
 import sys
@@ -27,7 +28,7 @@ from _turns import Ratio, Side, take_turns
 HERE = Path(__file__).resolve().parent
 LIBRARIES = Path(os.environ.get("MS_REFERENCE_DIR", Path.home() / ".cache/ms-reference")) / "mindone"
 WORKLOADS = ("decode", "lora", "unet", "load")
-OURS = sys.executable, "-m", "ms_compat", "run", "--api", "2.7", HERE / "_models_in_mindone.py"
+RUN, OURS = (sys.executable, "-m", "ms_compat", "run", "--api", "2.7"), HERE / "_models_in_mindone.py"
 THEIRS = sys.executable, HERE / "_models_in_torch.py"
 TOLERANCES = {"float32": 1e-4, "bfloat16": 5e-2}
 """As a share of the largest value. Tokens must be equal."""
@@ -56,6 +57,7 @@ def main() -> None:
     parser.add_argument("--turns", type=int, default=9)
     parser.add_argument("--dtype", choices=TOLERANCES, default="float32")
     parser.add_argument("--spelled-out", action="store_true")
+    parser.add_argument("--compile", action="store_true")
     args = parser.parse_args()
     if unknown := set(args.workloads) - set(WORKLOADS):
         parser.error(f"the workloads are {', '.join(WORKLOADS)}, and not {', '.join(unknown)}")
@@ -65,20 +67,22 @@ def main() -> None:
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(LIBRARIES)]))
 
     twins = {"Hugging Face": [], **({"with attention spelled out": ["--spelled-out"]} if args.spelled_out else {})}
+    modes = {"": [], **({" with `--compile`": ["--compile"]} if args.compile else {})}
     print("| workload | against | our ms | its ms | ratio of time | our MiB | its MiB | ratio of memory | difference |")
     print("|---" * 9 + "|")
     wrong = []
     for workload in args.workloads or WORKLOADS:
         with tempfile.TemporaryDirectory() as scratch:
             task = workload, weights(workload, scratch), args.dtype
-            commands = {label: [*THEIRS, *task, *options] for label, options in twins.items()}
-            sides = take_turns({"ours": [*OURS, *task], **commands}, args.turns, seconds=0)
-        ours = sides.pop("ours")
-        for label, theirs in sides.items():
+            commands = {f"ours{mode}": [*RUN, *options, OURS, *task] for mode, options in modes.items()}
+            commands |= {label: [*THEIRS, *task, *options] for label, options in twins.items()}
+            sides = take_turns(commands, args.turns, seconds=0)
+        for mode, label in itertools.product(modes, twins):
+            ours, theirs = sides[f"ours{mode}"], sides[label]
             error = difference(ours, theirs)
             time = f"{ours.median:.0f} | {theirs.median:.0f} | {Ratio.of(ours, theirs)}"
             memory = f"{ours.peak_mb} | {theirs.peak_mb} | {ours.peak_mb / theirs.peak_mb:.2f}"
-            print(f"| `{workload}` | {label} | {time} | {memory} | {error:.0e} |", flush=True)
+            print(f"| `{workload}`{mode} | {label} | {time} | {memory} | {error:.0e} |", flush=True)
             if not error <= TOLERANCES[args.dtype]:
                 wrong.append(workload)
     if wrong:
