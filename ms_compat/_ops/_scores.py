@@ -97,7 +97,9 @@ def product(x: TensorBase, other: TensorBase) -> Tensor | None:
         fits = _is_plain(values := other._t) and values.shape[:-1] == (*scores.shape[:-2], scores.shape[-1])
         return wrap(scores.times(values)) if fits else None
     a, b = x._t, other._t
-    if a.ndim < 3 or not _is_eager() or not a.numel() or b.shape[:-1] != (*a.shape[:-2], a.shape[-1]):
+    if a.ndim < 3 or a.shape[-2] < GROWTH * a.shape[-1] or not a.numel():  # too few rows, as in decoding
+        return None
+    if not _is_eager() or b.shape[:-1] != (*a.shape[:-2], a.shape[-1]):
         return None
     shape = a.shape[:-1] + b.shape[-1:]
     if shape.numel() < max(FEWEST_ELEMENTS, GROWTH * (a.numel() + b.numel())) or not (_is_plain(a) and _is_plain(b)):

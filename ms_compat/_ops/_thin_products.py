@@ -1,8 +1,7 @@
 """A few rows times large weights, as in each step of decoding.
 
-Such a product should take as long as reading the weights. On AMD's processors MKL takes about twice that: one row
-gets one thread, and more rows are slower still. It is quick if the weights are the left operand of a batched product,
-with a band of them for each thread.
+Such a product should take as long as reading the weights. On AMD's processors MKL takes about twice that, unless the
+weights are its left operand. For one row they must also be cut into a batch, with a band for each thread.
 """
 
 from __future__ import annotations
@@ -15,24 +14,35 @@ from ms_compat._core.torch_internals import wants_plain_kernels
 
 PAYS = torch.backends.mkl.is_available() and "AMD" in torch.cpu.get_capabilities().get("cpu_name", "")
 FEWEST_WEIGHTS = 1 << 18
+SHORTEST_SIDE = 256
 MOST_ROWS = 32
 
 
 def linear(x: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None = None) -> torch.Tensor | None:
     """`F.linear` for operands of one type, or None if that is as quick."""
-    if not PAYS or weight.requires_grad or weight.numel() < FEWEST_WEIGHTS or not _is_plain(x, weight):
+    if not PAYS or weight.requires_grad or weight.numel() < FEWEST_WEIGHTS or not _are_plain(x, weight):
         return None
-    (height, width), (*batch, depth) = weight.shape, x.shape
+    (height, width), (*batch, depth), threads = weight.shape, x.shape, torch.get_num_threads()
     rows = math.prod(batch)
-    if depth != width or not 0 < rows <= MOST_ROWS or (bias is not None and bias.shape != (height,)):
+    is_thin = 0 < rows <= MOST_ROWS and min(height, width) >= SHORTEST_SIDE and threads > 1
+    if not is_thin or depth != width or (bias is not None and bias.shape != (height,)):
         return None
-    bands = math.gcd(height, torch.get_num_threads())
-    columns = torch.bmm(weight.view(bands, -1, width), x.reshape(1, rows, width).mT.expand(bands, width, rows))
-    y = (columns if rows == 1 else columns.view(height, rows).T.contiguous()).view(*batch, height)
-    return y if bias is None else y + bias
+    if rows > 1:
+        y = torch.mm(weight, x.reshape(rows, width).T).T.contiguous()
+    elif bands := _bands(height, threads):
+        # The strides choose MKL's kernel, even that of the axis of length 1.
+        y = torch.bmm(weight.view(bands, -1, width), x.contiguous().as_strided((bands, width, 1), (0, 1, width)))
+    else:
+        return None
+    return y.view(*batch, height) if bias is None else y.view(*batch, height) + bias
 
 
-def _is_plain(x: torch.Tensor, weight: torch.Tensor) -> bool:
+def _bands(height: int, threads: int) -> int | None:
+    """A number of equal bands that keeps most of the threads busy, if there is one."""
+    return next((count for count in range(threads, threads // 2, -1) if height % count == 0), None)
+
+
+def _are_plain(x: torch.Tensor, weight: torch.Tensor) -> bool:
     if type(x) is not torch.Tensor or type(weight) is not torch.Tensor or weight.dtype is not torch.float32:
         return False
     if x.requires_grad or not (weight.is_cpu and weight.ndim == 2 and weight.is_contiguous()):

@@ -103,9 +103,11 @@ def test_a_call_that_is_not_like_the_last(other, replays):
 def test_a_thin_product_is_compiled_in_bands(runs, monkeypatch):
     monkeypatch.setattr(_thin_products, "PAYS", True)
     monkeypatch.setattr(_thin_products, "FEWEST_WEIGHTS", 1)
+    monkeypatch.setattr(_thin_products, "SHORTEST_SIDE", 1)
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 2)
     chance = np.random.default_rng(0)
-    weight, dense = chance.standard_normal((8, 5), np.float32), ms.jit(lambda x, w: ops.dense(x, w))
-    for rows in (2, 3, 4, 40, 1) * 6:
+    weight, dense = chance.standard_normal((8, 5), np.float32), ms.jit(lambda x, w: ops.dense((x * 2)[1:], w))
+    for rows in (2, 3, 4, 5, 40) * 6:
         x = chance.standard_normal((rows, 5), np.float32)
-        np.testing.assert_allclose(dense(Tensor(x), Tensor(weight)).asnumpy(), x @ weight.T, atol=1e-5)
+        np.testing.assert_allclose(dense(Tensor(x), Tensor(weight)).asnumpy(), 2 * x[1:] @ weight.T, atol=1e-5)
     assert ("bmm" in runs[0].code) == ms.to_torch(Tensor(x)).is_cpu

@@ -14,7 +14,9 @@ pytestmark = pytest.mark.skipif(not ms.to_torch(ops.ones(1)).is_cpu, reason="onl
 @pytest.fixture(autouse=True)
 def bands(monkeypatch):
     """The number of bands of each such product, as on six threads."""
-    found, bmm = [], torch.bmm
+    found, mm, bmm = [], torch.mm, torch.bmm
+    monkeypatch.setattr(_thin_products, "SHORTEST_SIDE", 1)
+    monkeypatch.setattr(torch, "mm", lambda a, b: found.append(1) or mm(a, b))
     monkeypatch.setattr(_thin_products, "PAYS", True)
     monkeypatch.setattr(_thin_products, "FEWEST_WEIGHTS", 1)
     monkeypatch.setattr(torch, "get_num_threads", lambda: 6)
@@ -32,28 +34,31 @@ def assert_close(found, expected):
 
 
 @pytest.mark.parametrize("batch", [(), (1,), (3,), (1, 1), (2, 1), (2, 3, 4)], ids=str)
-@pytest.mark.parametrize(("height", "count"), [(1, 1), (7, 1), (8, 2), (9, 3), (12, 6)])
+@pytest.mark.parametrize(("height", "count"), [(1, 0), (9, 0), (8, 4), (10, 5), (12, 6)])
 def test_each_spelling(batch, height, count, bands):
     x, w, b = normal(*batch, 5), normal(height, 5), normal(height)
     assert_close(ops.dense(Tensor(x), Tensor(w)), x @ w.T)
     assert_close(mint.nn.functional.linear(Tensor(x), Tensor(w), Tensor(b)), x @ w.T + b)
     assert_close(nn.Dense(5, height, Tensor(w), Tensor(b))(Tensor(x)), x @ w.T + b)
-    assert bands == [count] * 3
+    assert bands == ([1] * 3 if np.prod(batch) > 1 else [count] * 3 * bool(count))
 
 
 def test_a_product_with_transposed_weights(bands):
     x, w = normal(3, 5), normal(8, 5)
     assert_close(ops.MatMul(transpose_b=True)(Tensor(x), Tensor(w)), x @ w.T)
     assert_close(Tensor(x) @ Tensor(w).T, x @ w.T)
-    assert bands == [2, 2]
+    assert bands == [1, 1]
 
 
-@pytest.mark.parametrize("pick", [lambda x: x[:, ::2], lambda x: x.T[:5].T, lambda x: x[1:2, 3:8], lambda x: x.T[2:5]])
+PICKS = [lambda x: x[:, ::2], lambda x: x.T[2:5], lambda x: x[1:2, 3:8], lambda x: x[3, ::2], lambda x: x.T[2:3]]
+
+
+@pytest.mark.parametrize("pick", PICKS)
 def test_rows_in_any_layout(pick, bands):
     x, w = normal(5, 10), normal(8, 5)
     y = ops.dense(pick(Tensor(x)), Tensor(w))
     assert_close(y, pick(x) @ w.T)
-    assert y.is_contiguous() and bands == [2]
+    assert y.is_contiguous() and len(bands) == 1
 
 
 def test_what_is_not_finite_stays_in_its_row_and_column():
