@@ -1,7 +1,7 @@
 """Masks are random, so these compare what does not depend on them."""
 
-import numpy as np
 import mindspore as ms
+import numpy as np
 from mindspore import nn, ops
 
 from tests.oracle import BOTH_MODES, Operator, scenario
