@@ -26,7 +26,6 @@ class _Kept:
     """The source of values that are in memory already."""
 
     values: torch.Tensor
-    is_heritable: bool
 
     def __call__(self, box: Box) -> torch.Tensor:
         return self.values[tuple(slice(span.start, span.stop, span.step) for span in box)]
@@ -44,13 +43,10 @@ class Recipe:
     """Whether `source` gives memory that it keeps, so that each draw has to be a copy."""
 
     @classmethod
-    def keeping(cls, values: torch.Tensor, device: torch.device, is_heritable: bool = False) -> Recipe:
-        """Take over `values`, which no one else may write to. They are freed once all who share this have drawn it.
-
-        If nothing else can read their memory either, they are heritable: the last Parameter to draw needs no copy.
-        """
+    def keeping(cls, values: torch.Tensor, device: torch.device) -> Recipe:
+        """Take over `values`, whose memory nothing else may hold. The last Parameter to draw this inherits it."""
         form = torch.empty(values.shape, dtype=values.dtype, device="meta")
-        return cls(form, device, _Kept(values, is_heritable), is_lent=True)
+        return cls(form, device, _Kept(values), is_lent=True)
 
     def draw(self, box: Box | None = None) -> torch.Tensor:
         """All the values, or one piece without the rest. No tracer or transform that is running sees this."""
@@ -107,7 +103,7 @@ class DrawnOnFirstRead:
 def _drawn(parameter: ParameterBase) -> torch.Tensor:
     """Its values, in memory of its own. It is the last heir if the source dies once it lets go of that."""
     recipe: Any = parameter._recipe
-    if isinstance(recipe.source, _Kept) and recipe.source.is_heritable and recipe.device.type == "cpu":
+    if isinstance(recipe.source, _Kept) and recipe.device.type == "cpu":
         values, source = recipe.source.values, weakref.ref(recipe.source)
         parameter._recipe = recipe = dataclasses.replace(recipe, source=weakref.proxy(recipe.source))
         if (shared := source()) is None:

@@ -14,6 +14,7 @@ from ms_compat import _split
 from ms_compat._core import arrays, device, dtypes
 from ms_compat._core.slot import Box, Recipe
 from ms_compat._core.state import settings
+from ms_compat._core.torch_internals import outside_transforms
 from ms_compat.common.parameter import Parameter
 from ms_compat.common.tensor import Tensor
 from ms_compat.formats.stored import Stored
@@ -22,10 +23,12 @@ from ms_compat.formats.stored import Stored
 def loaded(name: str, value: Stored, path: Path | None = None) -> Parameter:
     """In a split model, a Parameter that reads its file when it is drawn. Otherwise one that has read it.
 
-    That shares what it has read with the network that it is loaded into, and each takes a copy when it is first used.
+    That shares what it has read with the network that it is loaded into, and the first to be used takes a copy.
     """
     if not settings.splits:
-        return Parameter._later(Recipe.keeping(arrays.on_host(value.array(), copy=False), device.current()), name)
+        with outside_transforms():
+            recipe = Recipe.keeping(arrays.on_host(value.array(), copy=False), device.current())
+        return Parameter._later(recipe, name)
     before = path and _version(path)
 
     def source(box: Box) -> torch.Tensor:

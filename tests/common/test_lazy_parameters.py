@@ -130,6 +130,15 @@ def test_parameters_that_stem_from_one_array_never_see_each_others_writes(seed):
         parameter[:] = -position - 1
 
 
+def test_weights_that_were_loaded_in_inference_mode_can_be_trained():
+    ms.save_checkpoint(nn.Dense(3, 2, "ones"), "net.ckpt")
+    net = nn.Dense(3, 2)
+    with torch.inference_mode():
+        ms.load_checkpoint("net.ckpt", net)
+    nn.SGD([net.weight], 0.5)(ms.grad(net, None, [net.weight])(ops.ones((1, 3))))
+    assert net.weight.tolist() == [[0.5] * 3] * 2
+
+
 def test_a_state_dict_is_listed_and_loaded_as_if_the_weights_had_been_drawn(draws):
     def outcome(net):
         values = {"3.weight": torch.full((4, 12), 2.0, dtype=torch.float64), "4.bias": ops.ones(2), "4.x": ops.ones(1)}

@@ -35,7 +35,7 @@ def recipe_of(data: Any) -> Recipe | None:
     if not isinstance(data, np.ndarray) or state.trace is not None or torch_internals.is_traced():
         return None
     with torch_internals.outside_transforms():
-        return Recipe.keeping(arrays.on_host(np.asarray(data), copy=True), device.current(), is_heritable=True)
+        return Recipe.keeping(arrays.on_host(np.asarray(data), copy=True), device.current())
 
 
 def filled(shape: tuple[int, ...], dtype: Type, init: Callable[[np.ndarray], Any] | None) -> torch.Tensor:
