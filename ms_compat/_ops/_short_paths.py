@@ -98,8 +98,7 @@ def matmul(x: TensorBase, other: TensorBase) -> Tensor | None:
     a, b = x._t, other._t
     if a.dtype is not b.dtype or a.dtype not in _FLOATING:
         return None
-    is_transposed = b.ndim == 2 and not b.is_contiguous()
-    thin = _thin_products.linear(a, b.T) if is_transposed else None
+    thin = _thin_products.matmul(a, b)
     return wrap(torch.matmul(a, b) if thin is None else thin)
 
 

@@ -20,8 +20,15 @@ MOST_ROWS = 32
 
 def linear(x: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None = None) -> torch.Tensor | None:
     """`F.linear` for operands of one type, or None if that is as quick."""
-    if not PAYS or weight.requires_grad or weight.numel() < FEWEST_WEIGHTS or not _are_plain(x, weight):
-        return None
+    return _product(x, weight, bias) if _are_plain(x, weight) and weight.is_contiguous() else None
+
+
+def matmul(x: torch.Tensor, other: torch.Tensor) -> torch.Tensor | None:
+    """Likewise `x @ other`, where that is the transpose of such weights."""
+    return _product(x, other.T, None) if _are_plain(x, other) and other.stride() == (1, len(other)) else None
+
+
+def _product(x: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None) -> torch.Tensor | None:
     (height, width), (*batch, depth), threads = weight.shape, x.shape, torch.get_num_threads()
     rows = math.prod(batch)
     is_thin = 0 < rows <= MOST_ROWS and min(height, width) >= SHORTEST_SIDE and threads > 1
@@ -43,8 +50,11 @@ def _bands(height: int, threads: int) -> int | None:
 
 
 def _are_plain(x: torch.Tensor, weight: torch.Tensor) -> bool:
-    if type(x) is not torch.Tensor or type(weight) is not torch.Tensor or weight.dtype is not torch.float32:
+    """This calls no kernel, which a subclass or a tracer would see."""
+    if not PAYS or type(x) is not torch.Tensor or type(weight) is not torch.Tensor or weight.requires_grad:
         return False
-    if x.requires_grad or not (weight.is_cpu and weight.ndim == 2 and weight.is_contiguous()):
+    if weight.numel() < FEWEST_WEIGHTS or weight.ndim != 2 or weight.dtype is not torch.float32:
+        return False
+    if x.requires_grad or not weight.is_cpu:
         return False
     return not wants_plain_kernels() and not torch.is_autocast_enabled("cpu")
