@@ -3,6 +3,7 @@
 import os
 import sys
 
+import numpy as np
 import torch
 
 from ms_compat._core.state import state
@@ -60,7 +61,18 @@ def _opened(device: torch.device) -> torch.device:
             return choose()
         torch.cuda.set_device(device)
         torch.backends.cudnn.allow_tf32 = _conv_takes_tf32
+    elif device.type == "cpu":
+        _keep_freed_memory()
     return device
+
+
+def _keep_freed_memory() -> None:
+    """Let a step reuse the pages of the one before. Faulting them in again can be a fifth of its time.
+
+    Unless the user has set its limits, glibc keeps twice the largest block under 32 MiB that it has seen freed. So free
+    such a block, of which no page is touched.
+    """
+    np.empty((32 << 20) - (64 << 10), np.uint8)
 
 
 def give_up_cuda() -> None:

@@ -1,6 +1,7 @@
 """The device rule. GPUs are simulated by their count, and a second device by torch's "meta"."""
 
 import os
+import platform
 import subprocess
 import sys
 
@@ -127,3 +128,20 @@ def test_devices_are_counted_by_kind(gpus):
     assert [ms.hal.device_count(kind) for kind in (None, "GPU", "CPU")] == [4, 4, 1]
     with pytest.raises(ValueError, match=r"device_count.*'device_target' is 'Ascend'"):
         ms.hal.device_count("Ascend")
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="it is a habit of glibc's")
+@pytest.mark.parametrize(("limits", "is_kept"), [({}, True), ({"MALLOC_TRIM_THRESHOLD_": "131072"}, False)])
+def test_a_step_reuses_the_pages_of_the_last_unless_the_user_says_otherwise(limits, is_kept):
+    program = """
+import resource, ms_compat as ms
+for step in range(20):
+    if step == 10:
+        before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+    held = [ms.ops.ones(1 << 18) for _ in range(16)]
+    del held
+print((resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before) / (10 * 16 * 256))
+"""
+    settings = {**os.environ, "MS_COMPAT_DEVICE": "cpu", **limits}
+    share_of_new_pages = float(subprocess.check_output([sys.executable, "-c", program], env=settings))
+    assert (share_of_new_pages < 0.1) == is_kept
