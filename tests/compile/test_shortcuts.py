@@ -12,6 +12,7 @@ from ms_compat import Parameter, Tensor, ops
 from ms_compat._compile import _guards
 from ms_compat._compile._guards import GuardsWithDicts, layout
 from ms_compat._ops import _thin_products
+from ms_compat._ops.nn import _small_maps
 from tests.compile.steps import Config, Step
 
 
@@ -111,3 +112,16 @@ def test_a_thin_product_is_compiled_in_bands(runs, monkeypatch):
         x = chance.standard_normal((rows, 5), np.float32)
         np.testing.assert_allclose(dense(Tensor(x), Tensor(weight)).asnumpy(), 2 * x[1:] @ weight.T, atol=1e-5)
     assert ("bmm" in runs[0].code) == ms.to_torch(Tensor(x)).is_cpu
+
+
+def test_a_convolution_of_small_maps_is_compiled_as_a_product(runs, monkeypatch):
+    monkeypatch.setattr(_small_maps, "FEWEST_WEIGHTS", 1)
+    chance = np.random.default_rng(0)
+    weight = chance.standard_normal((4, 3, 3, 3), np.float32)
+    ours = ms.jit(ms.grad(lambda x, w: ops.conv2d(x, w, None, 1, "pad", 1) ** 2, 1))
+    theirs = torch.func.grad(lambda x, w: torch.nn.functional.conv2d(x, w, padding=1).square().sum(), 1)
+    for batch in (2, 3, 5, 1) * 6:
+        x = chance.standard_normal((batch, 3, 2, 2), np.float32)
+        expected = theirs(torch.from_numpy(x), torch.from_numpy(weight))
+        np.testing.assert_allclose(ours(Tensor(x), Tensor(weight)).asnumpy(), expected.numpy(), atol=1e-4)
+    assert ("convolution" not in runs[0].code) == ms.to_torch(Tensor(x)).is_cpu

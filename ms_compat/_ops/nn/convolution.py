@@ -13,7 +13,7 @@ from ms_compat._core.base import TensorBase, unwrap, unwrap_optional, wrap
 from ms_compat._core.checks import Ints
 from ms_compat._core.errors import op
 from ms_compat._ops._integers import on_any_device
-from ms_compat._ops.nn import _window
+from ms_compat._ops.nn import _small_maps, _window
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -74,6 +74,9 @@ class Convolution:
         padding = _window.symmetric(pads)
         if padding is None:
             x, padding = _window.pad(x, pads), zeros
+        is_simple = self.groups == 1 and self.dilation == (1, 1) and (b is None or b.shape == w.shape[:1])
+        if is_simple and _small_maps.fits(x, w, self.stride, padding):
+            return wrap(_window.restore_channels(_small_maps.conv2d(x, w, b, self.stride, padding), self.data_format))
         y = on_any_device(torch.convolution, x, w, b, self.stride, padding, self.dilation, False, zeros, self.groups)
         return wrap(_window.restore_channels(y, self.data_format))
 
