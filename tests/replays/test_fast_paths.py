@@ -6,7 +6,7 @@ import ms_compat
 from ms_compat._ops import _fused, _short_paths
 from ms_compat._ops.elementwise import _shortcut
 from ms_compat._ops.loss import _many_classes
-from ms_compat._ops.nn import _cpu_pooling
+from ms_compat._ops.nn import _cpu_gelu, _cpu_pooling, _small_maps
 from ms_compat._ops.optim import _fused as fused_updates
 from tests.oracle import cases, outcomes
 from tests.oracle.verdicts import recorded
@@ -22,8 +22,11 @@ def other_paths(monkeypatch):
     monkeypatch.setattr(_short_paths, "IS_ON", False)
     monkeypatch.setattr(_fused, "run", lambda fused, plain, *inputs: plain(*inputs))
     monkeypatch.setattr(fused_updates, "fits", lambda *lists: False)
+    monkeypatch.setattr(_cpu_gelu, "FEWEST", 1)
     monkeypatch.setattr(_cpu_pooling, "_MIN_ELEMENTS", 1)
     monkeypatch.setattr(_cpu_pooling, "_LANES", 2)
+    monkeypatch.setattr(_small_maps, "FEWEST_WEIGHTS", 1)
+    monkeypatch.setattr(_small_maps, "MOST_CELLS", 1000)
     monkeypatch.setattr(_many_classes, "FEWEST_SCORES", 1)
 
 

@@ -19,6 +19,7 @@ from ms_compat._ops import _scores
 from ms_compat._ops.elementwise import arithmetic
 from ms_compat._ops.elementwise._elementwise import Kernel, larger, smaller, unary, with_room
 from ms_compat._ops.elementwise._shortcut import shortcut
+from ms_compat._ops.nn import _cpu_gelu
 
 if TYPE_CHECKING:
     from ms_compat.common.tensor import Tensor
@@ -149,7 +150,8 @@ def selu(input: TensorBase) -> Tensor:
 @op
 def gelu(input: TensorBase, approximate: str = "none") -> Tensor:
     """`input` times the normal distribution function of it, exact or in its "tanh" form."""
-    return wrap(F.gelu(unwrap(input), approximate=checks.one_of("approximate", approximate, ("none", "tanh"))))
+    t, form = unwrap(input), checks.one_of("approximate", approximate, ("none", "tanh"))
+    return wrap(_cpu_gelu.Gelu.apply(t) if form == "tanh" and _cpu_gelu.fits(t) else F.gelu(t, approximate=form))
 
 
 @op
