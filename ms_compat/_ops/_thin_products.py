@@ -6,6 +6,7 @@ weights are its left operand. For one row they must also be cut into a batch, wi
 
 from __future__ import annotations
 
+import functools
 import math
 
 import torch
@@ -44,6 +45,7 @@ def _product(x: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None) -
     return y.view(*batch, height) if bias is None else y.view(*batch, height) + bias
 
 
+@functools.cache
 def _bands(height: int, threads: int) -> int | None:
     """A number of equal bands that keeps most of the threads busy, if there is one."""
     return next((count for count in range(threads, threads // 2, -1) if height % count == 0), None)
