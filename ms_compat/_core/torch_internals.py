@@ -186,7 +186,36 @@ def inductor(module: torch.fx.GraphModule, inputs: Sequence[Any], options: dict[
     compile = importlib.import_module("torch._inductor").standalone_compile
     is_symbolic = any(isinstance(x, torch.SymInt) for x in inputs)
     shapes = "from_tracing_context" if is_symbolic else "from_example_inputs"
-    return compile(module, inputs, dynamic_shapes=shapes, options={"config_patches": options})
+    with _without_faulty_tiles():
+        return compile(module, inputs, dynamic_shapes=shapes, options={"config_patches": options})
+
+
+@contextlib.contextmanager
+def _without_faulty_tiles() -> Iterator[None]:
+    """Keep inductor's C++ from tiling two axes of the loops where it then writes to the wrong places.
+
+    Those are a scatter that adds (pytorch/pytorch#191837), and a reduction with another axis between the two
+    (pytorch/pytorch#196681). No setting avoids them. The tag shuts out kernels that were cached without this.
+    """
+    from unittest import mock
+
+    from torch._inductor.codegen.cpp import TilingSelect
+    from torch._inductor.dependencies import extract_read_writes
+
+    select = TilingSelect._select_tiling_indices
+
+    def select_safely(self: Any, bodies: list[Any], sizes: list[Any], factor: int) -> list[int]:
+        if len(axes := select(self, bodies, sizes, factor)) < 2:
+            return axes
+        writes = (w for body, size in zip(bodies, sizes, strict=True) for w in extract_read_writes(body, *size).writes)
+        adds = any(getattr(write, "mode", None) == "atomic_add" for write in writes)
+        return axes[1:] if adds or any(reduced and axes[0] + 1 < len(kept) for kept, reduced in sizes) else axes
+
+    with (
+        mock.patch.object(TilingSelect, "_select_tiling_indices", select_safely),
+        mock.patch.object(torch.compiler.config, "cache_key_tag", f"{torch.compiler.config.cache_key_tag} ms_compat"),
+    ):
+        yield
 
 
 class Symbols:
