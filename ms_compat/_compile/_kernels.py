@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -50,7 +51,14 @@ def append(graph: fx.Graph, kernel: Operator, args: Any, kwargs: dict[str, Any],
     if kernel in _GELUS and kwargs.get("approximate") == "tanh" and result.is_cpu and result.dtype is torch.float32:
         tracer = fx.proxy.GraphAppendingTracer(graph)
         return _GELUS[kernel](*[fx.Proxy(node, tracer) for node in args]).node
+    if _SCATTERS.search(kernel.name()) and not written(kernel):
+        args = graph.call_function(aten.clone.default, args[:1]), *args[1:]
     return graph.call_function(*_compilable(kernel, args, result), kwargs)
+
+
+_SCATTERS = re.compile(r"::(_unsafe_)?(index_(put|add|copy|fill|reduce)|put|\w*scatter(_add|_reduce)?)\b")
+"""These write to a copy. Inductor writes to the operand instead if that is not read again, even if it is broadcast, as
+the gradient of a sum is. It drops the copy that is made here unless that has other strides."""
 
 
 def _gelu(x: Any) -> Any:
@@ -76,9 +84,18 @@ def _compilable(kernel: Operator, args: Any, result: Any) -> tuple[Any, Any]:
     """The kernel and the arguments to put in the graph."""
     if kernel is aten.mkldnn_rnn_layer.default and result[3] is not None:
         return _lstm_layer(), (list(args[:7]), args[7], *args[9:13], result[3].numel())
-    if "backward" in kernel.name() and not written(kernel) and not is_known_to_inductor(kernel):
-        return _with_fixed_layouts(kernel, tuple(map(_layout, tree.leaves(result, torch.Tensor)))), args
+    results = tree.leaves(result, torch.Tensor)
+    is_unknown = "backward" in kernel.name() and not is_known_to_inductor(kernel)
+    if not written(kernel) and (is_unknown or _is_miscompiled(kernel, results)):
+        return _with_fixed_layouts(kernel, tuple(map(_layout, results))), args
     return kernel, args
+
+
+def _is_miscompiled(kernel: Operator, results: list[torch.Tensor]) -> bool:
+    """Inductor gives a pooling's samples to other axes, and its C++ reduces bytes over lanes that it never filled."""
+    if torch.Tag.reduction in kernel.tags:
+        return results[0].is_cpu and results[0].dtype in (torch.int8, torch.uint8)
+    return kernel is aten.fractional_max_pool3d.default
 
 
 def _layout(t: torch.Tensor) -> torch.memory_format:
@@ -90,7 +107,8 @@ def _layout(t: torch.Tensor) -> torch.memory_format:
 def _with_fixed_layouts(kernel: Operator, layouts: tuple[torch.memory_format, ...]) -> Any:
     """`kernel` on contiguous operands, with results in `layouts`.
 
-    Some backward kernels ignore strides, and some give other strides than their meta kernels foretell.
+    Inductor cannot look into it. Some backward kernels ignore strides, and some give other strides than their
+    meta kernels foretell.
     """
 
     def call(*args: Any, **kwargs: Any) -> Any:

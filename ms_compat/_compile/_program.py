@@ -19,6 +19,9 @@ from ms_compat._core import aliasing, device
 from ms_compat._core.aten import aten
 from ms_compat._core.base import TensorBase, wrap
 
+AS_EAGER = {"fallback_random": True, "emulate_precision_casts": True}
+"""A seed gives the dropout masks of eager code, and a half-precision value rounds or overflows as it does there."""
+
 
 @dataclasses.dataclass
 class Program:
@@ -83,7 +86,7 @@ class Program:
         """The sizes in which it differs from `earlier` ones are left open."""
         graph, inputs = self.trace.graph, self._inputs(arguments)
         options = {
-            "fallback_random": True,  # so that a seed gives the dropout masks of eager code
+            **AS_EAGER,
             # The backward pass was recorded for the eager layout, and would need each image and weight copied back.
             "layout_optimization": not graph.find_nodes(op="call_function", target=aten.convolution_backward.default),
         }
