@@ -12,7 +12,7 @@ import torch
 from torch import fx
 
 from ms_compat._core import tree
-from ms_compat._core.aten import Operator, aten, is_known_to_inductor, signature, written
+from ms_compat._core.aten import Operator, aten, is_known_to_inductor, named, signature, written
 
 NOT_PLAIN = "it is given a subclass of torch.Tensor, or a view that is yet to be negated or conjugated"
 SPARSE = "it uses a sparse tensor"
@@ -86,16 +86,17 @@ def _compilable(kernel: Operator, args: Any, result: Any) -> tuple[Any, Any]:
         return _lstm_layer(), (list(args[:7]), args[7], *args[9:13], result[3].numel())
     results = tree.leaves(result, torch.Tensor)
     is_unknown = "backward" in kernel.name() and not is_known_to_inductor(kernel)
-    if not written(kernel) and (is_unknown or _is_miscompiled(kernel, results)):
+    if not written(kernel) and (is_unknown or _is_miscompiled(kernel, args, results)):
         return _with_fixed_layouts(kernel, tuple(map(_layout, results))), args
     return kernel, args
 
 
-def _is_miscompiled(kernel: Operator, results: list[torch.Tensor]) -> bool:
-    """Inductor gives a pooling's samples to other axes, and its C++ reduces bytes over lanes that it never filled."""
-    if torch.Tag.reduction in kernel.tags:
+def _is_miscompiled(kernel: Operator, args: Any, results: list[torch.Tensor]) -> bool:
+    if torch.Tag.reduction in kernel.tags:  # the C++ reduces bytes over lanes that it never filled
         return results[0].is_cpu and results[0].dtype in (torch.int8, torch.uint8)
-    return kernel is aten.fractional_max_pool3d.default
+    if kernel in (aten.avg_pool2d_backward.default, aten.avg_pool3d_backward.default):
+        return named(kernel, args, {})["ceil_mode"]  # a window that overhangs gets the divisor of a whole one
+    return kernel is aten.fractional_max_pool3d.default  # its samples go to other axes
 
 
 def _layout(t: torch.Tensor) -> torch.memory_format:

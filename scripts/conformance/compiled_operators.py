@@ -2,7 +2,7 @@
 
 Each sample runs in its first spelling, with two gradients: of a weighted sum, and of a plain one, whose cotangents are
 broadcast. Many samples share a graph, since a compilation takes seconds. Those that `--compile` refuses are left out,
-and so are those that draw random numbers.
+and so are those that draw random numbers or write to an input.
 """
 
 from __future__ import annotations

@@ -61,6 +61,10 @@ def fractional_pooling(x):
     return ops.fractional_max_pool3d(x, 2, 3, _random_samples=Tensor([[[0.3, 0.1, 0.1]]]))
 
 
+def gradient_of_overhanging_windows(x):
+    return ms.grad(lambda x: (ops.avg_pool2d(x[0], 2, 2, 0, True).sum(), ops.avg_pool3d(x, 3, 2, 1, True).sum()))(x)
+
+
 def through_half_precision(x):
     return ((x.half() * 60000) / 60000).float() + (x.half().float() - x) * 1000
 
@@ -74,6 +78,7 @@ def through_half_precision(x):
         (gradient_of_a_sum_after_writes, [(3, 3)]),
         (reduced_bytes, [(3, 40)]),
         (fractional_pooling, [(1, 1, 7, 7, 7)]),
+        (gradient_of_overhanging_windows, [(1, 2, 4, 5, 6)]),
         (through_half_precision, [(40,)]),
     ],
 )
